@@ -1,0 +1,1 @@
+"""A pairing processor with its compiler, golden model and tools."""

@@ -1,0 +1,49 @@
+"""The built-in curves, one data file each."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from paircore.curves.curve import FAMILIES, Curve
+from paircore.errors import InputError
+
+DEFAULT_CURVE = "bn258"
+
+
+def _read(path: Path) -> Curve:
+    data = json.loads(path.read_text(encoding="utf-8"))
+    (x0, x1), (y0, y1) = ([int(c, 16) for c in coordinate] for coordinate in data["g2"])
+    return Curve(
+        name=data["curve"],
+        family=FAMILIES[data["family"]],
+        seed=int(data["seed"], 16),
+        b=data["b"],
+        beta=data["beta"],
+        xi=(data["xi"][0], data["xi"][1]),
+        twist=data["twist"],
+        g1=(int(data["g1"][0], 16), int(data["g1"][1], 16)),
+        g2=((x0, x1), (y0, y1)),
+        aliases=tuple(data["aliases"]),
+        security=data["security"],
+    )
+
+
+@cache
+def built_in_curves() -> tuple[Curve, ...]:
+    return tuple(map(_read, sorted((Path(__file__).parent / "data").glob("*.json"))))
+
+
+def _spelling(name: str) -> str:
+    return re.sub(r"[-_ ]", "", name.strip().lower())
+
+
+def curve_named(name: str) -> Curve:
+    """Finds a curve by name or alias, in any case and with any separators."""
+    for curve in built_in_curves():
+        if _spelling(name) in map(_spelling, (curve.name, *curve.aliases)):
+            return curve
+    known = ", ".join(curve.name for curve in built_in_curves())
+    raise InputError(f"unknown curve {name[:40]!r}; choose from {known}")

@@ -1,0 +1,76 @@
+"""A pairing-friendly curve: a family, a seed and the few constants the seed does not fix."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from paircore.curves.fp2 import Field, Fp2
+
+G1 = tuple[int, int]
+G2 = tuple[tuple[int, int], tuple[int, int]]
+
+
+def evaluate(polynomial: tuple[int, ...], at: int) -> int:
+    """Coefficients are listed lowest first."""
+    return sum(coefficient * at**i for i, coefficient in enumerate(polynomial))
+
+
+@dataclass(frozen=True)
+class Family:
+    """Polynomials in the seed, lowest coefficient first."""
+
+    name: str
+    modulus: tuple[int, ...]  # modulus_factor times p
+    modulus_factor: int
+    order: tuple[int, ...]  # r
+
+
+BN = Family("bn", (1, 6, 24, 36, 36), 1, (1, 6, 18, 36, 36))
+BLS12 = Family("bls12", (1, 1, 0, 2, 0, -2, 1), 3, (1, 0, -1, 0, 1))
+FAMILIES = {family.name: family for family in (BN, BLS12)}
+
+
+@dataclass(frozen=True)
+class Curve:
+    """y^2 = x^3 + b over Fp, with the tower u^2 = beta, w^6 = xi."""
+
+    name: str
+    family: Family
+    seed: int
+    b: int
+    beta: int
+    xi: tuple[int, int]
+    twist: Literal["D", "M"]
+    g1: G1
+    g2: G2
+    aliases: tuple[str, ...] = ()
+    security: str = ""
+
+    @cached_property
+    def p(self) -> int:
+        return evaluate(self.family.modulus, self.seed) // self.family.modulus_factor
+
+    @cached_property
+    def r(self) -> int:
+        return evaluate(self.family.order, self.seed)
+
+    @cached_property
+    def field(self) -> Field:
+        return Field(self.p, self.beta)
+
+    @cached_property
+    def twist_b(self) -> Fp2:
+        """The twist is y^2 = x^3 + twist_b."""
+        xi = self.field(*self.xi)
+        return (xi if self.twist == "M" else xi.inverse()) * self.b
+
+    def frobenius_factor(self, power: int, exponent: int) -> Fp2:
+        """(w^exponent)^(p^power) / w^exponent."""
+        return self.field(*self.xi) ** (exponent * (self.p**power - 1) // 6 % (self.p**2 - 1))
+
+    def twist_frobenius_factors(self, power: int) -> tuple[Fp2, Fp2]:
+        """What the p^power Frobenius multiplies a twist point's conjugated x and y by."""
+        sign = 1 if self.twist == "D" else -1
+        return self.frobenius_factor(power, 2 * sign), self.frobenius_factor(power, 3 * sign)

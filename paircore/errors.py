@@ -1,0 +1,21 @@
+"""The failures that reach a user, each with its exit status."""
+
+
+class PaircoreError(Exception):
+    """Base of every error that paircore reports; its text is one line for the user."""
+
+    exit_status = 3
+
+
+class InputError(PaircoreError):
+    """An input was refused. The text names the file, the element and the cause."""
+
+    exit_status = 2
+
+
+class ToolError(PaircoreError):
+    """An outside tool is missing or failed. The text says how to get it."""
+
+
+class MismatchError(PaircoreError):
+    """Two back ends disagree, or an image fails its check."""
