@@ -1,0 +1,31 @@
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2
+SHELL_SOURCES := $(wildcard scripts/*.sh) .ci/run
+C_SOURCES = $(shell find $(wildcard model sim firmware tests) -name '*.[ch]' -o -name '*.[ch]pp')
+
+.PHONY: setup run test test-slow lint clean
+
+setup:
+	@scripts/setup.sh
+
+run: setup
+	$(BIN)/paircore demo
+
+test: setup
+	$(PYTEST) -m 'not slow'
+
+test-slow: setup
+	$(PYTEST) -m slow
+
+# Verilator's lint and the strict C builds need generated files, so they are among the tests.
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict paircore
+	$(BIN)/shellcheck $(SHELL_SOURCES)
+	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) </dev/null
+
+# Keeps .venv and .tools, which take a download to replace.
+clean:
+	rm -rf build dist .mypy_cache .pytest_cache .ruff_cache
+	find . -name '.?*' -prune -o -name __pycache__ -prune -exec rm -rf {} +
