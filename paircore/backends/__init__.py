@@ -1,0 +1,1 @@
+"""What runs a compiled program, and the outside tools and build cache behind it."""
