@@ -1,0 +1,75 @@
+"""Reads numbers as people write them, and writes them as fixed-width hex."""
+
+from __future__ import annotations
+
+import re
+
+from paircore.formats.place import Place, describe, quote
+
+# Only a guard against absurd sizes: the core compares coordinates with the modulus.
+MAX_BITS = 1024
+
+_ADVICE = 'write an integer, a decimal string or "0x" hex'
+_NEGATIVE = "a negative number; write its residue in [0, p)"
+_TOO_LARGE = f"a number of more than {MAX_BITS} bits"
+_INTEGER = re.compile(r"(?P<minus>-)?(?P<prefix>0x)?(?P<digits>[0-9a-f]+)")
+_FLOAT = re.compile(r"-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?")
+
+# Hex this long has no letter less than once in 10^8 numbers.
+_SURELY_DECIMAL_DIGITS = 40
+
+
+class NumberReader:
+    """Reads the numbers of one document.
+
+    A string without 0x is hex if it has a letter, and decimal otherwise. Beside such hex, "10"
+    could be either, so the reader remembers what it has met and refuses to guess.
+    """
+
+    def __init__(self) -> None:
+        self._met_bare_hex = False
+        self._doubtful: tuple[Place, str] | None = None
+
+    def read(self, value: object, place: Place) -> int:
+        if isinstance(value, str):
+            value = self._read_string(value, place)
+        if isinstance(value, bool) or not isinstance(value, int):
+            raise place.refusal(f"{describe(value)}; {_ADVICE}")
+        if value < 0:
+            raise place.refusal(_NEGATIVE)
+        if value.bit_length() > MAX_BITS:
+            raise place.refusal(_TOO_LARGE)
+        return value
+
+    def _read_string(self, text: str, place: Place) -> int:
+        compact = "".join(text.split()).lower()
+        if not compact.isdigit() and _FLOAT.fullmatch(compact):
+            raise place.refusal(f"{quote(text)} looks like a float; {_ADVICE}")
+        parts = _INTEGER.fullmatch(compact)
+        if not parts:
+            raise place.refusal(f"{quote(text)} is not a number; {_ADVICE}")
+        if parts["minus"]:
+            raise place.refusal(_NEGATIVE)
+        digits = parts["digits"].lstrip("0") or "0"
+        if len(digits) > MAX_BITS // 3:  # converting decimal takes quadratic time
+            raise place.refusal(_TOO_LARGE)
+        if parts["prefix"]:
+            return int(digits, 16)
+        if not digits.isdigit():
+            self._met_bare_hex = True
+        elif 1 < len(digits) < _SURELY_DECIMAL_DIGITS:
+            self._doubtful = place, text
+        self._refuse_ambiguity()
+        return int(digits, 10 if digits.isdigit() else 16)
+
+    def _refuse_ambiguity(self) -> None:
+        if self._met_bare_hex and self._doubtful:
+            place, text = self._doubtful
+            raise place.refusal(
+                f"{quote(text)} could be decimal or, like others here, hex; start hex with 0x"
+            )
+
+
+def to_hex(value: int, modulus: int) -> str:
+    """`0x` and as many whole bytes as the modulus takes."""
+    return "0x" + value.to_bytes((modulus.bit_length() + 7) // 8).hex()

@@ -1,0 +1,104 @@
+"""The input of a product of pairings: {"curve": name, "pairs": [{"p": G1, "q": G2}, ...]}."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.curves import G1, G2
+from paircore.formats.numbers import NumberReader
+from paircore.formats.place import Place, describe
+from paircore.formats.text import read_json, source_name
+
+MAX_PAIRS = 4096
+
+_G1_SHAPE = "[x, y]"
+_G2_SHAPE = "[[x0, x1], [y0, y1]]"
+_PAIR_SHAPE = f'{{"p": {_G1_SHAPE}, "q": {_G2_SHAPE}}}'
+
+
+@dataclass(frozen=True)
+class Pair:
+    """None is the point at infinity. Range, curve and subgroup are for the core to check."""
+
+    p: G1 | None
+    q: G2 | None
+
+
+@dataclass(frozen=True)
+class PairsInput:
+    source: str  # what messages call this input
+    curve: str | None  # names are in lower case, and not yet looked up
+    pairing: str | None
+    pairs: tuple[Pair, ...]
+
+
+def read_pairs(path: str | Path) -> PairsInput:
+    """Reads a JSON file, or standard input for `-`."""
+    return parse_pairs(read_json(path), source_name(path))
+
+
+def parse_pairs(document: object, source: str) -> PairsInput:
+    """Takes parsed JSON. From Python, lists may be tuples, and a pair may be (p, q) or a Pair."""
+    top = Place(source)
+    if not isinstance(document, Mapping):
+        raise top.refusal(f'{describe(document)}; expected an object with a "pairs" list')
+    place = top["pairs"]
+    if "pairs" not in document:
+        raise place.refusal(f"missing; expected a list of {_PAIR_SHAPE}")
+    pairs = document["pairs"]
+    if not isinstance(pairs, list | tuple):
+        raise place.refusal(f"{describe(pairs)}; expected a list of {_PAIR_SHAPE}")
+    if len(pairs) > MAX_PAIRS:
+        raise place.refusal(f"too many pairs: {len(pairs)}, and the limit is {MAX_PAIRS}")
+    numbers = NumberReader()
+    return PairsInput(
+        source,
+        curve=_name(document.get("curve"), top["curve"]),
+        pairing=_name(document.get("pairing"), top["pairing"]),
+        pairs=tuple(_pair(pair, place[i], numbers) for i, pair in enumerate(pairs)),
+    )
+
+
+def _name(value: object, place: Place) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, str):
+        return value.strip().lower()
+    raise place.refusal(f"{describe(value)}; expected a name in quotes")
+
+
+def _pair(value: object, place: Place, numbers: NumberReader) -> Pair:
+    match value:
+        case {"p": p, "q": q} | Pair(p, q) | tuple((p, q)):
+            return Pair(_g1(p, place["p"], numbers), _g2(q, place["q"], numbers))
+        case Mapping():
+            missing = "q" if "p" in value else "p"
+            raise place[missing].refusal("missing; give a point, or null for infinity")
+    raise place.refusal(f"{describe(value)}; expected {_PAIR_SHAPE}")
+
+
+def _g1(value: object, place: Place, numbers: NumberReader) -> G1 | None:
+    return None if value is None else _two_numbers(value, place, f"{_G1_SHAPE} or null", numbers)
+
+
+def _g2(value: object, place: Place, numbers: NumberReader) -> G2 | None:
+    if value is None:
+        return None
+    x, y = _two(value, place, f"{_G2_SHAPE} or null")
+    return (
+        _two_numbers(x, place[0], "[x0, x1]", numbers),
+        _two_numbers(y, place[1], "[y0, y1]", numbers),
+    )
+
+
+def _two_numbers(value: object, place: Place, shape: str, numbers: NumberReader) -> tuple[int, int]:
+    first, second = _two(value, place, shape)
+    return numbers.read(first, place[0]), numbers.read(second, place[1])
+
+
+def _two(value: object, place: Place, shape: str) -> tuple[object, object]:
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return value[0], value[1]
+    raise place.refusal(f"{describe(value)}; expected {shape}")

@@ -1,0 +1,50 @@
+"""Names the part of an input that a refusal is about, in one safe line."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from paircore.errors import InputError
+
+_QUOTE_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Place:
+    """`Place("in.json")["pairs"][2]` stands for `in.json: pairs[2]`."""
+
+    source: str
+    path: str = ""
+
+    def __getitem__(self, step: str | int) -> Place:
+        path = f"{self.path}[{step}]" if isinstance(step, int) else f"{self.path}.{step}"
+        return Place(self.source, path.removeprefix("."))
+
+    def refusal(self, cause: str) -> InputError:
+        return InputError(": ".join(filter(None, (self.source, self.path, cause))))
+
+
+def quote(text: str) -> str:
+    """The user's text, clipped, and with everything but printable ASCII escaped."""
+    return ascii(text[:_QUOTE_LENGTH]) + ("..." if len(text) > _QUOTE_LENGTH else "")
+
+
+def describe(value: object) -> str:
+    """What a value is, in JSON's words."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return "a boolean"
+        case int():
+            return "an integer"
+        case float():
+            return "a float"
+        case str():
+            return f"the text {quote(value)}"
+        case list() | tuple():
+            return f"a list of {len(value)}"
+        case Mapping():
+            return "an object"
+    return f"a value of type {type(value).__name__}"
