@@ -26,6 +26,7 @@ def _read(path: Path) -> Curve:
         twist=data["twist"],
         g1=(int(data["g1"][0], 16), int(data["g1"][1], 16)),
         g2=((x0, x1), (y0, y1)),
+        gt=tuple(int(number, 16) for number in data["gt"]),
         aliases=tuple(data["aliases"]),
         security=data["security"],
     )

@@ -45,6 +45,7 @@ class Curve:
     twist: Literal["D", "M"]
     g1: G1
     g2: G2
+    gt: tuple[int, ...] = ()  # the optimal ate pairing of the generators, where it is known
     aliases: tuple[str, ...] = ()
     security: str = ""
 
@@ -66,9 +67,19 @@ class Curve:
         xi = self.field(*self.xi)
         return (xi if self.twist == "M" else xi.inverse()) * self.b
 
+    def holds(self, point: G1) -> bool:
+        """For messages and curve files only: the core validates the points that it is given."""
+        x, y = point
+        return max(point) < self.p and (y * y - x**3 - self.b) % self.p == 0
+
+    def twist_holds(self, point: G2) -> bool:
+        x, y = (self.field(*coordinate) for coordinate in point)
+        return max(*point[0], *point[1]) < self.p and y * y == x * x * x + self.twist_b
+
     def frobenius_factor(self, power: int, exponent: int) -> Fp2:
         """(w^exponent)^(p^power) / w^exponent."""
-        return self.field(*self.xi) ** (exponent * (self.p**power - 1) // 6 % (self.p**2 - 1))
+        sixth: int = (self.p**power - 1) // 6
+        return self.field(*self.xi) ** (exponent * sixth % (self.p**2 - 1))
 
     def twist_frobenius_factors(self, power: int) -> tuple[Fp2, Fp2]:
         """What the p^power Frobenius multiplies a twist point's conjugated x and y by."""

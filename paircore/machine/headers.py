@@ -1,0 +1,150 @@
+"""The machine description as a SystemVerilog package and as a C header."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+
+from paircore.machine import isa
+from paircore.machine.arithmetic import Bounds, ceiling, signed_bits
+from paircore.machine.machine import Machine
+
+_NOTICE = "Generated from paircore/machine; `paircore export` writes it again."
+_ENUMS: dict[type[Enum], tuple[str, int]] = {
+    isa.Opcode: ("op", isa.OPCODE_BITS),
+    isa.Repeat: ("repeat", isa.MODE_BITS),
+    isa.Bank: ("bank", isa.BANK_BITS),
+    isa.Lanes: ("lanes", 2),
+    isa.Fault: ("fault", isa.ERROR_BITS),
+}
+_MODES = (isa.SumMode, isa.ProductMode, isa.AdjustMode, isa.RequireMode)
+_ISA_CONSTANTS = (
+    *("IO_WORD_BITS", "ENTRY_BITS", "OPTION_BITS", "ITEM_BITS", "ERROR_BITS", "OPCODE_BITS"),
+    *("MODE_BITS", "BANK_BITS", "TERM_BITS", "COUNT_BITS", "TARGET_BITS", "POINTERS"),
+    *("ENTRY_STRIDE", "IMAGE_VERSION"),
+)
+
+Constants = dict[str, int | tuple[int, ...]]
+
+
+def _widths(bounds: Bounds) -> tuple[int, ...]:
+    return tuple(map(signed_bits, bounds))
+
+
+def small_constants(machine: Machine) -> Constants:
+    """Those that fit an int."""
+    arithmetic, profile, fold = machine.arithmetic, machine.profile, machine.arithmetic.fold
+    constants: Constants = {name.lower(): getattr(isa, name) for name in _ISA_CONSTANTS}
+    constants |= {f"mode_{flag.name}".lower(): int(flag) for mode in _MODES for flag in mode}
+    constants |= {
+        "registers": profile.registers,
+        "address_bits": machine.encoding.address_bits,
+        "program_words": profile.program_words,
+        "constant_words": profile.constant_words,
+        "call_depth": profile.call_depth,
+        "read_ports": profile.read_ports,
+        "shared_port": profile.shared_port,
+        "beats": machine.beats,
+        "sum_latency": machine.sum_latency,
+        "product_interval": machine.product_interval,
+        "product_latency": machine.product_latency,
+        "pending_writes": machine.pending_writes,
+        "multiplier_interval": arithmetic.interval,
+        "multiplier_latency": arithmetic.latency,
+        "beta": machine.curve.beta,
+        "coefs": arithmetic.coefficients,
+        "radix_bits": arithmetic.radix_bits,
+        "radix_offset": arithmetic.radix_offset,
+        "limbs": arithmetic.limbs,
+        "limb_bits": arithmetic.limb_bits,
+        "integer_words": arithmetic.integer_words,
+        "fold_drop": fold.drop,
+        "fold_reciprocal": fold.reciprocal,
+        "fold_shift": fold.shift,
+        "quotient_bits": signed_bits(fold.quotient(arithmetic.loose_bounds[-1]) + 1),
+        "coef_bits": arithmetic.coefficient_bits,
+        "stored_bits": (*_widths(arithmetic.stored_bounds)[:-1], arithmetic.coefficient_bits),
+    }
+    for name in ("x", "y", "sum", "loose"):
+        widths = _widths(getattr(arithmetic, f"{name}_bounds"))
+        constants |= {f"{name}_bits": widths, f"max_{name}_bits": max(widths)}
+    return constants | arithmetic.parameters()
+
+
+def _wide_constants(machine: Machine) -> Constants:
+    arithmetic = machine.arithmetic
+    return {
+        "prime": machine.curve.p,
+        "modulus_digits": arithmetic.modulus_digits,
+    } | arithmetic.wide_parameters()
+
+
+def _camel(name: str) -> str:
+    return "".join(part.capitalize() for part in name.split("_"))
+
+
+def _snake(name: str) -> str:
+    return re.sub(r"(?<=.)([A-Z])", r"_\1", name).lower()
+
+
+def systemverilog_package(machine: Machine) -> str:
+    def lines() -> Iterator[str]:
+        for name, value in small_constants(machine).items():
+            if isinstance(value, tuple):
+                listed = ", ".join(map(str, value))
+                yield f"localparam int {_camel(name)}[{len(value)}] = '{{{listed}}};"
+            else:
+                yield f"localparam {'bit' if value is bool(value) else 'int'} {_camel(name)} = {value:d};"
+        for name, value in _wide_constants(machine).items():
+            numbers = value if isinstance(value, tuple) else (value,)
+            bits = max(signed_bits(abs(number)) for number in numbers)
+            listed = ", ".join(f"{bits}'sh{number % (1 << bits):x}" for number in numbers)
+            shape = f"[{len(numbers)}] = '{{{listed}}}" if numbers is value else f" = {listed}"
+            yield f"localparam logic signed [{bits - 1}:0] {_camel(name)}{shape};"
+        for enum, (prefix, bits) in _ENUMS.items():
+            members = (f"    {_camel(f'{prefix}_{m.name}')} = {bits}'d{m.value}" for m in enum)
+            yield f"typedef enum logic [{bits - 1}:0] {{\n" + ",\n".join(members)
+            yield f"}} {_snake(enum.__name__)}_e;"
+        yield "typedef struct packed {"
+        for field, bits in reversed(machine.encoding.fields.items()):
+            yield f"  logic [{bits - 1}:0] {field};"
+        yield "} instruction_t;"
+
+    body = "".join(f"  {line}\n" for line in lines())
+    return (
+        f"// {_NOTICE}\n"
+        "// The C model shares these constants, and the RTL has no use for a few of them.\n"
+        f"/* verilator lint_off UNUSEDPARAM */\npackage pc_config_pkg;\n{body}endpackage\n"
+        "/* verilator lint_on UNUSEDPARAM */\n"
+    )
+
+
+def c_header(machine: Machine) -> str:
+    arithmetic = machine.arithmetic
+    widest = signed_bits(max(arithmetic.x_bounds) * max(arithmetic.y_bounds)) + 8
+    limbs = ceiling(widest, 32)
+
+    def wide(number: int) -> str:
+        return "{{" + ", ".join(f"0x{number >> 32 * i & 0xFFFFFFFF:x}" for i in range(limbs)) + "}}"
+
+    def listed(items: Iterator[str]) -> str:
+        return "{" + ", ".join(items) + "}"
+
+    defines = {"wide_limbs": str(limbs)}
+    for name, value in small_constants(machine).items():
+        defines[name] = listed(map(str, value)) if isinstance(value, tuple) else f"({value:d})"
+    for name, value in _wide_constants(machine).items():
+        defines[name] = listed(map(wide, value)) if isinstance(value, tuple) else wide(value)
+    words = (machine.curve.p >> 32 * i & 0xFFFFFFFF for i in range(arithmetic.integer_words))
+    defines["prime"] = listed(map(hex, words))  # it is wider than a product of coefficients
+    shift = 0
+    for field, bits in machine.encoding.fields.items():
+        defines[f"{field}_shift"] = str(shift)
+        shift += bits
+    lines = [f"/* {_NOTICE} */", "#pragma once"]
+    lines += (f"#define PC_{name.upper()} {value}" for name, value in defines.items())
+    for enum, (prefix, _) in _ENUMS.items():
+        members = ", ".join(f"PC_{prefix.upper()}_{m.name} = {m.value}" for m in enum)
+        lines.append(f"enum pc_{_snake(enum.__name__)} {{ {members} }};")
+    return "\n".join(lines) + "\n"

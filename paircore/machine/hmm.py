@@ -1,0 +1,106 @@
+"""Hybrid modular multiplication (Fan et al.): numbers as polynomials in t = 2^m + s.
+
+The paper's small fifth coefficient lives in the top bits of the fourth here, so a product takes
+four rows and not five; the normaliser's fold does the work of the fifth.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from paircore.machine.arithmetic import Arithmetic, Bounds, ceiling, signed_bits
+
+_NOMINAL_COEFFICIENT_BITS = 64
+
+
+class Hmm(Arithmetic):
+    @property
+    def name(self) -> str:
+        return "hmm"
+
+    @cached_property
+    def polynomial(self) -> tuple[int, ...]:
+        """The modulus in |seed|, lowest coefficient first; the constant term is 1."""
+        sign = -1 if self.curve.seed < 0 else 1
+        return tuple(c * sign**i for i, c in enumerate(self.curve.family.modulus))
+
+    @cached_property
+    def radix_bits(self) -> int:
+        t = abs(self.curve.seed)
+        return min(t.bit_length() - 1, t.bit_length(), key=lambda m: abs(t - (1 << m)))
+
+    @property
+    def radix_offset(self) -> int:
+        return abs(self.curve.seed) - (1 << self.radix_bits)
+
+    @cached_property
+    def modulus_digits(self) -> tuple[int, ...]:
+        *low, second, top = self.polynomial
+        return (*low, second + top * self.radix)
+
+    @property
+    def montgomery_factor(self) -> int:
+        return int(self.radix**self.coefficients)
+
+    @cached_property
+    def stored_bounds(self) -> Bounds:
+        low = 5 << self.radix_bits - 3  # half the radix, and room for a carry
+        return (low,) * (self.coefficients - 1) + (self.modulus_digits[-1] * 13 // 16,)
+
+    @property
+    def limb_bits(self) -> int:
+        return self.radix_bits - 1
+
+    @property
+    def passes(self) -> int:
+        """Cycles that a row spends on one coefficient of y."""
+        return ceiling(_NOMINAL_COEFFICIENT_BITS, self.profile.digit_bits)
+
+    @property
+    def interval(self) -> int:
+        return 1 if self.profile.unrolled else self.coefficients * self.passes
+
+    @property
+    def latency(self) -> int:
+        return self.coefficients * self.passes + 3
+
+    def _row_bounds(self, x: Bounds, y: Bounds) -> list[Bounds]:
+        """The running sum after each row, before its Montgomery step."""
+        m, s = self.radix_bits, abs(self.radix_offset)
+        rows = [(0,) * (self.coefficients + 1)]
+        for digit in y:
+            high = [(coefficient * digit >> m) + 1 for coefficient in x]
+            low = [(1 << m) + s * h for h in high]
+            carried = self._divided(rows[-1], rows[-1][0])
+            rows.append(tuple(map(sum, zip([*low, 0], [0, *high], [*carried, 0], strict=True))))
+        return rows[1:]
+
+    def _divided(self, row: Bounds, quotient: int) -> Bounds:
+        return tuple(c + abs(p) * quotient for c, p in zip(row, self.polynomial, strict=True))[1:]
+
+    def product_bounds(self, x: Bounds, y: Bounds) -> Bounds:
+        last = self._row_bounds(x, y)[-1]
+        carry = (last[0] >> self.radix_bits) + 1
+        first, *rest = self._divided(last, (1 << self.radix_bits) + abs(self.radix_offset) * carry)
+        return (first + carry, *rest)
+
+    def fits(self) -> bool:
+        """Whether s is small enough for one carry pass to restore the stored bounds."""
+        if self.radix_bits < 16 or abs(self.radix_offset) >> self.radix_bits // 3:
+            return False
+        restored = self.normalised_bounds(self.loose_bounds)
+        return all(got <= most for got, most in zip(restored, self.stored_bounds, strict=True))
+
+    def parameters(self) -> dict[str, int | tuple[int, ...]]:
+        rows = self._row_bounds(self.x_bounds, self.y_bounds)
+        column_bits = tuple(signed_bits(max(column)) for column in zip(*rows, strict=True))
+        # Making the digits signed carries into the top one.
+        y_bits = signed_bits(max(self.y_bounds)) + (self.passes > 1)
+        return {
+            "unrolled": self.profile.unrolled,
+            "passes": self.passes,
+            "polynomial": self.polynomial,
+            "digit_bits": ceiling(y_bits, self.passes),
+            "column_bits": column_bits,
+            "max_column_bits": max(column_bits),
+        }

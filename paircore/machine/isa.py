@@ -1,0 +1,254 @@
+"""The instruction set. The RTL package, the C header and the manual derive from this file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+
+IMAGE_VERSION = 1
+
+IO_WORD_BITS = 32
+ENTRY_BITS = 4
+OPTION_BITS = 4
+ITEM_BITS = 16
+ERROR_BITS = 4
+
+OPCODE_BITS = 5
+MODE_BITS = 3
+BANK_BITS = 3
+TERM_BITS = 11
+COUNT_BITS = 8
+TARGET_BITS = 2 * TERM_BITS - COUNT_BITS
+
+POINTERS = 3
+ENTRY_STRIDE = 2  # an entry point is a call and a halt
+MAX_GAIN = 64  # the accumulator has room for this many stored values
+
+
+class Opcode(IntEnum):
+    """Zero is left illegal, so that running into empty ROM is an error."""
+
+    ADD = 1
+    SELECT = 2
+    MUL = 4
+    SQUARE = 5
+    SCALE = 6
+    MULFP = 7
+    GETFLAG = 8
+    RECEIVE = 9
+    HORNER = 10
+    ADJUST = 11
+    SEND = 12
+    TEST = 13
+    REQUIRE = 14
+    CALL = 16
+    RETURN = 17
+    TAKE = 18
+    HALT = 19
+
+
+SUMS = frozenset({Opcode.ADD, Opcode.SELECT})
+PRODUCTS = {Opcode.MUL: 3, Opcode.SQUARE: 2, Opcode.SCALE: 2, Opcode.MULFP: 1}  # in Fp products
+
+
+class SumMode(IntFlag):
+    CHAIN = 1  # start from the accumulator, not from zero
+    HOLD = 2  # leave the sum in the accumulator, unwritten
+
+
+class ProductMode(IntFlag):
+    SAME = 1  # b is a, and is read once
+    UPPER = 2  # SCALE and MULFP multiply by lane 1 of b, not lane 0
+
+
+class AdjustMode(IntFlag):
+    BOTH_WAYS = 1  # also subtract p from a value that is not negative
+
+
+class RequireMode(IntFlag):
+    NONZERO = 1
+
+
+class Repeat(IntEnum):
+    """How often CALL runs its routine."""
+
+    TIMES = 0  # count times
+    EACH = 1  # once for each item of the chunk but `count`; pointer 0 steps between runs
+    WHILE = 2  # while items remain
+    IF = 3  # once if option bit `count` is set
+    UNLESS = 4  # once if option bit `count` is clear
+
+
+class Bank(IntEnum):
+    """What an operand's offset is relative to."""
+
+    ABSOLUTE = 0
+    POINTER0 = 1
+    POINTER1 = 2
+    POINTER2 = 3
+    CONSTANT = 4
+    LIMB = 5  # a slice of the integer last received
+
+
+class Lanes(IntEnum):
+    """What a term does to its operand before scaling it."""
+
+    BOTH = 0
+    CONJUGATE = 1
+    LOWER = 2
+    UPPER = 3
+
+
+LANE_SIGNS = {
+    Lanes.BOTH: (1, 1),
+    Lanes.CONJUGATE: (1, -1),
+    Lanes.LOWER: (1, 0),
+    Lanes.UPPER: (0, 1),
+}
+
+
+class Fault(IntEnum):
+    """Why a job ended."""
+
+    NONE = 0
+    ILLEGAL_INSTRUCTION = 1
+    CALL_STACK = 2
+    ABORTED = 3
+    OUT_OF_RANGE = 4
+    NOT_ON_CURVE = 5
+    NOT_ON_TWIST = 6
+    NOT_IN_G1 = 7
+    NOT_IN_G2 = 8
+
+
+@dataclass(frozen=True)
+class Operand:
+    bank: Bank = Bank.ABSOLUTE
+    offset: int = 0
+
+
+_DIGIT_CODES = {0: 0b000, 1: 0b001, 2: 0b010, -1: 0b101, -2: 0b110}
+_DIGITS = {code: digit for digit, code in _DIGIT_CODES.items()}
+
+
+@dataclass(frozen=True)
+class Term:
+    """The factor (scale + turn * i), where i maps lanes (x, y) to (-y, x).
+
+    It is stored as three radix-4 Booth digits, two for `scale` and one for `turn`.
+    """
+
+    scale: int = 0
+    turn: int = 0
+    lanes: Lanes = Lanes.BOTH
+
+    MAX_SCALE = 10
+    MAX_TURN = 2
+
+    def encode(self) -> int:
+        fours = min(range(-2, 3), key=lambda d: (abs(self.scale - 4 * d), abs(d)))
+        ones, fours, turn = (_DIGIT_CODES[d] for d in (self.scale - 4 * fours, fours, self.turn))
+        return self.lanes << 9 | turn << 6 | fours << 3 | ones
+
+    @staticmethod
+    def decode(bits: int) -> Term:
+        ones, fours, turn = (_DIGITS[bits >> shift & 7] for shift in (0, 3, 6))
+        return Term(ones + 4 * fours, turn, Lanes(bits >> 9))
+
+    @property
+    def gain(self) -> int:
+        """How much larger a lane can get."""
+        if self.lanes in (Lanes.LOWER, Lanes.UPPER):
+            return max(abs(self.scale), abs(self.turn))
+        return abs(self.scale) + abs(self.turn)
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """Sums use the two terms; all other instructions use `target` and `count` in their place."""
+
+    opcode: Opcode
+    mode: int = 0
+    dst: Operand = Operand()
+    a: Operand = Operand()
+    b: Operand = Operand()
+    term_a: Term = Term()
+    term_b: Term = Term()
+    target: int = 0
+    count: int = 0
+
+    @property
+    def sources(self) -> tuple[Operand, ...]:
+        """The operands that are read, in order."""
+        if self.opcode in SUMS:
+            return (self.a,) if self.term_b == Term() else (self.a, self.b)
+        if self.opcode in PRODUCTS:
+            return (self.a,) if self.mode & ProductMode.SAME else (self.a, self.b)
+        return (self.a,) if self.opcode is Opcode.HORNER else ()
+
+    @property
+    def writes(self) -> bool:
+        return self.opcode in PRODUCTS or (self.opcode in SUMS and not self.mode & SumMode.HOLD)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Instruction words for a register file with `address_bits` address lines."""
+
+    address_bits: int
+
+    @property
+    def fields(self) -> dict[str, int]:
+        """Widths, lowest field first."""
+        operand = BANK_BITS + self.address_bits
+        return {
+            "immediate": 2 * TERM_BITS,
+            "b": operand,
+            "a": operand,
+            "dst": operand,
+            "mode": MODE_BITS,
+            "opcode": OPCODE_BITS,
+        }
+
+    @property
+    def bits(self) -> int:
+        return sum(self.fields.values())
+
+    def encode(self, instruction: Instruction) -> int:
+        if instruction.opcode in SUMS:
+            immediate = instruction.term_b.encode() << TERM_BITS | instruction.term_a.encode()
+        else:
+            immediate = _fit(instruction.target, TARGET_BITS) << COUNT_BITS
+            immediate |= _fit(instruction.count, COUNT_BITS)
+        b, a, dst = (
+            operand.bank << self.address_bits | _fit(operand.offset, self.address_bits)
+            for operand in (instruction.b, instruction.a, instruction.dst)
+        )
+        word = 0
+        values = (immediate, b, a, dst, instruction.mode, instruction.opcode)
+        for value, width in reversed(list(zip(values, self.fields.values(), strict=True))):
+            word = word << width | _fit(value, width)
+        return word
+
+    def decode(self, word: int) -> Instruction:
+        values = []
+        for width in self.fields.values():
+            word, value = divmod(word, 1 << width)
+            values.append(value)
+        immediate, *operands, mode, code = values
+        b, a, dst = (
+            Operand(Bank(bits >> self.address_bits), bits % (1 << self.address_bits))
+            for bits in operands
+        )
+        opcode = Opcode(code)
+        if opcode in SUMS:
+            term_b, term_a = map(Term.decode, divmod(immediate, 1 << TERM_BITS))
+            return Instruction(opcode, mode, dst, a, b, term_a, term_b)
+        target, count = divmod(immediate, 1 << COUNT_BITS)
+        return Instruction(opcode, mode, dst, a, b, target=target, count=count)
+
+
+def _fit(value: int, width: int) -> int:
+    if not 0 <= value < 1 << width:
+        raise ValueError(f"{value} does not fit a {width}-bit instruction field")
+    return int(value)

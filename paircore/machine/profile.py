@@ -1,0 +1,101 @@
+"""Profiles: the small data files that size one RTL for area or for speed."""
+
+from __future__ import annotations
+
+import tomllib
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from paircore.errors import InputError
+from paircore.machine.isa import TARGET_BITS
+
+DEFAULT_PROFILE = "fast"
+_FOLDER = Path(__file__).parent / "profiles"
+_MAX_FILE_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The keys are described in docs/architecture.md."""
+
+    name: str
+    digit_bits: int
+    unrolled: bool
+    serial_words: bool
+    read_ports: int
+    shared_port: bool
+    registers: int
+    program_words: int
+    constant_words: int
+    call_depth: int
+
+
+_LIMITS = {
+    "digit_bits": (8, 64),
+    "read_ports": (1, 2),
+    "registers": (32, 1024),
+    "program_words": (64, 1 << TARGET_BITS),
+    "constant_words": (2, 1024),
+    "call_depth": (2, 16),
+}
+_POWERS_OF_TWO = ("registers", "program_words", "constant_words")
+
+
+def profile_names() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+def load_profile(name: str | Path) -> Profile:
+    """A built-in profile by name, or a profile file; keys that it leaves out are `fast`'s."""
+    built_in = str(name).strip().lower()
+    path = _FOLDER / f"{built_in}.toml" if built_in in profile_names() else Path(name)
+    settings = _read(_FOLDER / f"{DEFAULT_PROFILE}.toml") | _read(path)
+    problem = _problem(settings)
+    if problem:
+        raise InputError(f"{path}: {problem}")
+    return Profile(name=path.stem, **settings)  # type: ignore[arg-type]
+
+
+def _read(path: Path) -> dict[str, object]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+    except (OSError, ValueError):
+        choices = ", ".join(profile_names())
+        raise InputError(
+            f"unknown profile {str(path)[:80]!r}; choose from {choices}, or name a profile file"
+        ) from None
+    if len(data) > _MAX_FILE_BYTES:
+        raise InputError(f"{path}: too large for a profile")
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    try:
+        return tomllib.loads(data.decode(encoding))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not a TOML profile: {error}") from None
+
+
+def _problem(settings: dict[str, object]) -> str | None:
+    keys = [field.name for field in fields(Profile) if field.name != "name"]
+    for key, value in settings.items():
+        if key not in keys:
+            return f"unknown key {key[:40]!r}; the keys are {', '.join(keys)}"
+        if key not in _LIMITS:
+            if not isinstance(value, bool):
+                return f"{key} must be true or false"
+            continue
+        low, high = _LIMITS[key]
+        if type(value) is not int or not low <= value <= high:
+            return f"{key} must be an integer from {low} to {high}"
+        if key in _POWERS_OF_TWO and value & (value - 1):
+            return f"{key} must be a power of two"
+    profile = Profile(name="", **settings)  # type: ignore[arg-type]
+    rules = {
+        "shared_port needs read_ports = 1": profile.shared_port and profile.read_ports != 1,
+        "serial_words needs shared_port": profile.serial_words and not profile.shared_port,
+        "serial_words needs digit_bits of 32 or less": (
+            profile.serial_words and profile.digit_bits > 32
+        ),
+        "unrolled needs digit_bits = 64": profile.unrolled and profile.digit_bits != 64,
+        "constant_words cannot exceed registers": profile.constant_words > profile.registers,
+    }
+    return next((rule for rule, broken in rules.items() if broken), None)
