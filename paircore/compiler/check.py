@@ -1,0 +1,171 @@
+"""Replays an image's words for hazards and value bounds, trusting no earlier pass.
+
+The interlocks settle timing. What is left to go wrong is a register that holds another value
+than the compiler meant, a broken accumulator chain, a misused IO buffer, or an overflow.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from paircore.compiler.image import Image, Note
+from paircore.compiler.replay import Step, replay
+from paircore.errors import MismatchError
+from paircore.machine import Machine
+from paircore.machine.arithmetic import Arithmetic, Bounds, scaled
+from paircore.machine.isa import (
+    PRODUCTS,
+    SUMS,
+    AdjustMode,
+    Bank,
+    Opcode,
+    Operand,
+    Repeat,
+    SumMode,
+)
+
+
+class _ViolationError(Exception):
+    pass
+
+
+def _require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise _ViolationError(problem)
+
+
+def check_image(image: Image, machine: Machine) -> None:
+    """Runs each entry with no items, and with a full chunk and one more, under both options."""
+    code = [machine.encoding.decode(word) for word in image.words]
+    chunk = max((i.count for i in code if i.opcode is Opcode.TAKE), default=0)
+    options = sum({1 << i.count for i in code if i.opcode is Opcode.CALL and i.mode >= Repeat.IF})
+    for entry in range(len(image.entries)):
+        for job in {(0, 0), (chunk + 1, options)}:
+            checker = _Checker(image, machine)
+            for step in replay(image, machine, entry, *job):
+                note = image.notes[step.pc]
+                try:
+                    checker.issue(step, note)
+                except _ViolationError as violation:
+                    where = f"address {step.pc}, in {note.routine}"
+                    raise MismatchError(f"the image is unsound at {where}: {violation}") from None
+
+
+@dataclass(frozen=True)
+class _Content:
+    name: str
+    block: int
+    bounds: Bounds
+
+
+@cache
+def _stored(arithmetic: Arithmetic, loose: Bounds) -> Bounds:
+    _require(_within(loose, arithmetic.loose_bounds), "the result overflows the normaliser")
+    stored = arithmetic.normalised_bounds(loose)
+    _require(_within(stored, arithmetic.stored_bounds), "the result overflows a register")
+    return stored
+
+
+@cache
+def _product(arithmetic: Arithmetic, opcode: Opcode, a: Bounds, b: Bounds) -> Bounds:
+    """Fp2 products add lanes before multiplying, and add two products up afterwards."""
+    if opcode in (Opcode.MUL, Opcode.SQUARE):
+        a, b = scaled(a, 1 + abs(arithmetic.curve.beta)), scaled(b, 2)
+    fits = _within(a, arithmetic.x_bounds) and _within(b, arithmetic.y_bounds)
+    _require(fits, "an operand overflows the multiplier")
+    return scaled(arithmetic.product_bounds(a, b), 2 if opcode is Opcode.MUL else 1)
+
+
+def _within(bounds: Bounds, limits: Bounds) -> bool:
+    return all(map(int.__le__, bounds, limits))
+
+
+class _Checker:
+    def __init__(self, image: Image, machine: Machine) -> None:
+        self._image, self._profile = image, machine.profile
+        self._arithmetic = machine.arithmetic
+        self._registers: dict[int, _Content] = {}
+        self._block = 0
+        self._accumulator: Bounds | None = None
+        self._flag_is_set = False
+        self._received = False  # the IO buffer holds the host's integer
+        self._coefficients: list[int] = []  # bounds of those taken in by HORNER, highest first
+        self._range = (0, 0)  # of the integer that they make
+
+    def issue(self, step: Step, note: Note) -> None:
+        this = step.instruction
+        _require(step.depth <= self._profile.call_depth, "the call stack overflows")
+        _require(len(note.reads) == len(step.sources), "it reads other operands than were meant")
+        values = [self._read(*source) for source in zip(step.sources, note.reads, strict=True)]
+        if this.opcode in SUMS:
+            loose = self._sum(step, values)
+        elif this.opcode in PRODUCTS:
+            square = this.opcode is Opcode.SQUARE
+            _require(
+                not square or (len(values), self._arithmetic.curve.beta) == (1, -1), "no square"
+            )
+            loose = _product(self._arithmetic, this.opcode, values[0], values[-1])
+        elif this.opcode < Opcode.CALL:
+            self._io(step, values)
+        else:
+            _require(self._accumulator is None, "a sum is left in the accumulator")
+            self._block += 1
+        if this.writes:
+            inside = step.dst.bank is Bank.ABSOLUTE and step.dst.offset < self._profile.registers
+            _require(inside, "it writes outside the register file")
+            bounds = _stored(self._arithmetic, loose)
+            self._registers[step.dst.offset] = _Content(note.result, self._block, bounds)
+
+    def _read(self, operand: Operand, meant: str) -> Bounds:
+        arithmetic = self._arithmetic
+        if operand.bank is Bank.CONSTANT:
+            _require(operand.offset < len(self._image.constants), "there is no such constant")
+            lanes = self._image.constants[operand.offset]
+            return tuple(max(abs(x), abs(y)) for x, y in zip(*lanes, strict=True))
+        if operand.bank is Bank.LIMB:
+            _require(self._received and operand.offset < arithmetic.limbs, "there is no such limb")
+            largest = min(1 << arithmetic.limb_bits, arithmetic.curve.p) - 1
+            return (largest,) + (0,) * (arithmetic.coefficients - 1)
+        _require(operand.offset in self._registers, f"{meant} is read before it is written")
+        content = self._registers[operand.offset]
+        is_local = content.block == self._block
+        intact = is_local and content.name == meant if meant[0] == "%" else not is_local
+        _require(intact, f"register {operand.offset} does not hold {meant}")
+        return content.bounds
+
+    def _sum(self, step: Step, values: list[Bounds]) -> Bounds:
+        this = step.instruction
+        chained = bool(this.mode & SumMode.CHAIN)
+        _require(chained == (self._accumulator is not None), "the accumulator chain is broken")
+        _require(this.opcode is Opcode.ADD or self._flag_is_set, "the flag is undefined")
+        parts = [self._accumulator] if self._accumulator else []
+        parts += map(scaled, values, (this.term_a.gain, this.term_b.gain))
+        total = tuple(map(sum, zip(*parts, strict=True)))
+        _require(_within(total, self._arithmetic.sum_bounds), "the accumulator overflows")
+        self._accumulator = None if this.writes else total
+        return total
+
+    def _io(self, step: Step, values: list[Bounds]) -> None:
+        this, p = step.instruction, self._arithmetic.curve.p
+        count = self._arithmetic.coefficients
+        self._flag_is_set |= this.opcode in (Opcode.GETFLAG, Opcode.TEST)
+        if this.opcode is Opcode.GETFLAG:
+            return
+        self._received = this.opcode is Opcode.RECEIVE
+        if self._received or (this.opcode is Opcode.HORNER and this.count == count - 1):
+            self._coefficients = []
+        if this.opcode is Opcode.HORNER:
+            _require(this.count == count - 1 - len(self._coefficients), "a coefficient is skipped")
+            self._coefficients.append(values[0][this.count])
+            size = self._arithmetic.value(tuple(reversed(self._coefficients)))
+            self._range = (-size, size)
+        elif not self._received:
+            _require(len(self._coefficients) == count, "the IO buffer holds no whole value")
+            low, high = self._range
+            if this.opcode is not Opcode.ADJUST:
+                _require(low >= 0 and high < p, "the value may lie outside [0, p)")
+            elif this.mode & AdjustMode.BOTH_WAYS:
+                self._range = (min(low + p, -p), max(high - p, p - 1))
+            else:
+                self._range = (min(low + p, 0), max(high, p - 1))

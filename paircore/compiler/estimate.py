@@ -1,0 +1,39 @@
+"""Cycle counts from the compiler's own timing rules, with no simulator."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from paircore.compiler.image import Image
+from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
+from paircore.compiler.replay import replay
+from paircore.machine import Machine
+from paircore.machine.isa import PRODUCTS, SUMS, Bank, Opcode
+
+_CONTROL = (Opcode.CALL, Opcode.RETURN, Opcode.TAKE)
+
+
+def estimate(
+    image: Image, machine: Machine, entry: int, items: int = 1, options: int = 0
+) -> Counter[int]:
+    """The cycles spent at each program address."""
+    pipeline = Pipeline(machine, machine.profile.registers)
+    cycles: Counter[int] = Counter()
+    for step in replay(image, machine, entry, items, options):
+        opcode, before = step.instruction.opcode, pipeline.now
+        sources = [s.offset if s.bank is Bank.ABSOLUTE else ALWAYS_READY for s in step.sources]
+        if opcode in PRODUCTS:
+            limb = step.sources[-1].bank is Bank.LIMB
+            pipeline.multiply(PRODUCTS[opcode], sources, step.dst.offset, limb)
+        elif opcode in SUMS:
+            if opcode is Opcode.SELECT:
+                pipeline.wait_for_io()
+            pipeline.add(sources, step.dst.offset if step.instruction.writes else None)
+        elif opcode in _CONTROL:
+            pipeline.control()
+        elif opcode is Opcode.HALT:
+            pipeline.halt()
+        else:
+            pipeline.io(opcode, sources)
+        cycles[step.pc] += (pipeline.now - before) * machine.beats
+    return cycles

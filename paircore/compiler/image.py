@@ -1,0 +1,72 @@
+"""A compiled program: the two ROMs, and the notes that explain them."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from paircore.errors import InputError
+from paircore.machine import Machine
+from paircore.machine.isa import IMAGE_VERSION
+
+Word = tuple[tuple[int, ...], tuple[int, ...]]
+"""Two lanes of coefficients."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """What the compiler meant by an instruction; the checker holds it to that.
+
+    A name that starts with % is a result of the same block. Any other is a constant, a limb, or
+    a variable's word as it was when the block began.
+    """
+
+    routine: str
+    reads: tuple[str, ...] = ()
+    result: str = ""
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Image:
+    words: tuple[int, ...]
+    constants: tuple[Word, ...]
+    entries: tuple[str, ...]
+    notes: tuple[Note, ...]
+
+    def save(self, folder: Path, machine: Machine) -> None:
+        """image.json holds everything; the two hex files are what the ROMs read."""
+        document = {"version": IMAGE_VERSION, **asdict(self)}
+        (folder / "image.json").write_text(json.dumps(document), encoding="utf-8")
+        profile, arithmetic = machine.profile, machine.arithmetic
+        bits = arithmetic.coefficient_bits
+        constants = [
+            sum(
+                word[lane][i] % (1 << bits) << (2 * i + lane) * bits
+                for i in range(arithmetic.coefficients)
+                for lane in range(2)
+            )
+            for word in self.constants
+        ]
+        for name, values, depth, width in (
+            ("program.hex", self.words, profile.program_words, machine.encoding.bits),
+            ("constants.hex", constants, profile.constant_words, machine.word_bits),
+        ):
+            padded = [*values, *[0] * (depth - len(values))]
+            lines = (f"{value:0{(width + 3) // 4}x}\n" for value in padded)
+            (folder / name).write_text("".join(lines), encoding="ascii")
+
+    @staticmethod
+    def load(folder: Path) -> Image:
+        document = json.loads((folder / "image.json").read_text(encoding="utf-8"))
+        if document["version"] != IMAGE_VERSION:
+            raise InputError(f"{folder}: image version {document['version']} is not supported")
+        return Image(
+            words=tuple(document["words"]),
+            constants=tuple((tuple(lower), tuple(upper)) for lower, upper in document["constants"]),
+            entries=tuple(document["entries"]),
+            notes=tuple(
+                Note(**note | {"reads": tuple(note["reads"])}) for note in document["notes"]
+            ),
+        )

@@ -1,0 +1,45 @@
+"""Inversion on the core: the power p - 2, by sliding windows. Its cost is the multiplier's latency."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from paircore.compiler import ir
+from paircore.compiler.trace import Ref, define, local, subroutine, the_curve
+
+_WINDOW = 4
+_ROUTINE = "fp_inverse"
+
+
+def lower_inversions(program: ir.Program) -> ir.Program:
+    """Replaces each Invert by a call."""
+    if not any(isinstance(s, ir.Invert) for routine in program.routines for s in routine.body):
+        return program
+    added: dict[str, ir.Routine] = {}
+    word = Ref(ir.Place(ir.Variable("x", 1), 0), 1)
+    define(_ROUTINE, _fp_inverse, program.curve, added, [word])
+    rewritten = [replace(r, body=tuple(map(_as_call, r.body))) for r in program.routines]
+    return replace(program, routines=(*added.values(), *rewritten))
+
+
+def _as_call(statement: ir.Statement) -> ir.Statement:
+    return ir.Call(_ROUTINE, (statement.place,)) if isinstance(statement, ir.Invert) else statement
+
+
+@subroutine
+def _fp_inverse_square(x: Ref) -> None:
+    x[0] = x[0].re().square()
+
+
+def _fp_inverse(x: Ref) -> None:
+    exponent = f"{the_curve().p - 2:b}"
+    windows = re.findall(f"0*1(?:[01]{{0,{_WINDOW - 2}}}1)?", exponent)
+    odd_powers = local("odd_powers", max(int(window, 2) for window in windows) // 2 + 1)
+    odd_powers[0] = power = x[0].re()
+    for i in range(1, odd_powers.words):
+        odd_powers[i] = power = power * x[0].re().square()
+    x[0] = odd_powers[int(windows[0], 2) // 2]
+    for window in windows[1:]:
+        _fp_inverse_square.times(len(window))(x)
+        x[0] = x[0].re() * odd_powers[int(window, 2) // 2].re()

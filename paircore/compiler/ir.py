@@ -1,0 +1,189 @@
+"""The traced program: routines of straight-line field arithmetic, and calls between them.
+
+It knows nothing of registers, cycles or number formats, so every back end can start from it.
+A value is a word of two Fp lanes, read as an element of Fp2. Within a block, an operation's
+result is named by its position; between blocks, values live in variables.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+
+from paircore.curves import Curve
+from paircore.machine.isa import Fault, Repeat
+
+Matrix = tuple[int, int, int, int]
+"""(a, b, c, d) maps lanes (x, y) to (a x + b y, c x + d y)."""
+
+IDENTITY: Matrix = (1, 0, 0, 1)
+LOWER_LANE: Matrix = (1, 0, 0, 0)
+UPPER_LANE: Matrix = (0, 1, 0, 0)
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A local, or the parameter at position `parameter`.
+
+    Two parameters may be the same storage, but must not partly overlap.
+    """
+
+    name: str
+    words: int
+    parameter: int | None = None
+
+
+@dataclass(frozen=True)
+class Place:
+    variable: Variable
+    offset: int
+
+    def __str__(self) -> str:
+        return f"{self.variable.name}[{self.offset}]"
+
+
+@dataclass(frozen=True)
+class Load:
+    """The word as it was when the block began."""
+
+    place: Place
+
+
+@dataclass(frozen=True)
+class Store:
+    """Takes effect when the block ends."""
+
+    place: Place
+    value: int
+
+
+@dataclass(frozen=True)
+class Constant:
+    lanes: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Linear:
+    terms: tuple[tuple[Matrix, int], ...]
+
+
+class Shape(Enum):
+    FP2 = "Fp2 x Fp2"
+    SCALE = "Fp2 x Fp"
+    FP = "Fp x Fp"
+
+
+@dataclass(frozen=True)
+class Product:
+    """An Fp operand is a word whose upper lane is zero."""
+
+    shape: Shape
+    a: int
+    b: int
+
+
+@dataclass(frozen=True)
+class Receive:
+    """An integer from the host, into the lower lane. One outside [0, p) ends the job."""
+
+
+@dataclass(frozen=True)
+class Send:
+    """The lower lane, to the host."""
+
+    value: int
+
+
+@dataclass(frozen=True)
+class ReceiveFlag:
+    """Sets the flag from the host."""
+
+
+@dataclass(frozen=True)
+class TestZero:
+    """Sets the flag if the lower lane is zero, and clears it otherwise."""
+
+    value: int
+
+
+@dataclass(frozen=True)
+class Select:
+    """In constant time, by the flag as last set."""
+
+    if_set: int
+    if_clear: int
+
+
+@dataclass(frozen=True)
+class Require:
+    """Ends the job with `fault` unless the lower lane's being zero matches `zero`."""
+
+    value: int
+    zero: bool
+    fault: Fault
+
+
+Operation = (
+    Load
+    | Store
+    | Constant
+    | Linear
+    | Product
+    | Receive
+    | Send
+    | ReceiveFlag
+    | TestZero
+    | Select
+    | Require
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    operations: tuple[Operation, ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    routine: str
+    arguments: tuple[Place, ...]
+    repeat: Repeat = Repeat.TIMES
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Invert:
+    """Replaces an Fp value by its inverse, and zero by zero. Each back end picks its method."""
+
+    place: Place
+
+
+@dataclass(frozen=True)
+class Take:
+    """Moves up to `most` of the job's remaining items into the current chunk."""
+
+    most: int
+
+
+Statement = Block | Call | Invert | Take
+
+
+@dataclass(frozen=True)
+class Routine:
+    name: str
+    parameters: tuple[Variable, ...]
+    locals: tuple[Variable, ...]
+    body: tuple[Statement, ...]
+
+    @property
+    def calls(self) -> list[Call]:
+        return [statement for statement in self.body if isinstance(statement, Call)]
+
+
+@dataclass(frozen=True)
+class Program:
+    """`routines` lists every routine after those that it calls."""
+
+    curve: Curve
+    routines: tuple[Routine, ...]
+    entries: tuple[str, ...]

@@ -1,0 +1,80 @@
+"""The compiler's passes in order: a traced program in, a checked image out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from paircore.compiler import ir
+from paircore.compiler.allocate import allocate
+from paircore.compiler.check import check_image
+from paircore.compiler.frames import Frame, lay_out, require_fit
+from paircore.compiler.image import Image, Note
+from paircore.compiler.inversion import lower_inversions
+from paircore.compiler.lower import lower
+from paircore.compiler.schedule import schedule
+from paircore.machine import Machine
+from paircore.machine.isa import ENTRY_BITS, ENTRY_STRIDE, Instruction, Opcode, Operand
+
+_MOVES_PER_RUN = 2  # scheduling effort for each task, by how often its block runs
+_MAX_MOVES_PER_TASK = 60
+
+
+def compile_program(program: ir.Program, machine: Machine, effort: float = 1) -> Image:
+    """Equal inputs give equal images. Less `effort` compiles sooner and runs slower."""
+    program = lower_inversions(program)
+    profile, arithmetic = machine.profile, machine.arithmetic
+    require_fit("the program", len(program.entries), 1 << ENTRY_BITS, "entry points")
+    code: list[tuple[Instruction, Note]] = []
+    constants: list[ir.Constant] = []
+    starts: dict[str, int] = {}
+    for name, frame in lay_out(program, machine).items():
+        starts[name] = ENTRY_STRIDE * len(program.entries) + len(code)
+        code += _routine(frame, machine, starts, constants, effort)
+    code[:0] = (
+        (instruction, Note("entry", remark=name))
+        for name in program.entries
+        for instruction in (
+            Instruction(Opcode.CALL, target=starts[name], count=1),
+            Instruction(Opcode.HALT),
+        )
+    )
+    require_fit("the program", len(code), profile.program_words, "program words")
+    require_fit("the program", len(constants), profile.constant_words, "constant words")
+    image = Image(
+        words=tuple(machine.encoding.encode(instruction) for instruction, _ in code),
+        constants=tuple(
+            (arithmetic.encode(c.lanes[0]), arithmetic.encode(c.lanes[1])) for c in constants
+        ),
+        entries=program.entries,
+        notes=tuple(note for _, note in code),
+    )
+    check_image(image, machine)
+    return image
+
+
+def _routine(
+    frame: Frame,
+    machine: Machine,
+    starts: dict[str, int],
+    constants: list[ir.Constant],
+    effort: float,
+) -> Iterator[tuple[Instruction, Note]]:
+    routine, registers = frame.routine, machine.profile.registers
+    for statement in routine.body:
+        if isinstance(statement, ir.Block):
+            tasks = lower(statement, machine, frame.may_alias)
+            per_task = min(_MOVES_PER_RUN * max([1, *frame.runs.values()]), _MAX_MOVES_PER_TASK)
+            moves = int(effort * per_task * len(tasks))
+            order = schedule(tasks, machine, registers - frame.end, moves)
+            yield from allocate(order, frame, registers, constants)
+        elif isinstance(statement, ir.Call):
+            dst, a, b = [*map(frame.operand, statement.arguments), *[Operand()] * 3][:3]
+            target, count = starts[statement.routine], statement.count
+            call = Instruction(Opcode.CALL, statement.repeat, dst, a, b, target=target, count=count)
+            yield call, Note(routine.name, remark=", ".join(map(str, statement.arguments)))
+        else:
+            assert isinstance(statement, ir.Take)
+            yield Instruction(Opcode.TAKE, count=statement.most), Note(routine.name)
+    # An array's head is as long as the array, and is never stepped through.
+    stride = routine.parameters[0].words % 256 if routine.parameters else 0
+    yield Instruction(Opcode.RETURN, target=starts[routine.name], count=stride), Note(routine.name)

@@ -1,0 +1,191 @@
+"""From a block's operations to the core's tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import assert_never
+
+from paircore.compiler import ir
+from paircore.compiler.linear import Form, merge_sums, small_factors, terms_of
+from paircore.compiler.tasks import Limb, Source, Task, in_dependency_order
+from paircore.errors import InputError
+from paircore.machine import Machine
+from paircore.machine.isa import AdjustMode, Opcode, ProductMode, RequireMode, Term
+
+_ZERO = ir.Constant((0, 0))
+MayAlias = Callable[[ir.Place, ir.Place], bool]
+
+
+def lower(block: ir.Block, machine: Machine, may_alias: MayAlias) -> list[Task]:
+    """Tasks in a valid order, close to that of the source."""
+    lowering = _Lowering(block, machine)
+    for index, operation in enumerate(block.operations):
+        lowering.add(index, operation)
+    tasks = lowering.finish()
+    _place_results(tasks, lowering.stores, may_alias)
+    return in_dependency_order(tasks)
+
+
+class _Lowering:
+    """Values keep their numbers from the block; sums stay open as forms until `finish`."""
+
+    def __init__(self, block: ir.Block, machine: Machine) -> None:
+        self._operations = block.operations
+        self._machine = machine
+        self._field = machine.curve.field
+        self._values: dict[int, Source] = {}
+        self._forms: dict[int, Form] = {}
+        self._needed: set[int] = set()
+        self._effects: list[Task] = []  # they share the IO buffer and the flag, so keep their order
+        self._flag_is_set = False
+        self._next_value = len(block.operations)
+        self.stores: list[tuple[ir.Place, Source]] = []
+
+    def add(self, index: int, operation: ir.Operation) -> None:
+        match operation:
+            case ir.Load(place):
+                self._values[index] = place
+            case ir.Constant():
+                self._values[index] = operation
+            case ir.Store(place, value):
+                self.stores.append((place, self._read(value)))
+            case ir.Linear(terms):
+                form: Form = {}
+                for matrix, value in terms:
+                    repeated = value in form
+                    form[self._sum({value: ir.IDENTITY}) if repeated else value] = matrix
+                self._sum(small_factors(form, self._sum), index)
+            case ir.Product():
+                self._values[index] = self._product(operation)
+            case ir.Select(if_set, if_clear):
+                if not self._flag_is_set:
+                    raise InputError("select needs the flag to be set since the last call")
+                sources = [self._read(if_set), self._read(if_clear)]
+                self._values[index] = self._effect(Task(Opcode.SELECT, sources, [Term(1)] * 2))
+            case ir.Receive():
+                self._receive(index)
+            case ir.ReceiveFlag():
+                self._effect(Task(Opcode.GETFLAG))
+                self._flag_is_set = True
+            case ir.Send(value):
+                unscale = pow(self._machine.arithmetic.montgomery_factor, -1, self._field.p)
+                self._to_integer(self._fp_product(Opcode.MULFP, ir.Constant((unscale, 0)), value))
+                self._effect(Task(Opcode.SEND))
+            case ir.TestZero(value):
+                self._to_integer(self._read(value))
+                self._effect(Task(Opcode.TEST))
+                self._flag_is_set = True
+            case ir.Require(value, zero, fault):
+                self._to_integer(self._read(value))
+                mode = 0 if zero else RequireMode.NONZERO
+                self._effect(Task(Opcode.REQUIRE, mode=mode, count=fault))
+            case _:
+                assert_never(operation)
+
+    def finish(self) -> list[Task]:
+        merge_sums(self._forms, self._needed, self._machine.profile.read_ports)
+        for value, form in self._forms.items():
+            task = self._values[value]
+            assert isinstance(task, Task)
+            pairs = [(self._values[v], term) for v, m in form.items() for term in terms_of(m)]
+            task.sources = [source for source, _ in pairs] or [_ZERO]
+            task.terms = [term for _, term in pairs] or [Term()]
+        results = [source for _, source in self.stores if isinstance(source, Task)]
+        live = set(in_dependency_order(self._effects + results))
+        in_source_order = [s for s in self._values.values() if isinstance(s, Task) and s in live]
+        multiplications = [task for task in in_source_order if task.opcode is not Opcode.ADD]
+        return in_dependency_order(self._effects + multiplications + results)
+
+    def _read(self, value: int) -> Source:
+        self._needed.add(value)
+        return self._values[value]
+
+    def _number(self, source: Source, index: int | None = None) -> int:
+        if index is None:
+            index, self._next_value = self._next_value, self._next_value + 1
+        self._values[index] = source
+        return index
+
+    def _sum(self, form: Form, index: int | None = None) -> int:
+        index = self._number(Task(Opcode.ADD), index)
+        self._forms[index] = form
+        return index
+
+    def _effect(self, task: Task) -> Task:
+        task.after = self._effects[-1:]
+        self._effects.append(task)
+        return task
+
+    def _lane_of(self, value: int) -> tuple[int, ir.Matrix]:
+        """The multiplier picks lanes itself, so extracting one needs no instruction."""
+        match self._operations[value]:
+            case ir.Linear(((matrix, word),)) if matrix in (ir.LOWER_LANE, ir.UPPER_LANE):
+                return word, matrix
+        return value, ir.LOWER_LANE
+
+    def _fp_product(self, opcode: Opcode, a: Source, b: int) -> Task:
+        word, lane = self._lane_of(b)
+        mode = ProductMode.UPPER if lane == ir.UPPER_LANE else 0
+        if self._read(word) == a:
+            return Task(opcode, [a], mode=mode | ProductMode.SAME)
+        return Task(opcode, [a, self._read(word)], mode=mode)
+
+    def _product(self, product: ir.Product) -> Task:
+        a, b = product.a, product.b
+        if product.shape is ir.Shape.SCALE:
+            return self._fp_product(Opcode.SCALE, self._read(a), b)
+        if product.shape is ir.Shape.FP:
+            word, lane = self._lane_of(a)
+            return self._fp_product(Opcode.MULFP, self._read(word if lane[0] else a), b)
+        if a != b:
+            return Task(Opcode.MUL, [self._read(a), self._read(b)])
+        opcode = Opcode.SQUARE if self._field.beta == -1 else Opcode.MUL
+        return Task(opcode, [self._read(a)], mode=ProductMode.SAME)
+
+    def _receive(self, index: int) -> None:
+        """Each limb times its weight, which also carries the Montgomery factor."""
+        arithmetic = self._machine.arithmetic
+        self._effect(Task(Opcode.RECEIVE))
+        form: Form = {}
+        for i in range(arithmetic.limbs):
+            weight = (arithmetic.montgomery_factor << i * arithmetic.limb_bits) % self._field.p
+            part = self._effect(Task(Opcode.MULFP, [ir.Constant((weight, 0)), Limb(i)]))
+            form[self._number(part)] = ir.IDENTITY
+        self._sum(form, index)
+
+    def _to_integer(self, source: Source) -> None:
+        """Leaves the lower lane's representative in [0, p) in the IO buffer."""
+        arithmetic = self._machine.arithmetic
+        for coefficient in reversed(range(arithmetic.coefficients)):
+            self._effect(Task(Opcode.HORNER, [source], count=coefficient))
+        for _ in range(arithmetic.value(arithmetic.stored_bounds) // self._field.p):
+            self._effect(Task(Opcode.ADJUST, mode=AdjustMode.BOTH_WAYS))
+        self._effect(Task(Opcode.ADJUST))
+
+
+def _place_results(
+    tasks: list[Task], stores: list[tuple[ir.Place, Source]], may_alias: MayAlias
+) -> None:
+    """Sends each result straight to its place, once all who want the old word have read it."""
+    writers = []
+    for place, source in stores:
+        if source == place:
+            continue
+        if not isinstance(source, Task) or source.place:
+            source = Task(Opcode.ADD, [source], [Term(1)])
+            tasks.append(source)
+        source.place = place
+        writers.append(source)
+    for writer in writers:
+        assert writer.place
+        readers = [
+            task
+            for task in tasks
+            if task is not writer
+            and any(isinstance(s, ir.Place) and may_alias(s, writer.place) for s in task.sources)
+        ]
+        if writer in in_dependency_order(readers):
+            tasks.append(Task(Opcode.ADD, [writer], [Term(1)], place=writer.place, after=readers))
+            writer.place = None
+        else:
+            writer.after = writer.after + readers

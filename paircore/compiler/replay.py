@@ -1,0 +1,63 @@
+"""Follows an image's control flow, which depends on the job's size and options alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from paircore.compiler.image import Image
+from paircore.machine import Machine
+from paircore.machine.isa import ENTRY_STRIDE, Bank, Instruction, Opcode, Operand, Repeat
+
+
+@dataclass
+class Activation:
+    return_to: int
+    repeat: Repeat
+    runs_left: int
+    pointers: list[int]
+
+
+@dataclass(frozen=True)
+class Step:
+    """An instruction as it issues, with its register operands made absolute."""
+
+    pc: int
+    instruction: Instruction
+    sources: tuple[Operand, ...]
+    dst: Operand
+    depth: int
+
+
+def replay(image: Image, machine: Machine, entry: int, items: int, options: int) -> Iterator[Step]:
+    """Every instruction of a job that meets no fault, up to and including its HALT."""
+    code = [machine.encoding.decode(word) for word in image.words]
+    stack = [Activation(0, Repeat.TIMES, 1, [0, 0, 0])]
+    pc, chunk = ENTRY_STRIDE * entry, 0
+
+    def absolute(operand: Operand) -> Operand:
+        if not Bank.POINTER0 <= operand.bank <= Bank.POINTER2:
+            return operand
+        base = stack[-1].pointers[operand.bank - Bank.POINTER0]
+        return Operand(Bank.ABSOLUTE, base + operand.offset)
+
+    while True:
+        this, frame = code[pc], stack[-1]
+        yield Step(pc, this, tuple(map(absolute, this.sources)), absolute(this.dst), len(stack) - 1)
+        pc += 1
+        if this.opcode is Opcode.HALT:
+            return
+        if this.opcode is Opcode.TAKE:
+            chunk = min(items, this.count)
+            items -= chunk
+        elif this.opcode is Opcode.CALL:
+            repeat, option = Repeat(this.mode), options >> this.count & 1
+            runs = (this.count, chunk - this.count, min(items, 1), option, 1 - option)[repeat]
+            if runs > 0:
+                pointers = [absolute(operand).offset for operand in (this.dst, this.a, this.b)]
+                stack.append(Activation(pc, repeat, runs, pointers))
+                pc = this.target
+        elif this.opcode is Opcode.RETURN:
+            frame.runs_left = items if frame.repeat is Repeat.WHILE else frame.runs_left - 1
+            frame.pointers[0] += this.count if frame.repeat is Repeat.EACH else 0
+            pc = this.target if frame.runs_left else stack.pop().return_to

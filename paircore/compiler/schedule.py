@@ -1,0 +1,164 @@
+"""Orders a block's tasks for speed, within its registers.
+
+The core interlocks, so any order that respects the dependencies is correct. The search is
+seeded simulated annealing, and times the block followed by itself, as in a loop.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Sequence
+
+from paircore.compiler import ir
+from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
+from paircore.compiler.tasks import Limb, Source, Task
+from paircore.machine import Machine
+from paircore.machine.isa import PRODUCTS, Opcode
+
+_REGISTER_PENALTY = 4  # steps, for each task that runs with one register too many
+_START_TEMPERATURE = 0.5
+_LOOKAHEAD = 24
+_LOOP_OVERLAP = 24  # tasks of the next run that are timed
+
+
+def schedule(tasks: list[Task], machine: Machine, registers: int, moves: int) -> list[Task]:
+    """Also sorts the terms of each sum, so that a late one does not hold up the others."""
+    search = _Search(tasks, machine, registers)
+    order = search.anneal(search.greedy(), moves)
+    search.sort_terms(order)
+    return [tasks[i] for i in order]
+
+
+class _Search:
+    """Works on task numbers; a task's result has the task's number as its location."""
+
+    def __init__(self, tasks: list[Task], machine: Machine, registers: int) -> None:
+        self._tasks, self._registers = tasks, registers
+        self._pipeline = Pipeline(machine, len(tasks))
+        number = {task: i for i, task in enumerate(tasks)}
+        stored = {task.place: i for i, task in enumerate(tasks) if task.place}
+
+        def location(source: Source) -> int:
+            if isinstance(source, Task):
+                return number[source]
+            return stored.get(source, ALWAYS_READY) if isinstance(source, ir.Place) else -1
+
+        self._sources = [[location(source) for source in task.sources] for task in tasks]
+        self._products = [PRODUCTS.get(task.opcode, 0) for task in tasks]
+        self._before = [{number[other] for other in task.predecessors} for task in tasks]
+        self._temporaries = [
+            {number[s] for s in task.sources if isinstance(s, Task) and not s.place}
+            for task in tasks
+        ]
+
+    def _issue(self, order: Sequence[int]) -> None:
+        pipeline = self._pipeline
+        readiness = pipeline.ready.__getitem__
+        for i in order:
+            task, sources = self._tasks[i], self._sources[i]
+            if self._products[i]:
+                pipeline.multiply(self._products[i], sources, i, isinstance(task.sources[-1], Limb))
+            elif task.opcode is Opcode.ADD:
+                sources = sorted(sources, key=readiness)
+                head = len(sources) - 2
+                if head > 0:
+                    if head % 2:
+                        pipeline.add(sources[:1], None)
+                    for k in range(head % 2, head, 2):
+                        pipeline.add(sources[k : k + 2], None)
+                pipeline.add(sources[-2:], i)
+            elif task.opcode is Opcode.SELECT:
+                pipeline.wait_for_io()
+                pipeline.add(sources, i)
+            else:
+                pipeline.io(task.opcode, sources)
+
+    def _excess(self, order: Sequence[int]) -> int:
+        live: set[int] = set()
+        excess = 0
+        for i in reversed(order):
+            live.discard(i)
+            live |= self._temporaries[i]
+            if len(live) > self._registers:
+                excess += len(live) - self._registers
+        return excess
+
+    def _cost(self, order: list[int]) -> float:
+        pipeline = self._pipeline
+        pipeline.reset(len(order))
+        self._issue(order)
+        slack = sum(pipeline.ready) / len(order) ** 2  # breaks ties towards early results
+        pipeline.control()
+        head = order[:_LOOP_OVERLAP]
+        self._issue(head)
+        finish = max(pipeline.now, pipeline.multiplier_free)
+        pipeline.reset(len(order))
+        self._issue(head)
+        period = finish - max(pipeline.now, pipeline.multiplier_free)
+        return period + slack + _REGISTER_PENALTY * self._excess(order)
+
+    def greedy(self) -> list[int]:
+        """Of the next few tasks that can go, takes the first that waits least."""
+        pipeline = self._pipeline
+        pipeline.reset(len(self._tasks))
+        order: list[int] = []
+        waiting = list(range(len(self._tasks)))
+
+        def start(i: int) -> tuple[int, bool]:
+            operands = max((pipeline.ready[s] for s in self._sources[i]), default=0)
+            unit = pipeline.multiplier_free - 2 if self._products[i] else 0
+            return max(pipeline.now, operands, unit), not self._products[i]
+
+        while waiting:
+            excess = self._excess(waiting)
+            free = [i for i in waiting[:_LOOKAHEAD] if self._before[i].isdisjoint(waiting)]
+            for i in sorted(free, key=start):
+                rest = [other for other in waiting if other != i]
+                if i == waiting[0] or self._excess([i, *rest]) <= excess:
+                    break
+            waiting = rest
+            order.append(i)
+            self._issue([i])
+        return order
+
+    def _moved(self, order: list[int], rng: random.Random) -> list[int]:
+        """One task a little earlier or later, taking along those that it is tied to."""
+        at = rng.randrange(len(order))
+        distance = 1 + int(rng.expovariate(1 / 5))
+        moving, passed = [order[at]], []
+        if rng.random() < 0.5:
+            start = max(at - distance, 0)
+            for i in reversed(order[start:at]):
+                (moving if any(i in self._before[m] for m in moving) else passed).append(i)
+            return order[:start] + moving[::-1] + passed[::-1] + order[at + 1 :]
+        for i in order[at + 1 : at + 1 + distance]:
+            (passed if self._before[i].isdisjoint(moving) else moving).append(i)
+        return order[:at] + passed + moving + order[at + 1 + distance :]
+
+    def anneal(self, order: list[int], moves: int) -> list[int]:
+        rng = random.Random(len(order))
+        cost = self._cost(order)
+        best, best_cost = order, cost
+        for move in range(moves):
+            candidate = self._moved(order, rng)
+            if candidate == order:
+                continue
+            candidate_cost = self._cost(candidate)
+            temperature = _START_TEMPERATURE * (1 - move / moves)
+            if candidate_cost <= cost - temperature * math.log(1 - rng.random()):
+                order, cost = candidate, candidate_cost
+                if cost < best_cost:
+                    best, best_cost = order, cost
+        return best
+
+    def sort_terms(self, order: list[int]) -> None:
+        self._pipeline.reset(len(order))
+        for i in order:
+            task = self._tasks[i]
+            if task.opcode is Opcode.ADD:
+                times = [self._pipeline.ready[source] for source in self._sources[i]]
+                ranks = sorted(range(len(times)), key=times.__getitem__)
+                task.sources = [task.sources[k] for k in ranks]
+                task.terms = [task.terms[k] for k in ranks]
+            self._issue([i])

@@ -1,0 +1,1 @@
+"""The microcode source: pairings as plain formulas, for any curve and any back end."""

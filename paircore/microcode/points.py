@@ -1,0 +1,90 @@
+"""Points in homogeneous coordinates on y^2 = x^3 + b, over Fp or Fp2, and the lines through them.
+
+The formulas are incomplete: doubling a point of order two, or adding a point to itself or to its
+negative, gives Z = 0. Z then stays 0, so one test at the end of a chain covers all of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from paircore.compiler.trace import require_nonzero, require_zero, the_curve
+from paircore.compiler.values import Value
+from paircore.curves.fp2 import Fp2
+from paircore.machine.isa import Fault
+from paircore.microcode.tower import Fp12
+
+
+@dataclass(frozen=True)
+class Affine:
+    x: Value
+    y: Value
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter((self.x, self.y))
+
+    def __neg__(self) -> Affine:
+        return Affine(self.x, -self.y)
+
+    def frobenius(self, power: int) -> Affine:
+        """The endomorphism psi^power of the twist, which is multiplication by p^power on G2."""
+        x_factor, y_factor = the_curve().twist_frobenius_factors(power)
+        x, y = (c.conjugate() if power % 2 else c for c in self)
+        return Affine(x * x_factor, y * y_factor)
+
+
+@dataclass(frozen=True)
+class Line:
+    """on_y * y + on_x * x + free, through points of the twist, up to a factor in Fp2."""
+
+    on_y: Value
+    on_x: Value
+    free: Value
+
+    def at(self, p: Affine) -> Fp12:
+        return Line(self.on_y * p.y, self.on_x * p.x, self.free).in_fp12()
+
+    def in_fp12(self) -> Fp12:
+        """The three terms, each at the power of w that untwisting gives it."""
+        powers = (0, 1, 3) if the_curve().twist == "D" else (3, 2, 0)
+        return Fp12.sparse(dict(zip(powers, (self.on_y, self.on_x, self.free), strict=True)))
+
+
+@dataclass(frozen=True)
+class Projective:
+    x: Value
+    y: Value
+    z: Value
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter((self.x, self.y, self.z))
+
+    def double(self, b: Fp2) -> tuple[Projective, Line]:
+        """Twice the point, and its tangent (Costello, Lange and Naehrig, without the halvings)."""
+        x, y, z = self
+        yy, zz = y.square(), z.square()
+        two_yz = 2 * (y * z) if y.real else (y + z).square() - yy - zz
+        e = zz * (b * 3)
+        tangent = Line(two_yz, -3 * x.square(), yy - e)
+        doubled = Projective(
+            (x * y) * (2 * (yy - 3 * e)),
+            (yy + 3 * e).square() - 3 * (2 * e).square(),
+            (4 * yy) * two_yz,
+        )
+        return doubled, tangent
+
+    def add(self, q: Affine) -> tuple[Projective, Line]:
+        """The sum, and the chord."""
+        x, y, z = self
+        rise, run = y - q.y * z, x - q.x * z
+        chord = Line(run, -rise, rise * q.x - run * q.y)
+        run2 = run.square()
+        run3, x_run2 = run * run2, x * run2
+        h = run3 + z * rise.square() - 2 * x_run2
+        return Projective(run * h, rise * (x_run2 - h) - y * run3, z * run3), chord
+
+    def require_equal(self, q: Affine, fault: Fault) -> None:
+        require_nonzero(self.z, fault)
+        require_zero(self.x - q.x * self.z, fault)
+        require_zero(self.y - q.y * self.z, fault)
