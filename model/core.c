@@ -1,0 +1,177 @@
+#include "core.h"
+
+#include <string.h>
+
+static bool is_sum(const pc_instruction *i) {
+    return i->opcode == PC_OP_ADD || i->opcode == PC_OP_SELECT;
+}
+
+static bool is_io(const pc_instruction *i) {
+    return i->opcode >= PC_OP_GETFLAG && i->opcode <= PC_OP_REQUIRE;
+}
+
+static unsigned products(const pc_instruction *i) {
+    if (i->opcode == PC_OP_SQUARE || i->opcode == PC_OP_SCALE) return 2;
+    return i->opcode == PC_OP_MUL ? 3 : i->opcode == PC_OP_MULFP;
+}
+
+static bool is_legal(const pc_instruction *i) {
+    if (i->opcode == PC_OP_CALL) return i->mode <= PC_REPEAT_UNLESS;
+    if (i->opcode == PC_OP_HORNER) return i->count < PC_COEFS;
+    return is_sum(i) || products(i) || is_io(i) ||
+           (i->opcode >= PC_OP_RETURN && i->opcode <= PC_OP_HALT);
+}
+
+static unsigned operand_count(const pc_instruction *i) {
+    if (is_sum(i)) return i->term[1] ? 2 : 1;
+    if (products(i)) return i->mode & PC_MODE_SAME ? 1 : 2;
+    return i->opcode == PC_OP_HORNER;
+}
+
+static bool writes(const pc_instruction *i) {
+    return products(i) || (is_sum(i) && !(i->mode & PC_MODE_HOLD));
+}
+
+static bool is_limb(pc_operand operand) {
+    return operand.bank >= PC_BANK_CONSTANT && operand.bank % 2 == PC_BANK_LIMB % 2;
+}
+
+static pc_write *booking(pc_core *core, uint64_t step) {
+    return &core->calendar[step % PC_CALENDAR];
+}
+
+static uint64_t first_product_step(const pc_core *core) {
+    return core->multiplier_free > core->step ? core->multiplier_free : core->step;
+}
+
+static uint64_t write_step(const pc_core *core, const pc_instruction *i) {
+    if (is_sum(i)) return core->step + PC_SUM_LATENCY;
+    return first_product_step(core) + (products(i) - 1) * PC_PRODUCT_INTERVAL + PC_PRODUCT_LATENCY;
+}
+
+static bool is_settled(const pc_core *core, pc_operand operand) {
+    return core->readable[pc_address(&core->sequencer, operand)] <= core->step;
+}
+
+/* Whether the instruction may read its operands up to `upto` in this step. */
+static bool may_go(pc_core *core, const pc_instruction *i, unsigned upto) {
+    bool needs_io = is_io(i) || i->opcode == PC_OP_SELECT || i->opcode == PC_OP_HALT;
+    for (unsigned n = core->operands_read; n < upto; n++) {
+        if (PC_SHARED_PORT && booking(core, core->step)->valid) return false;
+        if (i->source[n].bank < PC_BANK_CONSTANT && !is_settled(core, i->source[n])) return false;
+        needs_io |= is_limb(i->source[n]);
+    }
+    if (needs_io && !core->io_was_free) return false;
+    if (products(i) && core->multiplier_free >= core->step + PC_PRODUCT_INTERVAL) return false;
+    if (i->opcode == PC_OP_HALT) {
+        for (int n = 0; n < PC_CALENDAR; n++) {
+            if (core->calendar[n].valid) return false;
+        }
+    }
+    if (!writes(i) || upto < operand_count(i)) return true;
+    return is_settled(core, i->dst) && !booking(core, write_step(core, i))->valid;
+}
+
+static pc_word fetch(const pc_core *core, pc_operand operand) {
+    if (operand.bank < PC_BANK_CONSTANT)
+        return core->registers[pc_address(&core->sequencer, operand)];
+    if (is_limb(operand)) return pc_io_limb(&core->io, operand.offset);
+    return core->rom->constants[operand.offset % PC_CONSTANT_WORDS];
+}
+
+static void book(pc_core *core, const pc_instruction *i, const pc_word *loose) {
+    uint64_t when = write_step(core, i);
+    unsigned address = pc_address(&core->sequencer, i->dst);
+    *booking(core, when) = (pc_write){true, address, core->sequencer.pc, pc_normalise(loose)};
+    core->readable[address] = when + 1;
+}
+
+static void execute(pc_core *core, const pc_instruction *i) {
+    unsigned count = operand_count(i);
+    if (is_sum(i)) {
+        if (!(i->mode & PC_MODE_CHAIN)) memset(&core->accumulator, 0, sizeof core->accumulator);
+        for (unsigned n = 0; n < count; n++) {
+            bool chosen = i->opcode == PC_OP_ADD || n == (core->io.flag ? 0 : 1);
+            if (chosen) pc_accumulate(&core->accumulator, &core->operands[n], i->term[n]);
+        }
+        if (writes(i)) book(core, i, &core->accumulator);
+    } else if (products(i)) {
+        pc_word loose =
+            pc_word_product(i->opcode, i->mode, core->operands, &core->operands[count - 1]);
+        book(core, i, &loose);
+        core->multiplier_free = first_product_step(core) + products(i) * PC_PRODUCT_INTERVAL;
+    } else if (is_io(i)) {
+        pc_io_begin(&core->io, i->opcode, i->mode, i->count, core->operands);
+    }
+}
+
+static void end_job(pc_core *core, unsigned error) {
+    core->busy = false;
+    core->done = true;
+    core->error = error;
+}
+
+static void issue(pc_core *core, const pc_instruction *i) {
+    unsigned count = operand_count(i), upto = core->operands_read + PC_READ_PORTS;
+    if (upto > count) upto = count;
+    if (!may_go(core, i, upto)) return;
+    for (unsigned n = core->operands_read; n < upto; n++)
+        core->operands[n] = fetch(core, i->source[n]);
+    core->operands_read = upto < count ? upto : 0;
+    if (upto < count) return;
+    execute(core, i);
+    pc_advance(&core->sequencer, i);
+    if (i->opcode == PC_OP_HALT) end_job(core, PC_FAULT_NONE);
+    if (i->opcode == PC_OP_REQUIRE &&
+        pc_io_is_zero(&core->io) == (bool)(i->mode & PC_MODE_NONZERO)) {
+        end_job(core, i->count % (1 << PC_ERROR_BITS));
+    }
+}
+
+static void start_job(pc_core *core, const pc_inputs *in) {
+    core->busy = core->io_was_free = true;
+    core->error = PC_FAULT_NONE;
+    core->step = core->multiplier_free = 0;
+    core->beat = core->operands_read = 0;
+    core->io.cycles_left = 0;
+    memset(core->readable, 0, sizeof core->readable);
+    for (int n = 0; n < PC_CALENDAR; n++) core->calendar[n].valid = false;
+    pc_sequencer_start(&core->sequencer, in);
+}
+
+void pc_core_reset(pc_core *core, const pc_rom *rom) {
+    memset(core, 0, sizeof *core);
+    core->rom = rom;
+}
+
+void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inputs *in) {
+    *out = (pc_outputs){.busy = core->busy, .done = core->done, .error = core->error};
+    *trace = (pc_trace){.pc = core->sequencer.pc, .slice = PC_BEATS - 1 - core->beat};
+    core->done = false;
+    if (!core->busy) {
+        if (in->start) start_job(core, in);
+        return;
+    }
+
+    const pc_instruction *i = &core->rom->program[core->sequencer.pc];
+    pc_write *write = booking(core, core->step);
+    if (write->valid) trace->write = write;
+    bool in_range = pc_io_clock(&core->io, out, in);
+
+    if (in->abort) {
+        end_job(core, PC_FAULT_ABORTED);
+    } else if (!in_range) {
+        end_job(core, PC_FAULT_OUT_OF_RANGE);
+    } else if (!is_legal(i)) {
+        end_job(core, PC_FAULT_ILLEGAL_INSTRUCTION);
+    } else if (pc_breaks_stack(&core->sequencer, i)) {
+        end_job(core, PC_FAULT_CALL_STACK);
+    } else if (++core->beat == PC_BEATS) {
+        issue(core, i);
+        if (write->valid) core->registers[write->address] = write->value;
+        write->valid = false;
+        core->io_was_free = core->io.cycles_left == 0;
+        core->beat = 0;
+        core->step++;
+    }
+}

@@ -1,0 +1,46 @@
+/* The golden model: the whole core, one clock per call.
+ *
+ * It is written against the machine description, not the RTL. An instruction's result is worked
+ * out whole when it issues, and waits in a calendar for the step in which it is written. */
+#pragma once
+
+#include "io_buffer.h"
+#include "sequencer.h"
+
+enum { PC_CALENDAR = 3 * PC_PRODUCT_INTERVAL + PC_PRODUCT_LATENCY + 1 };
+
+typedef struct {
+    bool valid;
+    unsigned address;
+    unsigned pc; /* of the instruction that it comes from */
+    pc_word value;
+} pc_write;
+
+typedef struct {
+    const pc_rom *rom;
+    bool busy, done;
+    unsigned error;
+    pc_sequencer sequencer;
+    pc_io_buffer io;
+
+    uint64_t step, multiplier_free;
+    unsigned beat, operands_read;
+    bool io_was_free; /* when this step began */
+    pc_write calendar[PC_CALENDAR];
+    uint64_t readable[PC_REGISTERS]; /* the first step in which each may be read */
+
+    pc_word registers[PC_REGISTERS], operands[2], accumulator;
+} pc_core;
+
+/* What the core does inside during one cycle. */
+typedef struct {
+    unsigned pc;
+    const pc_write *write; /* NULL if there is none; good until the next call */
+    unsigned slice;        /* of the word that is written */
+} pc_trace;
+
+/* The ROM must outlive the core. */
+void pc_core_reset(pc_core *core, const pc_rom *rom);
+
+/* Reports the cycle that is ending, then takes the clock edge. */
+void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inputs *in);

@@ -1,0 +1,72 @@
+#include "field.h"
+
+static const pc_element ZERO;
+
+/* x + y * factor */
+static pc_element plus(pc_element x, const pc_element *y, int factor) {
+    for (int i = 0; i < PC_COEFS; i++) x.coef[i] = wide_add_times(x.coef[i], y->coef[i], factor);
+    return x;
+}
+
+/* (k0 a0 + k1 a1) * y / R */
+static pc_element product(const pc_word *a, int k0, int k1, const pc_element *y) {
+    pc_element x = plus(plus(ZERO, &a->lane[0], k0), &a->lane[1], k1);
+    return pc_fp_product(&x, y);
+}
+
+pc_word pc_word_product(unsigned opcode, unsigned mode, const pc_word *a, const pc_word *b) {
+    const pc_element *b0 = &b->lane[0], *b1 = &b->lane[1];
+    const pc_element *scalar = mode & PC_MODE_UPPER ? b1 : b0;
+    pc_element b_sum = plus(*b0, b1, 1);
+    switch (opcode) {
+    case PC_OP_MUL: {
+        pc_element k = product(a, 1, 0, &b_sum);
+        return (pc_word){
+            {plus(product(a, -1, PC_BETA, b1), &k, 1), plus(product(a, -1, 1, b0), &k, 1)}};
+    }
+    case PC_OP_SQUARE:
+        return (pc_word){{product(a, 1, -1, &b_sum), product(a, 0, 2, b0)}};
+    case PC_OP_SCALE:
+        return (pc_word){{product(a, 1, 0, scalar), product(a, 0, 1, scalar)}};
+    default:
+        return (pc_word){{product(a, 1, 0, scalar), ZERO}};
+    }
+}
+
+static int booth_digit(unsigned code) {
+    int size = code & 2 ? 2 : (int)(code & 1);
+    return code & 4 ? -size : size;
+}
+
+void pc_accumulate(pc_word *sum, const pc_word *word, unsigned term) {
+    int scale = booth_digit(term) + 4 * booth_digit(term >> 3), turn = booth_digit(term >> 6);
+    unsigned lanes = term >> 9;
+    int lower = lanes != PC_LANES_UPPER;
+    int upper = lanes == PC_LANES_CONJUGATE ? -1 : lanes != PC_LANES_LOWER;
+    const pc_element *x = &word->lane[0], *y = &word->lane[1];
+    sum->lane[0] = plus(plus(sum->lane[0], x, scale * lower), y, -turn * upper);
+    sum->lane[1] = plus(plus(sum->lane[1], x, turn * lower), y, scale * upper);
+}
+
+static pc_element normalised(const pc_element *loose) {
+    static const wide modulus[PC_COEFS] = PC_MODULUS_DIGITS;
+    wide lead = wide_high(loose->coef[PC_COEFS - 1], PC_FOLD_DROP);
+    wide half = wide_of(1 << (PC_FOLD_SHIFT - 1));
+    wide quotient = wide_high(wide_add_times(half, lead, PC_FOLD_RECIPROCAL), PC_FOLD_SHIFT);
+    wide carry = wide_of(0);
+    pc_element out;
+    for (int i = 0; i < PC_COEFS; i++) {
+        wide kept = loose->coef[i], carry_in = carry;
+        if (i < PC_COEFS - 1) {
+            wide digit = wide_balanced(kept, PC_RADIX_BITS);
+            carry = wide_high(wide_sub(kept, digit), PC_RADIX_BITS);
+            kept = wide_add_times(digit, carry, -PC_RADIX_OFFSET);
+        }
+        out.coef[i] = wide_sub(wide_add(kept, carry_in), wide_mul(quotient, modulus[i]));
+    }
+    return out;
+}
+
+pc_word pc_normalise(const pc_word *loose) {
+    return (pc_word){{normalised(&loose->lane[0]), normalised(&loose->lane[1])}};
+}

@@ -1,0 +1,17 @@
+/* The core's ports in one clock cycle. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    bool start, abort, in_valid, out_ready;
+    unsigned entry, options, items;
+    uint32_t in_data;
+} pc_inputs;
+
+typedef struct {
+    bool busy, done, in_ready, out_valid;
+    unsigned error;
+    uint32_t out_data;
+} pc_outputs;

@@ -1,0 +1,97 @@
+// The pairing processor. docs/architecture.md describes the ports and the job protocol.
+//
+// A pulse on start_i while the core is idle runs one job. Its operands and results are plain
+// integers on two valid/ready streams, lowest word first. done_o pulses when the job has ended,
+// and error_o then says why.
+module paircore
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+#(
+  parameter ProgramFile  = "program.hex",
+  parameter ConstantFile = "constants.hex"
+) (
+  input  logic                  clk_i,
+  input  logic                  rst_ni,
+
+  input  logic                  start_i,
+  input  logic [ EntryBits-1:0] entry_i,
+  input  logic [OptionBits-1:0] options_i,
+  input  logic [  ItemBits-1:0] items_i,
+  input  logic                  abort_i,
+  output logic                  busy_o,
+  output logic                  done_o,
+  output logic [ ErrorBits-1:0] error_o,
+
+  input  logic                  in_valid_i,
+  output logic                  in_ready_o,
+  input  logic [IoWordBits-1:0] in_data_i,
+
+  output logic                  out_valid_o,
+  input  logic                  out_ready_i,
+  output logic [IoWordBits-1:0] out_data_o
+);
+  read_t [ReadPorts-1:0] reads;
+  slice_t [ReadPorts-1:0] operands;
+  slice_index_t slice;
+  tag_t tag;
+  write_t write;
+  slice_t write_data;
+  loose_t [1:0] sum, product;
+
+  instruction_t instruction;
+  logic step_ends, io_start, io_free, io_flag, io_zero, io_out_of_range;
+  logic [Limbs-1:0][LimbBits-1:0] limbs;
+
+  pc_controller #(.ProgramFile(ProgramFile)) u_controller (
+    .clk_i, .rst_ni,
+    .start_i, .entry_i, .options_i, .items_i, .abort_i, .busy_o, .done_o, .error_o,
+    .instruction_o(instruction),
+    .step_ends_o(step_ends),
+    .slice_o(slice),
+    .reads_o(reads),
+    .tag_o(tag),
+    .write_o(write),
+    .io_start_o(io_start),
+    .io_free_i(io_free),
+    .io_flag_i(io_flag),
+    .io_zero_i(io_zero),
+    .io_out_of_range_i(io_out_of_range)
+  );
+
+  pc_regfile #(.ConstantFile(ConstantFile)) u_regfile (
+    .clk_i,
+    .slice_i(slice),
+    .reads_i(reads),
+    .limbs_i(limbs),
+    .operands_o(operands),
+    .write_i(write.valid),
+    .write_address_i(write.address),
+    .write_data_i(write_data)
+  );
+
+  pc_adder u_adder (.clk_i, .tag_i(tag), .operands_i(operands), .sum_o(sum));
+
+  pc_multiplier u_multiplier (
+    .clk_i, .clear_i(!busy_o), .tag_i(tag), .operands_i(operands), .product_o(product)
+  );
+
+  pc_normaliser u_normaliser (
+    .slice_i(slice), .loose_i(write.product ? product : sum), .stored_o(write_data)
+  );
+
+  pc_io_buffer u_io_buffer (
+    .clk_i,
+    .clear_i(!busy_o),
+    .step_ends_i(step_ends),
+    .start_i(io_start),
+    .instruction_i(instruction),
+    .tag_i(tag),
+    .operand_i(operands[0]),
+    .free_o(io_free),
+    .flag_o(io_flag),
+    .zero_o(io_zero),
+    .out_of_range_o(io_out_of_range),
+    .limbs_o(limbs),
+    .in_valid_i, .in_ready_o, .in_data_i, .out_valid_o, .out_ready_i, .out_data_o
+  );
+endmodule

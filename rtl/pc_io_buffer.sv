@@ -1,0 +1,127 @@
+// Holds one plain integer, and works on it a word a cycle, lowest word first.
+//
+// RECEIVE fills it and checks it against p; the multiplier then reads it as limbs. HORNER turns
+// coefficients back into an integer, ADJUST brings that into [0, p), and SEND streams it out.
+module pc_io_buffer
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+(
+  input  logic                           clk_i,
+  input  logic                           clear_i,
+  input  logic                           step_ends_i,
+  input  logic                           start_i,
+  input  instruction_t                   instruction_i,
+  input  tag_t                           tag_i,
+  input  slice_t                         operand_i,
+  output logic                           free_o,          // changes only between steps
+  output logic                           flag_o,
+  output logic                           zero_o,          // the integer is 0
+  output logic                           out_of_range_o,
+  output logic [Limbs-1:0][LimbBits-1:0] limbs_o,
+
+  input  logic                           in_valid_i,
+  output logic                           in_ready_o,
+  input  logic [IoWordBits-1:0]          in_data_i,
+  output logic                           out_valid_o,
+  input  logic                           out_ready_i,
+  output logic [IoWordBits-1:0]          out_data_o
+);
+  localparam int IntegerBits = IntegerWords * IoWordBits;
+  localparam int CarryBits = CoefBits + 1;
+  localparam int IndexBits = $clog2(IntegerWords);
+  localparam logic [IntegerWords-1:0][IoWordBits-1:0] PrimeWords = IntegerBits'(Prime);
+
+  typedef logic [IoWordBits-1:0] io_word_t;
+  typedef logic signed [CarryBits+IoWordBits-1:0] horner_t;
+  typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send} state_e;
+
+  state_e state_d, state_q;
+  logic [IntegerBits-1:0] integer_q;
+  logic [IndexBits-1:0] index_q;
+  logic signed [CarryBits-1:0] carry_q;
+  logic [CountBits-1:0] coef_q, coef;
+  logic subtract_q, add_q, p_carry_q, p_carry_d, moves, last;
+  io_word_t word, kept, p_operand, p_sum, word_d;
+  horner_t horner;
+
+  assign word  = integer_q[IoWordBits-1:0];
+  assign last  = index_q == IndexBits'(IntegerWords - 1);
+  assign moves = (state_q == Receive && in_valid_i) || (state_q == Send && out_ready_i)
+              || state_q == Horner || state_q == Adjust;
+
+  assign in_ready_o  = !clear_i && (state_q == Flag || state_q == Receive);
+  assign out_valid_o = !clear_i && state_q == Send;
+  assign out_data_o  = out_valid_o ? word : '0;  // the host sees nothing but results
+  assign limbs_o     = (Limbs * LimbBits)'(integer_q);
+
+  // The top coefficient starts a new integer.
+  assign kept   = Coefs == 1 || coef_q == CountBits'(Coefs - 1) ? '0 : word;
+  assign horner = horner_t'(carry_q) + (horner_t'(kept) << RadixBits)
+                + horner_t'(kept) * horner_t'(RadixOffset);
+
+  assign p_operand = subtract_q ? ~PrimeWords[index_q] : add_q ? PrimeWords[index_q] : '0;
+  assign {p_carry_d, p_sum} = {1'b0, state_q == Receive ? in_data_i : word} + {1'b0, p_operand}
+                            + (IoWordBits + 1)'(p_carry_q);
+  assign out_of_range_o = state_q == Receive && in_valid_i && last && p_carry_d;
+
+  always_comb begin
+    case (state_q)
+      Receive: word_d = in_data_i;
+      Horner:  word_d = io_word_t'(horner);
+      Adjust:  word_d = p_sum;
+      default: word_d = word;
+    endcase
+
+    state_d = state_q;
+    if (state_q == Fetch) state_d = Horner;
+    if ((moves && last) || (state_q == Flag && in_valid_i)) state_d = Idle;
+    if (start_i) begin
+      case (instruction_i.opcode)
+        OpGetflag: state_d = Flag;
+        OpReceive: state_d = Receive;
+        OpHorner:  state_d = Fetch;
+        OpAdjust:  state_d = Adjust;
+        OpSend:    state_d = Send;
+        default:   state_d = Idle;
+      endcase
+    end
+    if (clear_i) state_d = Idle;
+  end
+
+  // All but the last slice of HORNER's operand pass while the instruction is still issuing.
+  assign coef = state_q == Fetch ? coef_q : instruction_i.immediate[CountBits-1:0];
+
+  wire negative = integer_q[IntegerBits-1];
+  wire subtracts = instruction_i.opcode == OpReceive
+                || (mode_has(instruction_i.mode, ModeBothWays) && !negative);
+
+  always_ff @(posedge clk_i) begin
+    state_q <= state_d;
+    if (step_ends_i || clear_i) free_o <= state_d == Idle;
+
+    if (start_i) begin
+      index_q    <= '0;
+      coef_q     <= coef;
+      add_q      <= negative;
+      subtract_q <= subtracts;
+      p_carry_q  <= subtracts;
+    end else if (moves) begin
+      index_q   <= last ? '0 : index_q + 1'b1;
+      p_carry_q <= p_carry_d;
+      zero_o    <= word_d == '0 && (zero_o || index_q == '0);
+    end
+    if (moves) integer_q <= {word_d, integer_q[IntegerBits-1:IoWordBits]};
+
+    if (state_q == Horner) carry_q <= CarryBits'(horner >>> IoWordBits);
+    for (int k = 0; k < SliceCoefs; k++) begin
+      if (tag_i.to_io && int'(coef) == int'(tag_i.slice) * SliceCoefs + k) begin
+        carry_q <= CarryBits'($signed(operand_i[k][0]));
+      end
+    end
+
+    if (state_q == Flag && in_valid_i) flag_o <= in_data_i[0];
+    if (start_i && instruction_i.opcode == OpTest) flag_o <= zero_o;
+  end
+
+  wire unused_bits = ^{instruction_i, tag_i, operand_i};
+endmodule

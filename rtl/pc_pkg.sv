@@ -1,0 +1,77 @@
+// Types shared by the core's modules. Their sizes come from the generated pc_config_pkg.
+package pc_pkg;
+  import pc_config_pkg::*;
+
+  localparam int PcBits = $clog2(ProgramWords);
+  localparam int SliceCoefs = Coefs / Beats;
+  localparam int SliceBits = Beats > 1 ? $clog2(Beats) : 1;
+
+  typedef logic [AddressBits-1:0] address_t;
+  typedef logic [PcBits-1:0] pc_t;
+  typedef logic [SliceBits-1:0] slice_index_t;
+
+  // A word is two lanes of Coefs signed coefficients. It crosses the register file's port in
+  // Beats slices, top slice first, because the normaliser needs the top coefficient first.
+  typedef logic [SliceCoefs-1:0][1:0][CoefBits-1:0] slice_t;
+  typedef logic [Coefs-1:0][1:0][CoefBits-1:0] word_t;
+
+  // One lane on its way into the multiplier, and on its way to the normaliser. Coefficient i
+  // needs only XBits[i], YBits[i] or LooseBits[i] bits, and is sign-extended.
+  typedef logic [Coefs-1:0][MaxXBits-1:0] x_t;
+  typedef logic [Coefs-1:0][MaxYBits-1:0] y_t;
+  typedef logic [Coefs-1:0][MaxLooseBits-1:0] loose_t;
+
+  typedef struct packed {
+    logic negative;
+    logic two;
+    logic one;
+  } digit_t;
+
+  // The factor ones + 4 * fours + turn * i, where i maps lanes (x, y) to (-y, x).
+  typedef struct packed {
+    logic [1:0] lanes;
+    digit_t turn;
+    digit_t fours;
+    digit_t ones;
+  } term_t;
+
+  typedef struct packed {
+    logic valid;
+    logic constant;
+    logic limb;
+    address_t address;
+  } read_t;
+
+  typedef struct packed {
+    logic valid;
+    logic product;  // else a sum
+    address_t address;
+  } write_t;
+
+  // Travels beside the operands, and says what to do with them.
+  typedef struct packed {
+    logic to_adder;
+    logic to_multiplier;
+    logic to_io;
+    logic first;  // the instruction's first read
+    logic last;
+    slice_index_t slice;
+    logic [OpcodeBits-1:0] opcode;
+    logic [ModeBits-1:0] mode;
+    term_t [ReadPorts-1:0] terms;
+  } tag_t;
+
+  function automatic logic mode_has(logic [ModeBits-1:0] mode, int flag);
+    return (int'(mode) & flag) != 0;
+  endfunction
+
+  // Fp products in an instruction; 0 if it is not for the multiplier.
+  function automatic logic [1:0] products_in(logic [OpcodeBits-1:0] opcode);
+    case (opcode)
+      OpMul: return 2'd3;
+      OpSquare, OpScale: return 2'd2;
+      OpMulfp: return 2'd1;
+      default: return 2'd0;
+    endcase
+  endfunction
+endpackage

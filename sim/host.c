@@ -1,0 +1,87 @@
+/* The host: runs the jobs on standard input, one after another, on the image in the current folder.
+ *
+ * A job is the numbers `entry options items stall_seed abort_cycle word_count words...`; a seed or
+ * cycle of 0 means none. Each result is a line of JSON. The one argument names a file for waves. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+
+typedef struct {
+    pc_inputs pins;
+    uint32_t stall_seed;
+    uint64_t abort_cycle;
+    size_t word_count;
+    uint32_t *words;
+} job;
+
+static bool read_job(job *j) {
+    *j = (job){0};
+    if (scanf("%u %u %u %" SCNu32 " %" SCNu64 " %zu", &j->pins.entry, &j->pins.options,
+              &j->pins.items, &j->stall_seed, &j->abort_cycle, &j->word_count) != 6) {
+        return false;
+    }
+    j->words = calloc(j->word_count + 1, sizeof *j->words);
+    size_t got = 0;
+    while (j->words && got < j->word_count && scanf("%" SCNu32, &j->words[got]) == 1) got++;
+    if (j->words && got == j->word_count) return true;
+    free(j->words);
+    return false;
+}
+
+static bool stalls(uint32_t *seed) {
+    if (*seed == 0) return false;
+    *seed ^= *seed << 13;
+    *seed ^= *seed >> 17;
+    *seed ^= *seed << 5;
+    return *seed & 1;
+}
+
+static bool run_job(job *j) {
+    static uint64_t cycles_at[PC_PROGRAM_WORDS];
+    pc_inputs *in = &j->pins;
+    pc_outputs out;
+    unsigned pc;
+    size_t taken = 0;
+    uint64_t cycles = 0;
+    const char *separator = "";
+
+    memset(cycles_at, 0, sizeof cycles_at);
+    printf("{\"outputs\": [");
+    for (in->start = true;; in->start = false) {
+        in->in_valid = taken < j->word_count && !stalls(&j->stall_seed);
+        in->in_data = in->in_valid ? j->words[taken] : j->stall_seed;
+        in->out_ready = !stalls(&j->stall_seed);
+        if (!device_clock(&out, &pc, in)) return false;
+        if (out.done) break;
+        if (!out.busy) continue;
+        cycles++;
+        cycles_at[pc]++;
+        /* A core that wants more than the job holds would wait for ever. */
+        in->abort = cycles == j->abort_cycle || (out.in_ready && taken == j->word_count);
+        taken += out.in_ready && in->in_valid;
+        if (out.out_valid && in->out_ready) {
+            printf("%s%" PRIu32, separator, out.out_data);
+            separator = ",";
+        }
+    }
+    printf("], \"fault\": %u, \"words_taken\": %zu, \"cycles_at\": [", out.error, taken);
+    for (int i = 0; i < PC_PROGRAM_WORDS; i++) printf("%s%" PRIu64, i ? "," : "", cycles_at[i]);
+    printf("]}\n");
+    return true;
+}
+
+int main(int argc, char **argv) {
+    static pc_rom rom;
+    if (!pc_rom_load(&rom, "program.hex", "constants.hex")) {
+        fprintf(stderr, "program.hex and constants.hex are missing, or are for another machine\n");
+        return 2;
+    }
+    device_open(&rom, argc > 1 ? argv[1] : NULL);
+    bool agreed = true;
+    for (job j; agreed && read_job(&j); free(j.words)) agreed = run_job(&j);
+    device_close();
+    return agreed ? 0 : 3;
+}

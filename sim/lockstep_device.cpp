@@ -1,0 +1,151 @@
+// The Verilated core beside the golden model, compared on every clock. The host sees the RTL.
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "Vpc_sim_top.h"
+#include "verilated.h"
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
+
+extern "C" {
+#include "core.h"
+#include "device.h"
+}
+
+namespace {
+
+constexpr int kSliceCoefs = PC_COEFS / PC_BEATS;
+constexpr int kSliceWords = (2 * kSliceCoefs * PC_COEF_BITS + 31) / 32;
+
+std::unique_ptr<VerilatedContext> context;
+std::unique_ptr<Vpc_sim_top> rtl;
+pc_core model;
+uint64_t cycle; // of the job
+#if VM_TRACE
+VerilatedFstC waves;
+#endif
+
+void half_cycle(bool clock) {
+    rtl->clk_i = clock;
+    rtl->eval();
+#if VM_TRACE
+    if (waves.isOpen()) waves.dump(context->time());
+#endif
+    context->timeInc(1);
+}
+
+std::string hex(wide value) {
+    bool negative = wide_bit(&value, 32 * PC_WIDE_LIMBS - 1);
+    if (negative) value = wide_sub(wide_of(0), value);
+    std::string digits;
+    for (int i = PC_WIDE_LIMBS - 1; i >= 0; i--) {
+        char limb[9];
+        std::snprintf(limb, sizeof limb, "%08" PRIx32, value.limb[i]);
+        digits += limb;
+    }
+    digits.erase(0, std::min(digits.find_first_not_of('0'), digits.size() - 1));
+    return (negative ? "-0x" : "0x") + digits;
+}
+
+bool report(const std::string &what, unsigned pc, wide from_rtl, wide from_model) {
+    std::printf("\n{\"cycle\": %" PRIu64
+                ", \"pc\": %u, \"what\": \"%s\", \"rtl\": \"%s\", \"model\": \"%s\"}\n",
+                cycle, pc, what.c_str(), hex(from_rtl).c_str(), hex(from_model).c_str());
+    return false;
+}
+
+bool same(const char *what, unsigned pc, uint32_t from_rtl, uint32_t from_model) {
+    return from_rtl == from_model || report(what, pc, wide_of(from_rtl), wide_of(from_model));
+}
+
+bool same_write(const pc_write &write, unsigned slice) {
+    if (!same("write address", write.pc, rtl->write_address_o, write.address)) return false;
+    if (!same("write slice", write.pc, rtl->write_slice_o, slice)) return false;
+    for (int n = 0; n < 2 * kSliceCoefs; n++) {
+        int lane = n % 2, coef = static_cast<int>(slice) * kSliceCoefs + n / 2;
+        wide bits =
+            wide_field(rtl->write_data_o.data(), kSliceWords, n * PC_COEF_BITS, PC_COEF_BITS);
+        wide got = wide_balanced(bits, PC_COEF_BITS), expected = write.value.lane[lane].coef[coef];
+        if (std::memcmp(&got, &expected, sizeof got) != 0) {
+            return report("r" + std::to_string(write.address) + " lane " + std::to_string(lane) +
+                              " coefficient " + std::to_string(coef),
+                          write.pc, got, expected);
+        }
+    }
+    return true;
+}
+
+bool agree(const pc_outputs &got, const pc_outputs &expected, const pc_trace &trace) {
+    unsigned pc = trace.pc;
+    return same("busy", pc, got.busy, expected.busy) && same("done", pc, got.done, expected.done) &&
+           same("error", pc, got.error, expected.error) &&
+           (!got.busy || same("program counter", pc, rtl->pc_o, pc)) &&
+           same("input ready", pc, got.in_ready, expected.in_ready) &&
+           same("output valid", pc, got.out_valid, expected.out_valid) &&
+           same("output word", pc, got.out_data, expected.out_data) &&
+           same("write enable", pc, rtl->write_o, trace.write != nullptr) &&
+           (!trace.write || same_write(*trace.write, trace.slice));
+}
+
+} // namespace
+
+void device_open(const pc_rom *rom, [[maybe_unused]] const char *waves_path) {
+    context = std::make_unique<VerilatedContext>();
+    context->threads(1);
+    context->randReset(2); // state without a reset starts as noise, the same in every run
+    context->randSeed(1);
+    context->traceEverOn(VM_TRACE);
+    rtl = std::make_unique<Vpc_sim_top>(context.get());
+#if VM_TRACE
+    if (waves_path) {
+        rtl->trace(&waves, 99);
+        waves.open(waves_path);
+    }
+#endif
+    pc_core_reset(&model, rom);
+    rtl->start_i = rtl->rst_ni = 0;
+    half_cycle(false);
+    half_cycle(true);
+    rtl->rst_ni = 1;
+}
+
+bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
+    rtl->start_i = in->start;
+    rtl->entry_i = in->entry;
+    rtl->options_i = in->options;
+    rtl->items_i = in->items;
+    rtl->abort_i = in->abort;
+    rtl->in_valid_i = in->in_valid;
+    rtl->in_data_i = in->in_data;
+    rtl->out_ready_i = in->out_ready;
+    half_cycle(false);
+    out->busy = rtl->busy_o;
+    out->done = rtl->done_o;
+    out->error = rtl->error_o;
+    out->in_ready = rtl->in_ready_o;
+    out->out_valid = rtl->out_valid_o;
+    out->out_data = rtl->out_data_o;
+    *pc = rtl->pc_o;
+
+    pc_outputs expected;
+    pc_trace trace;
+    pc_core_clock(&model, &expected, &trace, in);
+    cycle = in->start ? 0 : cycle + 1;
+    bool agreed = agree(*out, expected, trace);
+    half_cycle(true);
+    return agreed;
+}
+
+void device_close(void) {
+    rtl->final();
+#if VM_TRACE
+    waves.close();
+#endif
+    rtl.reset();
+    context.reset();
+}

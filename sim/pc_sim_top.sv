@@ -1,0 +1,38 @@
+// The core, with the inner signals that lock-step compares brought out to ports.
+module pc_sim_top
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+(
+  input  logic                  clk_i,
+  input  logic                  rst_ni,
+  input  logic                  start_i,
+  input  logic [ EntryBits-1:0] entry_i,
+  input  logic [OptionBits-1:0] options_i,
+  input  logic [  ItemBits-1:0] items_i,
+  input  logic                  abort_i,
+  output logic                  busy_o,
+  output logic                  done_o,
+  output logic [ ErrorBits-1:0] error_o,
+  input  logic                  in_valid_i,
+  output logic                  in_ready_o,
+  input  logic [IoWordBits-1:0] in_data_i,
+  output logic                  out_valid_o,
+  input  logic                  out_ready_i,
+  output logic [IoWordBits-1:0] out_data_o,
+
+  output pc_t                   pc_o,
+  output logic [OpcodeBits-1:0] opcode_o,
+  output logic                  write_o,
+  output address_t              write_address_o,
+  output slice_index_t          write_slice_o,
+  output slice_t                write_data_o
+);
+  paircore u_core (.*);
+
+  assign pc_o            = u_core.u_controller.u_sequencer.pc_q;
+  assign opcode_o        = u_core.instruction.opcode;
+  assign write_o         = u_core.u_regfile.write_i;
+  assign write_address_o = u_core.u_regfile.write_address_i;
+  assign write_slice_o   = u_core.u_regfile.slice_i;
+  assign write_data_o    = u_core.u_regfile.write_data_i;
+endmodule
