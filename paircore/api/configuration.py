@@ -1,0 +1,12 @@
+"""From the names that users give to a machine."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from paircore.curves import DEFAULT_CURVE, curve_named
+from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
+
+
+def configure(curve: str | None = None, profile: str | Path = DEFAULT_PROFILE) -> Machine:
+    return build_machine(curve_named(curve or DEFAULT_CURVE), load_profile(profile))

@@ -1,0 +1,64 @@
+"""Builds the two simulators. They read the ROMs at start, so one build serves every program."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from paircore.backends.cache import cached
+from paircore.backends.progress import activity
+from paircore.backends.sources import copy_sources, model_files, rtl_files, write_model, write_rtl
+from paircore.backends.tools import SOURCE_ROOT, find_tool
+from paircore.machine import Machine
+from paircore.machine.headers import c_header, systemverilog_package
+
+_PROGRAM = "simulator"
+_HARNESS = SOURCE_ROOT / "sim"
+_C_FLAGS = ("-std=c11", "-Imodel")
+_VERILATOR_FLAGS = (
+    *("--cc", "--exe", "--build", "-j", "2", "-O3", "--top-module", "pc_sim_top"),
+    *("--x-assign", "unique", "--x-initial", "unique", "-Wno-fatal"),
+    *("-CFLAGS", "-I../model", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"),
+)
+
+
+def model_simulator(machine: Machine, flags: Sequence[str] = ("-O2",)) -> Path:
+    compiler = find_tool("cc")
+
+    def build(folder: Path) -> None:
+        with activity(f"Building the C model of {machine}"):
+            copy_sources(_HARNESS.iterdir(), folder)
+            sources = [*write_model(machine, folder), "sim/host.c", "sim/model_device.c"]
+            compiler.run(*_C_FLAGS, *flags, *sources, "-o", _PROGRAM, cwd=folder)
+
+    inputs = (compiler.identity, *flags, c_header(machine), *model_files(machine), _HARNESS)
+    return cached("model", [*inputs, Path(__file__)], build) / _PROGRAM
+
+
+def lockstep_simulator(machine: Machine, *, waves: bool = False) -> Path:
+    def build(folder: Path) -> None:
+        with activity(f"Building {machine} under Verilator"):
+            build_lockstep(machine, write_rtl(machine, folder), folder, waves=waves)
+
+    tools = (find_tool(name).identity for name in ("verilator", "cc", "c++"))
+    generated = (systemverilog_package(machine), c_header(machine), str(waves))
+    files = (*rtl_files(machine), *model_files(machine), _HARNESS, Path(__file__))
+    return cached("lockstep", [*tools, *generated, *files], build) / _PROGRAM
+
+
+def build_lockstep(machine: Machine, rtl: list[str], folder: Path, *, waves: bool = False) -> Path:
+    """Joins the model to the RTL files that `folder` already holds."""
+    copy_sources(_HARNESS.iterdir(), folder)
+    c_files = [*write_model(machine, folder), "sim/host.c"]
+    find_tool("cc").run(*_C_FLAGS, "-O2", "-c", *c_files, cwd=folder)
+    objects = [folder / f"{Path(name).stem}.o" for name in c_files]
+    find_tool("verilator").run(
+        *_VERILATOR_FLAGS,
+        *(("--trace-fst", "--trace-structs") if waves else ()),
+        *(*rtl, "sim/pc_sim_top.sv", folder / "sim/lockstep_device.cpp", *objects),
+        *("-o", f"../{_PROGRAM}"),
+        cwd=folder,
+    )
+    shutil.rmtree(folder / "obj_dir")
+    return folder / _PROGRAM

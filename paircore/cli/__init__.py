@@ -1,0 +1,49 @@
+"""The command line."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+
+from paircore.backends import progress
+from paircore.cli.demo import demo
+from paircore.cli.listing import listing
+from paircore.cli.output import spinner
+from paircore.cli.pair import pair
+from paircore.errors import PaircoreError
+
+
+@click.group(
+    commands=[pair, listing, demo], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="paircore")
+def commands() -> None:
+    """Simulate and synthesise the paircore pairing processor."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Every failure is one line on standard error, and an exit status."""
+    progress.display.set(spinner)
+    try:
+        return int(commands.main(arguments, prog_name="paircore", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except click.ClickException as error:
+        click.echo(f"paircore: {' '.join(error.format_message().split())}", err=True)
+        return error.exit_code
+    except PaircoreError as error:
+        click.echo(f"paircore: {error}", err=True)
+        return error.exit_status
+    except click.Abort:
+        click.echo("paircore: interrupted", err=True)
+        return 128 + signal.SIGINT
+    except OSError as error:
+        # Most likely standard output itself, which Python would try to flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        click.echo(f"paircore: {error}", err=True)
+        return PaircoreError.exit_status

@@ -1,0 +1,56 @@
+"""paircore demo"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+import click
+
+from paircore.api.pairing import pair
+from paircore.api.table4 import PAPER_CURVE, table4
+from paircore.cli import options
+from paircore.cli.output import print_json, print_table
+from paircore.curves import curve_named
+from paircore.errors import MismatchError
+
+_LISTED_SHARE = 0.005
+
+
+@click.command()
+@options.on
+@options.profile
+@options.as_json
+def demo(on: str, profile: str, as_json: bool) -> None:
+    """Check a pairing against its known answer, and compare cycles with Fan et al."""
+    result = pair(curve=PAPER_CURVE, on=on, profile=profile)
+    if result.gt != curve_named(PAPER_CURVE).gt:
+        raise MismatchError("the pairing of the generators differs from its known answer")
+    rows = table4(on=on, profile=profile)
+    if as_json:
+        table = [asdict(row) for row in rows]
+        print_json({"cycles": result.cycles, "subroutines": result.subroutines, "table4": table})
+        return
+
+    where = "RTL in lock-step with the C model" if on == "rtl" else "C model"
+    click.echo(f"Optimal ate pairing on {PAPER_CURVE}, {profile} profile, {where}.")
+    click.echo("The result matches the known answer. Simulated cycles, with validation:\n")
+    listed = {k: v for k, v in result.subroutines.items() if v >= _LISTED_SHARE * result.cycles}
+    listed |= {"all others": result.cycles - sum(listed.values()), "total": result.cycles}
+    print_table(
+        ("subroutine", "cycles", "share"),
+        ((name, f"{n:,}", f"{n / result.cycles:.1%}") for name, n in listed.items()),
+    )
+    click.echo("\nBeside Table 4 of Fan et al.: subroutines one at a time, and no validation.\n")
+    print_table(
+        ("", "Fp products", "cycles (simulated)", "paper (published)", "speed-up"),
+        (
+            (
+                row.name,
+                f"{row.products:,}",
+                f"{row.cycles:,.0f}",
+                f"{row.published:,}" if row.published else "",
+                f"{row.published / row.cycles:.1f}x" if row.published else "",
+            )
+            for row in rows
+        ),
+    )

@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import click
+
+from paircore.backends.simulate import BACK_ENDS
+from paircore.curves import DEFAULT_CURVE
+from paircore.machine import DEFAULT_PROFILE, profile_names
+
+curve = click.option(
+    "--curve", metavar="NAME", help=f"The curve. Default: the input's, or else {DEFAULT_CURVE}."
+)
+profile = click.option(
+    "--profile",
+    metavar="NAME|FILE",
+    default=DEFAULT_PROFILE,
+    show_default=True,
+    help=f"The core's size: {', '.join(profile_names())}, or a profile file.",
+)
+on = click.option(
+    "--on",
+    type=click.Choice(BACK_ENDS, case_sensitive=False),
+    default="rtl",
+    show_default=True,
+    help="The RTL under Verilator, in lock-step with the C model, or the model alone.",
+)
+validate = click.option(
+    "--validate/--no-validate",
+    default=True,
+    help="Check on the core that points are on the curve and in the subgroup (the default).",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
