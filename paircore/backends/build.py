@@ -32,8 +32,8 @@ def model_simulator(machine: Machine, flags: Sequence[str] = ("-O2",)) -> Path:
             sources = [*write_model(machine, folder), "sim/host.c", "sim/model_device.c"]
             compiler.run(*_C_FLAGS, *flags, *sources, "-o", _PROGRAM, cwd=folder)
 
-    inputs = (compiler.identity, *flags, c_header(machine), *model_files(machine), _HARNESS)
-    return cached("model", [*inputs, Path(__file__)], build) / _PROGRAM
+    files = (*model_files(machine), _HARNESS, Path(__file__))
+    return cached("model", [compiler.identity, *flags, c_header(machine), *files], build) / _PROGRAM
 
 
 def lockstep_simulator(machine: Machine, *, waves: bool = False) -> Path:
@@ -56,7 +56,8 @@ def build_lockstep(machine: Machine, rtl: list[str], folder: Path, *, waves: boo
     find_tool("verilator").run(
         *_VERILATOR_FLAGS,
         *(("--trace-fst", "--trace-structs") if waves else ()),
-        *(*rtl, "sim/pc_sim_top.sv", folder / "sim/lockstep_device.cpp", *objects),
+        *(*rtl, "sim/pc_sim_top.sv"),
+        *(folder / "sim/lockstep_device.cpp", *objects),
         *("-o", f"../{_PROGRAM}"),
         cwd=folder,
     )

@@ -1,4 +1,4 @@
-"""Inversion on the core: the power p - 2, by sliding windows. Its cost is the multiplier's latency."""
+"""Inversion on the core: the power p - 2, by sliding windows. Its cost is latency."""
 
 from __future__ import annotations
 

@@ -126,7 +126,8 @@ class _Search:
         """One task a little earlier or later, taking along those that it is tied to."""
         at = rng.randrange(len(order))
         distance = 1 + int(rng.expovariate(1 / 5))
-        moving, passed = [order[at]], []
+        moving = [order[at]]
+        passed: list[int] = []
         if rng.random() < 0.5:
             start = max(at - distance, 0)
             for i in reversed(order[start:at]):

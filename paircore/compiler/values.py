@@ -47,7 +47,7 @@ class BlockBuilder:
 
 @dataclass(frozen=True)
 class Value:
-    """An element of Fp2. `real` says that it is known to lie in Fp, which makes products cheaper."""
+    """An element of Fp2. `real` says that it lies in Fp, which makes products cheaper."""
 
     block: BlockBuilder
     index: int

@@ -74,10 +74,8 @@ def small_constants(machine: Machine) -> Constants:
 
 def _wide_constants(machine: Machine) -> Constants:
     arithmetic = machine.arithmetic
-    return {
-        "prime": machine.curve.p,
-        "modulus_digits": arithmetic.modulus_digits,
-    } | arithmetic.wide_parameters()
+    shared: Constants = {"prime": machine.curve.p, "modulus_digits": arithmetic.modulus_digits}
+    return shared | arithmetic.wide_parameters()
 
 
 def _camel(name: str) -> str:
@@ -95,7 +93,8 @@ def systemverilog_package(machine: Machine) -> str:
                 listed = ", ".join(map(str, value))
                 yield f"localparam int {_camel(name)}[{len(value)}] = '{{{listed}}};"
             else:
-                yield f"localparam {'bit' if value is bool(value) else 'int'} {_camel(name)} = {value:d};"
+                kind = "bit" if isinstance(value, bool) else "int"
+                yield f"localparam {kind} {_camel(name)} = {value:d};"
         for name, value in _wide_constants(machine).items():
             numbers = value if isinstance(value, tuple) else (value,)
             bits = max(signed_bits(abs(number)) for number in numbers)

@@ -88,7 +88,7 @@ def receive_pair(words: Ref) -> None:
 
     _check_equations.when(Option.VALIDATE)(words, p_to_check)
     pair = Pair(words)
-    pair.set_t(Projective(*pair.q, constant(1)))
+    pair.set_t(Projective(pair.q.x, pair.q.y, constant(1)))
 
 
 @subroutine
