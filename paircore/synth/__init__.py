@@ -1,0 +1,1 @@
+"""Synthesis flows: from the RTL to area, clock and a netlist."""
