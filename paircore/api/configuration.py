@@ -8,5 +8,9 @@ from paircore.curves import DEFAULT_CURVE, curve_named
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
 
 
-def configure(curve: str | None = None, profile: str | Path = DEFAULT_PROFILE) -> Machine:
-    return build_machine(curve_named(curve or DEFAULT_CURVE), load_profile(profile))
+def configure(
+    curve: str | None = None,
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+) -> Machine:
+    return build_machine(curve_named(curve or DEFAULT_CURVE), load_profile(profile), multiplier)

@@ -6,7 +6,7 @@ import click
 
 from paircore.backends.simulate import BACK_ENDS
 from paircore.curves import DEFAULT_CURVE
-from paircore.machine import DEFAULT_PROFILE, profile_names
+from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
 
 curve = click.option(
     "--curve", metavar="NAME", help=f"The curve. Default: the input's, or else {DEFAULT_CURVE}."
@@ -17,6 +17,11 @@ profile = click.option(
     default=DEFAULT_PROFILE,
     show_default=True,
     help=f"The core's size: {', '.join(profile_names())}, or a profile file.",
+)
+multiplier = click.option(
+    "--multiplier",
+    type=click.Choice(tuple(MULTIPLIERS), case_sensitive=False),
+    help="Default: hmm where the curve's seed allows it, and else montgomery.",
 )
 on = click.option(
     "--on",

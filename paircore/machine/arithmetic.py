@@ -142,6 +142,11 @@ class Arithmetic(ABC):
         """The multiplier's second operand, at its largest: b0 + b1."""
         return scaled(self.stored_bounds, 2)
 
+    @property
+    def widest_product(self) -> int:
+        """The largest number that the model's multiplier forms."""
+        return max(self.x_bounds) * max(self.y_bounds)
+
     @cached_property
     def sum_bounds(self) -> Bounds:
         """The accumulator, at its largest."""

@@ -121,7 +121,7 @@ def systemverilog_package(machine: Machine) -> str:
 
 def c_header(machine: Machine) -> str:
     arithmetic = machine.arithmetic
-    widest = signed_bits(max(arithmetic.x_bounds) * max(arithmetic.y_bounds)) + 8
+    widest = signed_bits(arithmetic.widest_product) + 8
     limbs = ceiling(widest, 32)
 
     def wide(number: int) -> str:

@@ -11,6 +11,8 @@ from functools import cached_property
 from paircore.machine.arithmetic import Arithmetic, Bounds, ceiling, signed_bits
 
 _NOMINAL_COEFFICIENT_BITS = 64
+_MIN_RADIX_BITS = 16
+_MAX_OFFSET_BITS = 30  # s is an int in the RTL and in the model
 
 
 class Hmm(Arithmetic):
@@ -84,12 +86,17 @@ class Hmm(Arithmetic):
         first, *rest = self._divided(last, (1 << self.radix_bits) + abs(self.radix_offset) * carry)
         return (first + carry, *rest)
 
-    def fits(self) -> bool:
-        """Whether s is small enough for one carry pass to restore the stored bounds."""
-        if self.radix_bits < 16 or abs(self.radix_offset) >> self.radix_bits // 3:
-            return False
+    def misfit(self) -> str | None:
+        """Why the seed does not suit HMM, where one carry pass must restore the stored bounds."""
+        m, s = self.radix_bits, abs(self.radix_offset)
+        if m < _MIN_RADIX_BITS:
+            return f"the seed is below 2^{_MIN_RADIX_BITS}"
+        if s >> min(m // 3, _MAX_OFFSET_BITS):
+            return f"the seed is too far from 2^{m}: in 2^m + s, s has {s.bit_length()} bits"
         restored = self.normalised_bounds(self.loose_bounds)
-        return all(got <= most for got, most in zip(restored, self.stored_bounds, strict=True))
+        if any(got > most for got, most in zip(restored, self.stored_bounds, strict=True)):
+            return f"in 2^{m} + s, |s| = {s} is too large: a product would overflow a register"
+        return None
 
     def parameters(self) -> dict[str, int | tuple[int, ...]]:
         rows = self._row_bounds(self.x_bounds, self.y_bounds)

@@ -13,8 +13,10 @@ from paircore.errors import InputError
 from paircore.machine.arithmetic import Arithmetic, ceiling
 from paircore.machine.hmm import Hmm
 from paircore.machine.isa import Encoding, Opcode
+from paircore.machine.montgomery import Montgomery
 from paircore.machine.profile import Profile
 
+MULTIPLIERS: dict[str, type[Hmm | Montgomery]] = {"hmm": Hmm, "montgomery": Montgomery}
 _SUM_CYCLES = 3  # memory, operand register, accumulator
 
 
@@ -28,6 +30,10 @@ class Machine:
     @property
     def curve(self) -> Curve:
         return self.arithmetic.curve
+
+    @property
+    def multiplier(self) -> str:
+        return next(name for name, kind in MULTIPLIERS.items() if isinstance(self.arithmetic, kind))
 
     @property
     def profile(self) -> Profile:
@@ -74,8 +80,13 @@ class Machine:
         return 1 + ceiling(cycles.get(opcode, words), self.beats)
 
 
-def build_machine(curve: Curve, profile: Profile) -> Machine:
-    arithmetic = Hmm(curve, profile)
-    if not arithmetic.fits():
-        raise InputError(f"{curve.name}: the seed is too far from a power of two for HMM")
-    return Machine(arithmetic)
+def build_machine(curve: Curve, profile: Profile, multiplier: str | None = None) -> Machine:
+    """With no multiplier named, it is HMM where the seed allows."""
+    if multiplier is not None and multiplier.lower() not in MULTIPLIERS:
+        choices = ", ".join(MULTIPLIERS)
+        raise InputError(f"unknown multiplier {multiplier[:40]!r}; choose from {choices}")
+    misfit = Hmm(curve, profile).misfit()
+    kind = MULTIPLIERS[(multiplier or ("montgomery" if misfit else "hmm")).lower()]
+    if kind is Hmm and misfit:
+        raise InputError(f"{curve.name} cannot use the hmm multiplier: {misfit}; use montgomery")
+    return Machine(kind(curve, profile))

@@ -1,0 +1,76 @@
+// Montgomery multiplication of signed integers, for any odd modulus, one digit of y a cycle.
+//
+// result_o = (x * y + q * Prime) / R + addend_i, where R = 2^(Digits * DigitBits) and q in [0, R)
+// makes the division exact. It is valid, and addend_i is read, Digits + 2 cycles after start_i.
+// A product can start every Digits cycles: every cycle, if one digit holds all of y.
+module pc_fp_mult
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+(
+  input  logic   clk_i,
+  input  logic   clear_i,
+  input  logic   start_i,
+  input  x_t     x_i,
+  input  y_t     y_i,
+  input  loose_t addend_i,
+  output loose_t result_o
+);
+  typedef logic signed [MaxXBits+DigitBits-1:0] row_t;
+  typedef logic signed [MaxXBits+DigitBits:0] sum_t;
+  typedef logic signed [MaxXBits+2*DigitBits:0] total_t;
+  typedef logic [2*DigitBits-1:0] window_t;
+
+  logic [Digits+1:0] age_q;  // bit n: a product started n + 1 cycles ago
+  logic multiplying, last_digit, adding, first_row, finishing;
+
+  assign multiplying = age_q[Digits-1:0] != '0;
+  assign last_digit  = Digits == 1 || age_q[Digits-1];
+  assign adding      = age_q[Digits:1] != '0;
+  assign first_row   = Digits == 1 || age_q[1];
+  assign finishing   = Digits == 1 || age_q[Digits+1];
+
+  always_ff @(posedge clk_i) age_q <= clear_i ? '0 : {age_q[Digits:0], start_i};
+
+  // The product row. Only the last digit of y is signed.
+  logic signed [MaxXBits-1:0] x_q;
+  logic [Digits*DigitBits-1:0] y_q;
+  logic signed [DigitBits:0] digit;
+  row_t row_q;
+
+  assign digit = {last_digit && y_q[DigitBits-1], y_q[DigitBits-1:0]};
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) x_q <= x_i;
+    if (start_i) y_q <= (Digits * DigitBits)'($signed(y_i));
+    else if (Digits > 1 && multiplying) y_q <= y_q >> DigitBits;
+    if (multiplying) row_q <= row_t'(x_q) * row_t'(digit);
+  end
+
+  // The reduction row. A product's first row has nothing before it to reduce, which leaves that
+  // cycle free for the last reduction of the product ahead.
+  logic [DigitBits-1:0] quotient_q;
+  sum_t sum_q, incoming;
+  total_t total;
+
+  assign incoming = finishing ? sum_t'($signed(addend_i)) : sum_t'(row_q);
+  assign total = total_t'(sum_q) + total_t'(quotient_q) * total_t'(Prime)
+               + (total_t'(incoming) << DigitBits);
+  assign result_o = total[DigitBits+:MaxLooseBits];
+
+  // The next quotient is the second digit of total * NegatedInverse, but taking it from there
+  // would put two multipliers in one loop. Leaving quotient_q * Prime out of the total changes
+  // only the first digit of that product, from 0 to quotient_q.
+  window_t window, quotients;
+
+  assign window = (first_row ? '0 : window_t'(sum_q)) + (window_t'(row_q) << DigitBits);
+  assign quotients = window * window_t'(NegatedInverse);
+
+  always_ff @(posedge clk_i) begin
+    if (adding) begin
+      sum_q      <= first_row ? sum_t'(row_q) : sum_t'(total >>> DigitBits);
+      quotient_q <= quotients[DigitBits+:DigitBits];
+    end
+  end
+
+  wire unused_digit = ^quotients[DigitBits-1:0];
+endmodule
