@@ -1,0 +1,31 @@
+"""pc_multiplier with its pc_fp_mult, and the normaliser behind them."""
+
+from itertools import product
+from random import Random
+
+import cocotb
+from datapath import Timetable
+from operands import corner_words, product_kinds, random_word
+from pins import MACHINE
+
+from paircore.machine.isa import Opcode
+
+
+@cocotb.test()
+async def products_of_words_at_the_bounds_are_right_back_to_back(dut):
+    table, corners = Timetable(), corner_words(MACHINE)
+    for a, b in product(corners, repeat=2):
+        table.multiply(Opcode.MUL, 0, a, b)
+    for (opcode, mode), a in product(product_kinds(MACHINE), corners[::3]):
+        table.multiply(opcode, mode, a, corners[-1])
+    await table.check(dut)
+
+
+@cocotb.test()
+async def products_are_right_in_any_order_and_at_any_distance(dut):
+    table, rng = Timetable(), Random(1)
+    for _ in range(200):
+        opcode, mode = rng.choice(product_kinds(MACHINE))
+        table.multiply(opcode, mode, random_word(MACHINE, rng), random_word(MACHINE, rng))
+        table.pause(rng.choice([0, 0, rng.randrange(4 * MACHINE.product_interval)]))
+    await table.check(dut)

@@ -1,0 +1,75 @@
+"""pc_regfile with its memory."""
+
+from random import Random
+
+import cocotb
+from operands import random_word
+from pins import IMAGE, MACHINE, SLICE_BITS, SLICES, cycle, pack, reset, slice_of
+
+from paircore.compiler.image import Word
+from paircore.machine.isa import Bank
+
+PROFILE, ARITHMETIC = MACHINE.profile, MACHINE.arithmetic
+
+
+class Ports:
+    """Drives one step at a time, and checks each slice one cycle after its read."""
+
+    def __init__(self, dut) -> None:
+        self._dut, self._due = dut, None
+
+    async def step(self, reads: list[tuple[Bank, int, Word]], write=None) -> None:
+        address, written = write or (0, None)
+        for index in SLICES:
+            await cycle(
+                self._dut,
+                slice=index,
+                regfile_read=(1 << len(reads)) - 1,
+                regfile_constant=pack((bank is Bank.CONSTANT for bank, _, _ in reads), 1),
+                regfile_limb=pack((bank is Bank.LIMB for bank, _, _ in reads), 1),
+                regfile_addresses=pack((at for _, at, _ in reads), MACHINE.encoding.address_bits),
+                regfile_write=write is not None,
+                regfile_write_address=address,
+                regfile_write_data=slice_of(written, index) if write else 0,
+            )
+            if self._due is not None:
+                assert int(self._dut.regfile_operands.value) == self._due
+            # An idle port must give zero, since the adder sums all ports.
+            self._due = pack((slice_of(word, index) for _, _, word in reads), SLICE_BITS)
+
+
+@cocotb.test()
+async def a_register_holds_what_was_last_written_to_it(dut):
+    await reset(dut)
+    ports, rng = Ports(dut), Random(1)
+    words = [random_word(MACHINE, rng) for _ in range(PROFILE.registers)]
+    for write in enumerate(words):
+        await ports.step([], write)
+    for address, word in enumerate(words):
+        await ports.step([(Bank.ABSOLUTE, address, word)] * PROFILE.read_ports)
+    for _ in range(400):
+        target, *sources = rng.sample(
+            range(PROFILE.registers), rng.randint(0, PROFILE.read_ports) + 1
+        )
+        write = None
+        if not (sources and PROFILE.shared_port):
+            words[target] = random_word(MACHINE, rng)
+            write = target, words[target]
+        await ports.step([(Bank.ABSOLUTE, at, words[at]) for at in sources], write)
+    await ports.step([])
+
+
+@cocotb.test()
+async def constants_and_limbs_can_be_read_on_every_port(dut):
+    await reset(dut)
+    ports, rng = Ports(dut), Random(2)
+    zero, ones = (0,) * ARITHMETIC.coefficients, (1 << ARITHMETIC.limb_bits) - 1
+    for integer in MACHINE.curve.p - 1, (1 << MACHINE.curve.p.bit_length() - 1) - 1:
+        dut.regfile_limbs.value = integer
+        limbs = [integer >> i * ARITHMETIC.limb_bits & ones for i in range(ARITHMETIC.limbs)]
+        reads = [(Bank.LIMB, i, ((limb, *zero[1:]), zero)) for i, limb in enumerate(limbs)]
+        reads += [(Bank.CONSTANT, i, word) for i, word in enumerate(IMAGE.constants)]
+        orders = [rng.sample(reads, len(reads)) for _ in range(PROFILE.read_ports)]
+        for together in zip(*orders, strict=True):
+            await ports.step(list(together))
+        await ports.step([])

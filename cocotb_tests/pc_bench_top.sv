@@ -1,0 +1,115 @@
+// The units under test side by side, so that one build serves every bench. Structs are spelt out
+// as fields here, which keeps their layout out of the Python.
+module pc_bench_top
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+();
+  /*verilator public_flat_rw_on*/
+  logic clk, rst_n;
+  slice_index_t slice;
+
+  logic to_adder, to_multiplier, first, last, from_multiplier, multiplier_clear;
+  slice_index_t operand_slice;
+  logic [OpcodeBits-1:0] opcode;
+  logic [ModeBits-1:0] mode;
+  logic [ReadPorts*TermBits-1:0] terms;
+  logic [ReadPorts*$bits(slice_t)-1:0] operands;
+  logic [2*$bits(loose_t)-1:0] sum, product;
+  logic [$bits(slice_t)-1:0] stored;
+
+  logic [ReadPorts-1:0] regfile_read, regfile_constant, regfile_limb;
+  logic [ReadPorts*AddressBits-1:0] regfile_addresses;
+  logic [Limbs*LimbBits-1:0] regfile_limbs;
+  logic [ReadPorts*$bits(slice_t)-1:0] regfile_operands;
+  logic regfile_write;
+  address_t regfile_write_address;
+  logic [$bits(slice_t)-1:0] regfile_write_data;
+
+  logic [EntryBits-1:0] entry;
+  logic [OptionBits-1:0] options;
+  logic [ItemBits-1:0] items;
+
+  logic controller_start, controller_abort, controller_busy, controller_done;
+  logic [ErrorBits-1:0] controller_error;
+  logic step_ends, io_start, io_free, write;
+  logic [ReadPorts-1:0] read, read_constant, read_limb;
+  logic [ReadPorts*AddressBits-1:0] read_addresses;
+  address_t write_address;
+
+  logic start, abort, busy, done, in_valid, in_ready, out_valid, out_ready;
+  logic [ErrorBits-1:0] error;
+  logic [IoWordBits-1:0] in_data, out_data;
+  /*verilator public_off*/
+
+  tag_t tag;
+  read_t [ReadPorts-1:0] regfile_reads, controller_reads;
+  write_t controller_write;
+  instruction_t instruction;
+
+  assign tag = '{
+    to_adder: to_adder, to_multiplier: to_multiplier, first: first, last: last,
+    slice: operand_slice, opcode: opcode, mode: mode, terms: terms, default: '0
+  };
+  assign write = controller_write.valid;
+  assign write_address = controller_write.address;
+
+  for (genvar port = 0; port < ReadPorts; port++) begin : g_port
+    assign regfile_reads[port] = '{
+      valid: regfile_read[port],
+      constant: regfile_constant[port],
+      limb: regfile_limb[port],
+      address: regfile_addresses[port*AddressBits+:AddressBits]
+    };
+    assign read[port] = controller_reads[port].valid;
+    assign read_constant[port] = controller_reads[port].constant;
+    assign read_limb[port] = controller_reads[port].limb;
+    assign read_addresses[port*AddressBits+:AddressBits] = controller_reads[port].address;
+  end
+
+  pc_adder u_adder (.clk_i(clk), .tag_i(tag), .operands_i(operands), .sum_o(sum));
+
+  pc_multiplier u_multiplier (
+    .clk_i(clk), .clear_i(multiplier_clear), .tag_i(tag), .operands_i(operands), .product_o(product)
+  );
+
+  pc_normaliser u_normaliser (
+    .slice_i(slice), .loose_i(from_multiplier ? product : sum), .stored_o(stored)
+  );
+
+  pc_regfile u_regfile (
+    .clk_i(clk),
+    .slice_i(slice),
+    .reads_i(regfile_reads),
+    .limbs_i(regfile_limbs),
+    .operands_o(regfile_operands),
+    .write_i(regfile_write),
+    .write_address_i(regfile_write_address),
+    .write_data_i(regfile_write_data)
+  );
+
+  pc_controller u_controller (
+    .clk_i(clk), .rst_ni(rst_n),
+    .start_i(controller_start), .entry_i(entry), .options_i(options), .items_i(items),
+    .abort_i(controller_abort),
+    .busy_o(controller_busy), .done_o(controller_done), .error_o(controller_error),
+    .instruction_o(instruction),
+    .step_ends_o(step_ends),
+    .slice_o(),
+    .reads_o(controller_reads),
+    .tag_o(),
+    .write_o(controller_write),
+    .io_start_o(io_start),
+    .io_free_i(io_free),
+    .io_flag_i(1'b0),
+    .io_zero_i(!mode_has(instruction.mode, ModeNonzero)),  // meets every REQUIRE
+    .io_out_of_range_i(1'b0)
+  );
+
+  paircore u_core (
+    .clk_i(clk), .rst_ni(rst_n),
+    .start_i(start), .entry_i(entry), .options_i(options), .items_i(items), .abort_i(abort),
+    .busy_o(busy), .done_o(done), .error_o(error),
+    .in_valid_i(in_valid), .in_ready_o(in_ready), .in_data_i(in_data),
+    .out_valid_o(out_valid), .out_ready_i(out_ready), .out_data_o(out_data)
+  );
+endmodule
