@@ -11,7 +11,7 @@ from paircore.synth.timing import CLOCK, Timer
 
 # How much of its slack a sum takes in each round. Sums in a chain all see the same slack, so
 # none may take all of it; the last rounds only give back what was too much.
-_SHARES = (0.6, 0.6, 0.0, 0.0, 0.0)
+_SHARES = (0.7, 0.7, 0.0, 0.0, 0.0)
 _REPAIRS = 3
 _HOPELESS = 0.025  # of the period: lateness that a second try at the adder has not cured
 _GUARD = 0.01  # of the period: a rebuilt adder's delay is never quite the estimate
@@ -64,8 +64,11 @@ def close_timing(design: Design, timer: Timer) -> Netlist:
                 slack -= _GUARD * timer.period_ns
                 if slack < 0:
                     deadline = min(before, bit.time + slack)
+                elif share and slack < inf:
+                    # Plans are cautious, so a bit may well have come before its last deadline.
+                    deadline = (max(before, bit.time) if before < inf else bit.time) + share * slack
                 else:
-                    deadline = bit.time + share * slack if share and slack < inf else before
+                    deadline = before
                 deadlines[total].append(deadline)
     assert best is not None
     _, netlist, slacks = best

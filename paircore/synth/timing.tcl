@@ -44,6 +44,6 @@ proc print_power {activity macros} {
 
 proc print_critical_path {} {
   puts "@path"
-  report_checks -path_delay max -digits 3 -fields {capacitance slew} -no_line_splits
+  report_checks -path_delay max -path_group clk -digits 3 -fields {capacitance slew} -no_line_splits
   puts "@end"
 }
