@@ -1,0 +1,16 @@
+"""The machines under test. Every bench and every test of the core runs on each of them."""
+
+import pytest
+
+
+def _configuration(*marks: pytest.MarkDecorator, **options: str):
+    """`options` go to both `configure` and `pair`."""
+    return pytest.param(options, marks=marks, id="-".join(options.values()))
+
+
+# Each costs two Verilator builds; pass pytest.mark.slow to keep one out of `make test`.
+CONFIGURATIONS = [
+    _configuration(curve="bn258", profile="fast"),
+    _configuration(curve="bn258", profile="compact"),
+    _configuration(curve="bn258", profile="turbo"),
+]
