@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from paircore.curves import DEFAULT_CURVE, curve_named
+from paircore.curves import DEFAULT_CURVE, Curve
+from paircore.formats.curve_file import load_curve
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
 
 
 def configure(
-    curve: str | None = None,
+    curve: str | Path | Curve | None = None,
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
 ) -> Machine:
-    return build_machine(curve_named(curve or DEFAULT_CURVE), load_profile(profile), multiplier)
+    return build_machine(load_curve(curve or DEFAULT_CURVE), load_profile(profile), multiplier)

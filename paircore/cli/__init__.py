@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import click
 
 from paircore.backends import progress
+from paircore.cli.curve import curve
 from paircore.cli.demo import demo
 from paircore.cli.listing import listing
 from paircore.cli.output import spinner
@@ -18,7 +19,7 @@ from paircore.errors import PaircoreError
 
 
 @click.group(
-    commands=[pair, listing, demo], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[pair, curve, listing, demo], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="paircore")
 def commands() -> None:

@@ -9,7 +9,9 @@ from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
 
 curve = click.option(
-    "--curve", metavar="NAME", help=f"The curve. Default: the input's, or else {DEFAULT_CURVE}."
+    "--curve",
+    metavar="NAME|FILE",
+    help=f"A curve or a curve file. Default: the input's, or else {DEFAULT_CURVE}.",
 )
 profile = click.option(
     "--profile",

@@ -8,18 +8,20 @@ from functools import cache
 from pathlib import Path
 
 from paircore.curves.curve import FAMILIES, Curve
+from paircore.curves.seeds import parse_sum
 from paircore.errors import InputError
 
 DEFAULT_CURVE = "bn258"
 
 
 def _read(path: Path) -> Curve:
+    """These files are trusted, which keeps start-up quick; a test puts them through every check."""
     data = json.loads(path.read_text(encoding="utf-8"))
     (x0, x1), (y0, y1) = ([int(c, 16) for c in coordinate] for coordinate in data["g2"])
     return Curve(
         name=data["curve"],
         family=FAMILIES[data["family"]],
-        seed=int(data["seed"], 16),
+        seed=parse_sum(data["seed"]) or 0,
         b=data["b"],
         beta=data["beta"],
         xi=(data["xi"][0], data["xi"][1]),
@@ -27,8 +29,8 @@ def _read(path: Path) -> Curve:
         g1=(int(data["g1"][0], 16), int(data["g1"][1], 16)),
         g2=((x0, x1), (y0, y1)),
         gt=tuple(int(number, 16) for number in data["gt"]),
-        aliases=tuple(data["aliases"]),
-        security=data["security"],
+        aliases=tuple(data.get("aliases", ())),
+        security=data.get("security", ""),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import isqrt
 from typing import Literal
 
 from paircore.curves.fp2 import Field, Fp2
@@ -25,10 +26,31 @@ class Family:
     modulus: tuple[int, ...]  # modulus_factor times p
     modulus_factor: int
     order: tuple[int, ...]  # r
+    frobenius_trace: tuple[int, ...]
+
+    def p(self, seed: int) -> int:
+        return evaluate(self.modulus, seed) // self.modulus_factor
+
+    def r(self, seed: int) -> int:
+        return evaluate(self.order, seed)
+
+    def trace(self, seed: int) -> int:
+        return evaluate(self.frobenius_trace, seed)
+
+    def cofactor(self, seed: int) -> int:
+        return (self.p(seed) + 1 - self.trace(seed)) // self.r(seed)
+
+    def twist_cofactor(self, seed: int) -> int:
+        """Of the two sextic twists over Fp2, r divides the order of one."""
+        p, r = self.p(seed), self.r(seed)
+        trace = self.trace(seed) ** 2 - 2 * p
+        root = isqrt(3 * (4 * p * p - trace * trace))
+        orders = (p * p + 1 - (trace + signed) // 2 for signed in (root, -root))
+        return next(order // r for order in orders if order % r == 0)
 
 
-BN = Family("bn", (1, 6, 24, 36, 36), 1, (1, 6, 18, 36, 36))
-BLS12 = Family("bls12", (1, 1, 0, 2, 0, -2, 1), 3, (1, 0, -1, 0, 1))
+BN = Family("bn", (1, 6, 24, 36, 36), 1, (1, 6, 18, 36, 36), (1, 0, 6))
+BLS12 = Family("bls12", (1, 1, 0, 2, 0, -2, 1), 3, (1, 0, -1, 0, 1), (1, 1))
 FAMILIES = {family.name: family for family in (BN, BLS12)}
 
 
@@ -51,11 +73,11 @@ class Curve:
 
     @cached_property
     def p(self) -> int:
-        return evaluate(self.family.modulus, self.seed) // self.family.modulus_factor
+        return self.family.p(self.seed)
 
     @cached_property
     def r(self) -> int:
-        return evaluate(self.family.order, self.seed)
+        return self.family.r(self.seed)
 
     @cached_property
     def field(self) -> Field:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from paircore.curves.seeds import nearest_power
 from paircore.machine.arithmetic import Arithmetic, Bounds, ceiling, signed_bits
 
 _NOMINAL_COEFFICIENT_BITS = 64
@@ -28,8 +29,7 @@ class Hmm(Arithmetic):
 
     @cached_property
     def radix_bits(self) -> int:
-        t = abs(self.curve.seed)
-        return min(t.bit_length() - 1, t.bit_length(), key=lambda m: abs(t - (1 << m)))
+        return nearest_power(self.curve.seed)
 
     @property
     def radix_offset(self) -> int:

@@ -1,0 +1,18 @@
+"""How much security a curve offers, allowing for the exTNFS attack of 2016."""
+
+from __future__ import annotations
+
+from paircore.curves.curve import BLS12, BN, Curve
+
+# Bits of security by bits of p: Barbulescu and Duquesne, and the CFRG draft on pairing curves.
+_LEVELS = {BN: {254: 100, 446: 128, 462: 134}, BLS12: {381: 126, 443: 128}}
+
+
+def security(curve: Curve) -> str:
+    """The curve's own estimate, or else that of the next smaller size that has one."""
+    if curve.security:
+        return curve.security
+    levels = _LEVELS[curve.family]
+    reached = [level for size, level in levels.items() if size <= curve.p.bit_length()]
+    estimate = f"{max(reached)} bits or more" if reached else f"under {min(levels.values())} bits"
+    return f"{estimate} by its size; no outside review"
