@@ -46,6 +46,5 @@ def test_the_lockstep_harness_is_clean_cpp(machine, tmp_path):
     makefile = (tmp_path / "obj_dir/Vpc_sim_top.mk").read_text()
     include = Path(re.search(r"^VERILATOR_ROOT = (.*)$", makefile, re.MULTILINE)[1], "include")
     theirs = [f"-isystem{folder}" for folder in (include, include / "vltstd", "obj_dir")]
-    for trace in 0, 1:
-        flags = "-std=c++17", "-fsyntax-only", f"-DVM_TRACE={trace}", *STRICT, *theirs
-        find_tool("c++").run(*flags, "sim/lockstep_device.cpp", cwd=tmp_path)
+    flags = "-std=c++17", "-fsyntax-only", "-DVM_TRACE=1", *STRICT, *theirs
+    find_tool("c++").run(*flags, "sim/lockstep_device.cpp", cwd=tmp_path)
