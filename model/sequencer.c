@@ -53,7 +53,9 @@ void pc_advance(pc_sequencer *s, const pc_instruction *instruction) {
         if (frame->repeat == PC_REPEAT_EACH) frame->pointer[0] += instruction->count;
         s->pc = again ? instruction->target : frame->return_to;
         s->depth -= !again;
-    } else if (instruction->opcode == PC_OP_TAKE) {
+    } else if (instruction->opcode == PC_OP_TAKE && instruction->mode & PC_MODE_FIXED) {
+    s->chunk = instruction->count;
+  } else if (instruction->opcode == PC_OP_TAKE) {
         s->chunk = s->remaining < instruction->count ? s->remaining : instruction->count;
         s->remaining -= s->chunk;
     }

@@ -60,6 +60,8 @@ class Interpreter:
         match statement:
             case ir.Call():
                 self._call(statement, frame)
+            case ir.Take(most, fixed=True):
+                self._chunk = most
             case ir.Take(most):
                 self._chunk = min(most, self._remaining)
                 self._remaining -= self._chunk

@@ -160,9 +160,13 @@ class Invert:
 
 @dataclass(frozen=True)
 class Take:
-    """Moves up to `most` of the job's remaining items into the current chunk."""
+    """Moves up to `most` of the job's remaining items into the current chunk.
+
+    A `fixed` chunk has exactly `most` items, which the job does not count.
+    """
 
     most: int
+    fixed: bool = False
 
 
 Statement = Block | Call | Invert | Take

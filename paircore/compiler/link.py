@@ -13,7 +13,7 @@ from paircore.compiler.inversion import lower_inversions
 from paircore.compiler.lower import lower
 from paircore.compiler.schedule import schedule
 from paircore.machine import Machine
-from paircore.machine.isa import ENTRY_BITS, ENTRY_STRIDE, Instruction, Opcode, Operand
+from paircore.machine.isa import ENTRY_BITS, ENTRY_STRIDE, Instruction, Opcode, Operand, TakeMode
 
 _MOVES_PER_RUN = 2  # scheduling effort for each task, by how often its block runs
 _MAX_MOVES_PER_TASK = 60
@@ -74,7 +74,8 @@ def _routine(
             yield call, Note(routine.name, remark=", ".join(map(str, statement.arguments)))
         else:
             assert isinstance(statement, ir.Take)
-            yield Instruction(Opcode.TAKE, count=statement.most), Note(routine.name)
+            mode = TakeMode.FIXED if statement.fixed else 0
+            yield Instruction(Opcode.TAKE, mode, count=statement.most), Note(routine.name)
     # An array's head is as long as the array, and is never stepped through.
     stride = routine.parameters[0].words % 256 if routine.parameters else 0
     yield Instruction(Opcode.RETURN, target=starts[routine.name], count=stride), Note(routine.name)

@@ -94,5 +94,5 @@ def _arguments(this: Instruction, image: Image) -> str:
         case Opcode.REQUIRE:
             return f"{'nonzero' if this.mode else 'zero'}, else {Fault(this.count).name.lower()}"
         case Opcode.TAKE:
-            return f"up to {this.count}"
+            return f"{'a fixed' if this.mode else 'up to'} {this.count}"
     return ""

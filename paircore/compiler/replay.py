@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from paircore.compiler.image import Image
 from paircore.machine import Machine
-from paircore.machine.isa import ENTRY_STRIDE, Bank, Instruction, Opcode, Operand, Repeat
+from paircore.machine.isa import ENTRY_STRIDE, Bank, Instruction, Opcode, Operand, Repeat, TakeMode
 
 
 @dataclass
@@ -47,7 +47,9 @@ def replay(image: Image, machine: Machine, entry: int, items: int, options: int)
         pc += 1
         if this.opcode is Opcode.HALT:
             return
-        if this.opcode is Opcode.TAKE:
+        if this.opcode is Opcode.TAKE and this.mode & TakeMode.FIXED:
+            chunk = this.count
+        elif this.opcode is Opcode.TAKE:
             chunk = min(items, this.count)
             items -= chunk
         elif this.opcode is Opcode.CALL:

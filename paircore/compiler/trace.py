@@ -219,6 +219,6 @@ def invert(word: Ref) -> None:
     _scope.get().append(ir.Invert(word.start))
 
 
-def take(most: int) -> None:
-    """Begins a chunk of up to `most` of the job's items."""
-    _scope.get().append(ir.Take(most))
+def take(most: int, *, fixed: bool = False) -> None:
+    """Begins a chunk of up to `most` of the job's items, or a `fixed` one that uses none."""
+    _scope.get().append(ir.Take(most, fixed))

@@ -69,6 +69,10 @@ class RequireMode(IntFlag):
     NONZERO = 1
 
 
+class TakeMode(IntFlag):
+    FIXED = 1  # a chunk of exactly `count`, which uses none of the job's items
+
+
 class Repeat(IntEnum):
     """How often CALL runs its routine."""
 

@@ -1,8 +1,9 @@
-"""f^((p^12 - 1) / r), in place."""
+"""f^((p^12 - 1) / r) in place, or the fixed power of that which other libraries return."""
 
 from __future__ import annotations
 
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
+from paircore.curves import BN
 from paircore.microcode.gt import (
     cyclotomic_square,
     gt_conjugate,
@@ -11,13 +12,17 @@ from paircore.microcode.gt import (
     gt_multiply,
     power,
 )
+from paircore.microcode.options import Option
 from paircore.microcode.tower import GT_WORDS
 
 
 @subroutine
 def final_exponentiation(f: Ref) -> None:
     _easy_part(f)
-    _bn_hard_part(f)
+    bn = the_curve().family == BN
+    exact, peer = (_bn_hard_part, _bn_peer_part) if bn else (_bls12_hard_part, _bls12_peer_part)
+    exact.when(Option.PEER_POWER, is_set=False)(f)
+    peer.when(Option.PEER_POWER)(f)
 
 
 @subroutine
@@ -67,9 +72,80 @@ def _bn_hard_part(f: Ref) -> None:
     gt_multiply(c, c, a)
     gt_conjugate(c)  # all but y0
 
-    gt_frobenius(a, f, power=1)
-    gt_frobenius(b, f, power=2)
+    gt_frobenius(a, f, power=2)
     gt_multiply(c, c, a)
-    gt_multiply(c, c, b)
-    gt_frobenius(b, b, power=1)
-    gt_multiply(f, c, b)
+    gt_multiply(f, f, a)
+    gt_frobenius(f, f, power=1)
+    gt_multiply(f, f, c)
+
+
+@subroutine
+def _bn_peer_part(f: Ref) -> None:
+    """The 2z(6z^2 + 3z + 1)-th power of the hard part (Fuentes-Castaneda et al.)."""
+    a, b, c, d = (local(name, GT_WORDS) for name in "abcd")
+    _seed_power(a, f)
+    cyclotomic_square(a, a)  # 2z
+    cyclotomic_square(b, a)
+    gt_multiply(b, b, a)  # 6z
+    _seed_power(c, b)  # 6z^2
+    gt_multiply(b, b, c)
+    _seed_power(d, c)
+    cyclotomic_square(d, d)
+    gt_conjugate(a)
+    gt_multiply(b, b, d)  # 12z^3 + 6z^2 + 6z, the digit of p^2
+    gt_multiply(a, a, b)  # the digit of p
+    gt_conjugate(f)
+    gt_multiply(d, a, f)  # the digit of p^3
+    gt_conjugate(f)
+    gt_multiply(f, f, c)
+    gt_multiply(f, f, b)  # the digit of 1
+    _times_frobenius(f, a, power=1)
+    _times_frobenius(f, b, power=2)
+    gt_frobenius(d, d, power=1)
+    _times_frobenius(f, d, power=2)
+
+
+def _times_frobenius(f: Ref, factor: Ref, power: int) -> None:
+    gt_frobenius(factor, factor, power=power)
+    gt_multiply(f, f, factor)
+
+
+def _times_inverse(out: Ref, factor: Ref) -> None:
+    gt_conjugate(factor)
+    gt_multiply(out, out, factor)
+    gt_conjugate(factor)
+
+
+@subroutine
+def _bls12_hard_part(f: Ref) -> None:
+    """(z - 1)^2 / 3 * (z + p)(z^2 + p^2 - 1) + 1 (Hayashida, Hayasaka and Teruya)."""
+    a = local("a", GT_WORDS)
+    power(a, f, (the_curve().seed - 1) // 3)
+    _bls12_finish(f, a)
+
+
+@subroutine
+def _bls12_peer_part(f: Ref) -> None:
+    """The cube of the hard part, in which every exponent is as sparse as the seed."""
+    a, square = local("a", GT_WORDS), local("square", GT_WORDS)
+    _seed_power(a, f)
+    _times_inverse(a, f)
+    cyclotomic_square(square, f)
+    gt_multiply(f, f, square)
+    _bls12_finish(f, a)
+
+
+@subroutine
+def _bls12_finish(f: Ref, a: Ref) -> None:
+    """f times the (z - 1)(z + p)(z^2 + p^2 - 1)-th power of a."""
+    b = local("b", GT_WORDS)
+    _seed_power(b, a)
+    _times_inverse(b, a)
+    _seed_power(a, b)
+    _times_frobenius(a, b, power=1)
+    _times_inverse(f, a)
+    gt_frobenius(b, a, power=2)
+    gt_multiply(f, f, b)
+    _seed_power(b, a)
+    _seed_power(a, b)
+    gt_multiply(f, f, a)

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from paircore.compiler.trace import Ref, constant, invert, local, send, subroutine, the_curve
+from paircore.compiler.trace import (
+    Ref,
+    constant,
+    flag_if_zero,
+    invert,
+    local,
+    select,
+    send,
+    subroutine,
+    the_curve,
+)
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.tower import GT_WORDS, Fp6, Fp12
 
 _UNROLL = 4  # squarings in a row overlap only within one routine
-
-
-@subroutine
-def gt_one(out: Ref) -> None:
-    out.store(Fp12.sparse({0: constant(1)}))
 
 
 @subroutine
@@ -105,3 +110,21 @@ def send_word(word: Ref) -> None:
 def gt_send(f: Ref) -> None:
     for offset in range(f.words):
         send_word(f.part(offset))
+
+
+@subroutine
+def _clear_unless_zero(verdict: Ref, word: Ref) -> None:
+    for lane in (word[0], word[0].im()):
+        flag_if_zero(lane)
+        verdict[0] = select(verdict[0], constant(0))
+
+
+@subroutine
+def send_is_one(f: Ref) -> None:
+    """Sends 1 or 0, and spoils f."""
+    verdict = local("verdict", 1)
+    verdict[0] = constant(1)
+    f[0] = f[0] - constant(1)
+    for offset in range(f.words):
+        _clear_unless_zero(verdict, f.part(offset))
+    send(verdict[0])

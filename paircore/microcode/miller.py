@@ -1,17 +1,13 @@
-"""Miller loops over a chunk of pairs, which share the squarings of f.
-
-Each loop ends with T at a multiple of Q that an endomorphism also gives, exactly when Q is in
-G2. Comparing the two is the subgroup check, at almost no cost.
-"""
+"""Miller loops over a chunk of pairs, which share the squarings of f."""
 
 from __future__ import annotations
 
 from paircore.compiler.trace import Ref, subroutine, the_curve
-from paircore.machine.isa import Fault
-from paircore.microcode.digits import runs, signed_digits
+from paircore.curves import BN
+from paircore.microcode import walk
 from paircore.microcode.gt import gt_conjugate, gt_copy
-from paircore.microcode.pair import Option, Pair
-from paircore.microcode.points import Projective
+from paircore.microcode.options import Option
+from paircore.microcode.pair import Pair
 from paircore.microcode.tower import Fp12
 
 
@@ -49,62 +45,45 @@ def _add_step(words: Ref, f: Ref, *, line_only: bool = False) -> None:
 
 
 @subroutine
-def _map_q(words: Ref, *, power: int, negated: bool = False) -> None:
-    pair = Pair(words)
-    q = pair.q.frobenius(power)
-    pair.set_q(-q if negated else q)
-
-
-@subroutine
-def _negate_t(words: Ref) -> None:
-    pair = Pair(words)
-    pair.set_t(Projective(pair.t.x, -pair.t.y, pair.t.z))
-
-
-@subroutine
-def _require_t_is_psi_q(words: Ref) -> None:
-    pair = Pair(words)
-    pair.t.require_equal(pair.q.frobenius(1), Fault.NOT_IN_G2)
-
-
-@subroutine
-def _check_subgroup(pairs: Ref) -> None:
-    _require_t_is_psi_q.each()(pairs)
-
-
-def _loop(pairs: Ref, f: Ref, count: int) -> None:
-    """f = the product of f_{count,Q}(P), and each T = [count]Q."""
+def _loop(pairs: Ref, f: Ref, *, plain: bool = False) -> None:
+    """f = the product of f_{n,Q}(P), and each T = [n]Q, for optimal ate's n or `plain` ate's."""
+    curve = the_curve()
+    count = 6 * curve.seed**2 if plain else walk.optimal_count(curve)
     _first_step(pairs, f)
     _double_step.each(skip=1)(pairs, f)
-    done, sign = 1, 1
-    for doublings, digit in runs(signed_digits(abs(count))):
-        _square_and_double.times(doublings - done)(pairs, f)
-        done = 0
-        if digit * sign < 0:
-            _map_q.each()(pairs, power=0, negated=True)
-            sign = -sign
-        if digit:
-            _add_step.each()(pairs, f)
-    if sign < 0:
-        _map_q.each()(pairs, power=0, negated=True)
+    walk.to_multiple(
+        pairs,
+        count,
+        double=lambda times: _square_and_double.times(times)(pairs, f),
+        add=lambda: _add_step.each()(pairs, f),
+    )
     if count < 0:
         gt_conjugate(f)
-        _negate_t.each()(pairs)
 
 
-@subroutine
-def _bn_loop(pairs: Ref, f: Ref) -> None:
-    _loop(pairs, f, 6 * the_curve().seed + 2)
+def optimal_ate(pairs: Ref, f: Ref) -> None:
+    _loop(pairs, f)
+    if the_curve().family == BN:
+        walk.closing_steps(pairs, add=lambda: _add_step.each()(pairs, f))
+    walk.check_subgroup.when(Option.VALIDATE)(pairs)
 
 
-@subroutine
-def _closing_lines(pairs: Ref, f: Ref) -> None:
-    """Adds psi(Q) and -psi^2(Q); on G2 that leaves T = -psi^3(Q)."""
-    _map_q.each()(pairs, power=1)
-    _add_step.each()(pairs, f)
-    _map_q.each()(pairs, power=1, negated=True)
-    _add_step.each()(pairs, f)
-    _check_subgroup.when(Option.VALIDATE)(pairs)
+def ate(pairs: Ref, f: Ref) -> None:
+    _loop(pairs, f, plain=True)
+    walk.check_subgroup.when(Option.VALIDATE)(pairs)
+
+
+def r_ate(pairs: Ref, f: Ref, g: Ref) -> None:
+    """The R-ate value is f * g^p.
+
+    The line through psi(aQ + Q) and aQ also meets psi^4(Q), so no point has to be made affine.
+    """
+    _loop(pairs, f)
+    gt_copy(g, f)
+    _add_step.each()(pairs, g, line_only=True)
+    walk.map_q.each()(pairs, power=4)
+    _add_step.each()(pairs, f, line_only=True)
+    _check_after_r_ate.when(Option.VALIDATE)(pairs)
 
 
 @subroutine
@@ -115,32 +94,6 @@ def _advance(words: Ref) -> None:
 
 @subroutine
 def _check_after_r_ate(pairs: Ref) -> None:
-    """Moves T as the closing lines would, from Q's place holding psi^4(Q)."""
-    _map_q.each()(pairs, power=3, negated=True)  # psi^6 = -1
-    _advance.each()(pairs)
-    _map_q.each()(pairs, power=1, negated=True)
-    _advance.each()(pairs)
-    _check_subgroup(pairs)
-
-
-def optimal_ate(pairs: Ref, f: Ref) -> None:
-    _bn_loop(pairs, f)
-    _closing_lines(pairs, f)
-
-
-def ate(pairs: Ref, f: Ref) -> None:
-    _loop(pairs, f, 6 * the_curve().seed ** 2)
-    _check_subgroup.when(Option.VALIDATE)(pairs)
-
-
-def r_ate(pairs: Ref, f: Ref, g: Ref) -> None:
-    """The R-ate value is f * g^p.
-
-    The line through psi(aQ + Q) and aQ also meets psi^4(Q), so no point has to be made affine.
-    """
-    _bn_loop(pairs, f)
-    gt_copy(g, f)
-    _add_step.each()(pairs, g, line_only=True)
-    _map_q.each()(pairs, power=4)
-    _add_step.each()(pairs, f, line_only=True)
-    _check_after_r_ate.when(Option.VALIDATE)(pairs)
+    walk.map_q.each()(pairs, power=2, negated=True)  # back to Q, as psi^6 = -1
+    walk.closing_steps(pairs, add=lambda: _advance.each()(pairs))
+    walk.check_subgroup(pairs)

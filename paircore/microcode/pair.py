@@ -1,30 +1,16 @@
-"""One pair (P, Q) in the register file: how it is laid out, received and validated."""
+"""One pair (P, Q) in the register file: how it is laid out and received."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
 
-from paircore.compiler.trace import (
-    Ref,
-    constant,
-    receive,
-    receive_flag,
-    require_zero,
-    select,
-    subroutine,
-    the_curve,
-)
+from paircore.compiler.trace import Ref, constant, receive_flag, select, subroutine, the_curve
 from paircore.machine.isa import Fault
+from paircore.microcode.g1 import receive_g1, receive_word, unpacked
+from paircore.microcode.options import Option
 from paircore.microcode.points import Affine, Projective
 
 PAIR_WORDS = 6
-
-
-class Option(IntEnum):
-    """Bits of a job's options."""
-
-    VALIDATE = 0
 
 
 @dataclass(frozen=True)
@@ -35,7 +21,7 @@ class Pair:
 
     @property
     def p(self) -> Affine:
-        return Affine(self.words[0].re(), self.words[0].im())
+        return unpacked(self.words[0])
 
     @property
     def q(self) -> Affine:
@@ -53,11 +39,6 @@ class Pair:
 
 
 @subroutine
-def _receive_word(word: Ref) -> None:
-    word[0] = receive().with_upper(receive())
-
-
-@subroutine
 def neutral_pair(words: Ref) -> None:
     """A pair that contributes 1: at P = (0, 0), every line lies in a proper subfield."""
     curve = the_curve()
@@ -67,35 +48,27 @@ def neutral_pair(words: Ref) -> None:
 
 @subroutine
 def receive_pair(words: Ref) -> None:
-    """P, a flag for its being at infinity, then Q and its flag.
+    receive_g1(words.part(0))
+    receive_q(words)
 
-    A point at infinity is replaced by its generator, so that the same checks and the same loop
-    run for every input. Its partner is kept, to be validated, and the pair is made neutral.
+
+@subroutine
+def receive_q(words: Ref) -> None:
+    """x, y, then a flag for infinity, which makes the pair neutral.
+
+    The generator takes infinity's place, so that the same checks and loop run for every input.
     """
-    curve = the_curve()
-    p_to_check = words.part(3)
-    _receive_word(words.part(0))
-    receive_flag()
-    p_to_check[0] = select(constant(curve.field(*curve.g1)), words[0])
-    words[0] = select(constant(0), words[0])
-
-    _receive_word(words.part(1))
-    _receive_word(words.part(2))
+    curve, pair = the_curve(), Pair(words)
+    receive_word(words.part(1))
+    receive_word(words.part(2))
     receive_flag()
     words[0] = select(constant(0), words[0])
     for offset, coordinate in enumerate(curve.g2, start=1):
         words[offset] = select(constant(curve.field(*coordinate)), words[offset])
-
-    _check_equations.when(Option.VALIDATE)(words, p_to_check)
-    pair = Pair(words)
     pair.set_t(Projective(pair.q.x, pair.q.y, constant(1)))
+    _check_twist.when(Option.VALIDATE)(words)
 
 
 @subroutine
-def _check_equations(words: Ref, p: Ref) -> None:
-    curve = the_curve()
-    for (x, y), b, fault in (
-        (Affine(p[0].re(), p[0].im()), curve.field(curve.b), Fault.NOT_ON_CURVE),
-        (Pair(words).q, curve.twist_b, Fault.NOT_ON_TWIST),
-    ):
-        require_zero(y.square() - x.square() * x - constant(b), fault)
+def _check_twist(words: Ref) -> None:
+    Pair(words).q.require_on_curve(the_curve().twist_b, Fault.NOT_ON_TWIST)

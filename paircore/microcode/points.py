@@ -1,7 +1,7 @@
 """Points in homogeneous coordinates on y^2 = x^3 + b, over Fp or Fp2, and the lines through them.
 
-The formulas are incomplete: doubling a point of order two, or adding a point to itself or to its
-negative, gives Z = 0. Z then stays 0, so one test at the end of a chain covers all of it.
+`double` and `add` are incomplete: doubling a point of order two, or adding a point to itself or
+its negative, gives Z = 0. Z then stays 0, so one test at the end of a chain covers all of it.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from paircore.compiler.trace import require_nonzero, require_zero, the_curve
+from paircore.compiler.trace import constant, require_nonzero, require_zero, the_curve
 from paircore.compiler.values import Value
 from paircore.curves.fp2 import Fp2
 from paircore.machine.isa import Fault
@@ -26,6 +26,9 @@ class Affine:
 
     def __neg__(self) -> Affine:
         return Affine(self.x, -self.y)
+
+    def require_on_curve(self, b: Fp2, fault: Fault) -> None:
+        require_zero(self.y.square() - self.x.square() * self.x - constant(b), fault)
 
     def frobenius(self, power: int) -> Affine:
         """The endomorphism psi^power of the twist, which is multiplication by p^power on G2."""
@@ -83,6 +86,18 @@ class Projective:
         run3, x_run2 = run * run2, x * run2
         h = run3 + z * rise.square() - 2 * x_run2
         return Projective(run * h, rise * (x_run2 - h) - y * run3, z * run3), chord
+
+    def complete_add(self, other: Projective, b: Fp2) -> Projective:
+        """Renes, Costello and Batina: right for all points of odd order, infinity included."""
+        (x1, y1, z1), (x2, y2, z2) = self, other
+        xx, yy, zz = x1 * x2, y1 * y2, z1 * z2
+        xy = (x1 + y1) * (x2 + y2) - xx - yy
+        yz = (y1 + z1) * (y2 + z2) - yy - zz
+        xz = ((x1 + z1) * (x2 + z2) - xx - zz) * (b * 3)
+        plus, minus = yy + zz * (b * 3), yy - zz * (b * 3)
+        return Projective(
+            xy * minus - yz * xz, plus * minus + (3 * xx) * xz, yz * plus + (3 * xx) * xy
+        )
 
     def require_equal(self, q: Affine, fault: Fault) -> None:
         require_nonzero(self.z, fault)

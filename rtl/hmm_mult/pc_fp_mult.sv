@@ -27,23 +27,19 @@ module pc_fp_mult
 
   // The last Montgomery step. Unlike the others it reduces its quotient digit first, modulo t,
   // which is what keeps the top coefficient of the result small.
-  localparam int CarryBits = ColumnBits[0] - RadixBits;
-  typedef logic signed [RadixBits+1:0] quotient_t;
-
-  logic signed [CarryBits-1:0] carry;
-  quotient_t quotient;
-
-  assign carry = columns[0][RadixBits+:CarryBits];
-  assign quotient = quotient_t'(columns[0][RadixBits-1:0])
-                  - quotient_t'(carry) * quotient_t'(RadixOffset);
+  // That digit is low - s * carry; its parts are scaled apart, to keep an adder off this path.
+  wire [RadixBits-1:0] low = columns[0][RadixBits-1:0];
+  wire signed [ColumnBits[0]-RadixBits-1:0] carry = columns[0][ColumnBits[0]-1:RadixBits];
 
   for (genvar i = 0; i < Coefs; i++) begin : g_coef
     typedef logic signed [LooseBits[i]-1:0] result_t;
+    localparam result_t CarryFactor =
+        result_t'(RadixOffset) * result_t'(Polynomial[i+1]) + result_t'(i == 0);
     result_t result;
 
     assign result = result_t'($signed(columns[i+1])) + result_t'($signed(addend_i[i]))
-                  - result_t'(quotient) * result_t'(Polynomial[i+1])
-                  + (i == 0 ? result_t'(carry) : result_t'(0));
+                  - result_t'(low) * result_t'(Polynomial[i+1])
+                  + result_t'(carry) * CarryFactor;
     assign result_o[i] = MaxLooseBits'(result);
   end
 

@@ -80,7 +80,9 @@ module pc_sequencer
       options_q   <= options_i;
       remaining_q <= items_i;
     end else if (advance_i) begin
-      if (instruction_i.opcode == OpTake) begin
+      if (instruction_i.opcode == OpTake && mode_has(instruction_i.mode, ModeFixed)) begin
+        chunk_q <= count;
+      end else if (instruction_i.opcode == OpTake) begin
         chunk_q     <= taken;
         remaining_q <= remaining_q - ItemBits'(taken);
       end

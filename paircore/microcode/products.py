@@ -1,0 +1,54 @@
+"""Jobs over any number of pairs in fixed memory, around a Miller loop for one chunk of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from paircore.compiler.trace import Ref, Subroutine, local, subroutine, take
+from paircore.machine import Machine
+from paircore.microcode.final_exponentiation import final_exponentiation
+from paircore.microcode.gt import gt_multiply, gt_send, send_is_one
+from paircore.microcode.options import Option
+from paircore.microcode.tower import GT_WORDS
+
+_RESERVED_WORDS = 3 * GT_WORDS + 22  # three Fp12 values, and a Miller step's temporaries
+_MAX_CHUNK = 64  # past this, sharing more squarings gains under 1%
+
+
+def chunk_size(machine: Machine, item_words: int) -> int:
+    """How many items fit in the register file at once."""
+    spare = machine.profile.registers - _RESERVED_WORDS
+    return min(max(spare // item_words, 1), _MAX_CHUNK)
+
+
+def finish(f: Ref) -> None:
+    final_exponentiation(f)
+    gt_send.when(Option.IS_ONE, is_set=False)(f)
+    send_is_one.when(Option.IS_ONE)(f)
+
+
+def entry_points(name: str, miller_loop: Subroutine, chunk: int) -> dict[str, Callable[[], None]]:
+    """`name` multiplies all the pairings, with one final exponentiation; `name each` does not."""
+
+    @subroutine
+    def next_chunk(total: Ref, *, of: str) -> None:
+        f = local("f", GT_WORDS)
+        take(chunk)
+        miller_loop(f)
+        gt_multiply(total, total, f)
+
+    def product() -> None:
+        total = local("total", GT_WORDS)
+        take(chunk)
+        miller_loop(total)
+        next_chunk.while_items_remain()(total, of=name)
+        finish(total)
+
+    @subroutine
+    def next_pairing(*, of: str) -> None:
+        f = local("f", GT_WORDS)
+        take(1)
+        miller_loop(f)
+        finish(f)
+
+    return {name: product, f"{name} each": lambda: next_pairing.while_items_remain()(of=name)}
