@@ -3,22 +3,29 @@
 The names here are the public interface. Everything in the subpackages may change.
 """
 
+from paircore.api.checks import CheckResult, check, groth16
 from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
+from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.pairing import PairResult, pair
 from paircore.errors import InputError, MismatchError, PaircoreError, ToolError
 
 __all__ = [
+    "CheckResult",
     "CurveFacts",
     "FoundCurve",
     "InputError",
     "MismatchError",
     "PairResult",
     "PaircoreError",
+    "PrecomputeResult",
     "ToolError",
+    "check",
     "find_curve",
+    "groth16",
     "list_curves",
     "listing",
     "pair",
+    "precompute",
     "show_curve",
 ]

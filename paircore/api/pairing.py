@@ -1,33 +1,42 @@
-"""Products of pairings."""
+"""Products and batches of pairings."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.configuration import configure
-from paircore.api.pair_stream import PairStream
-from paircore.backends.images import pairing_rom
-from paircore.backends.simulate import numbers_of, simulate
-from paircore.curves import curve_named
+from paircore.api.inputs import Pairs, agreed_pairing, machine_for, take_pairs, with_generators
+from paircore.api.lines import stream_with_lines
+from paircore.api.stream import Stream
+from paircore.backends.images import program_rom
+from paircore.backends.simulate import numbers_of
 from paircore.errors import InputError
-from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
+from paircore.formats.lines import read_lines
 from paircore.formats.place import Place, quote
 from paircore.machine import DEFAULT_PROFILE
+from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS
+from paircore.microcode.tower import GT_WORDS
 
-Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
+GT_POWERS = ("exact", "peer")
+_GT_NUMBERS = 2 * GT_WORDS
 
 
 @dataclass(frozen=True)
 class PairResult:
-    gt: tuple[int, ...]
+    gts: tuple[tuple[int, ...], ...]  # the product alone, or with `each` one for every pair
     cycles: int
     curve: str
+    p: int
     pairing: str
     pairs: int
     subroutines: dict[str, int]  # the cycles spent in each, not counting those that it calls
+
+    @property
+    def gt(self) -> tuple[int, ...]:
+        """The one result; a batch has only `gts`."""
+        (gt,) = self.gts
+        return gt
 
 
 def pair(
@@ -35,61 +44,50 @@ def pair(
     *,
     curve: str | None = None,
     pairing: str | None = None,
+    gt_power: str = "exact",
+    each: bool = False,
+    lines: str | Path | None = None,
     on: str = "rtl",
     profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
     validate: bool = True,
     waves: str | Path | None = None,
 ) -> PairResult:
-    """The product of the pairings of `pairs`, computed on the core.
+    """The product of the pairings of `pairs`, or `each` of them, computed on the core.
 
     `pairs` is a file's name, a parsed input file, a list of (p, q), or None for the generators.
+    `lines` names a file from `precompute`.
     """
-    given = _read(pairs)
-    machine = configure(_curve_name(curve, given), profile)
-    pairing = _pairing_name(pairing, given)
-    points = given.pairs if pairs is not None else (Pair(machine.curve.g1, machine.curve.g2),)
-    stream = PairStream(machine, points, Place(given.source)["pairs"])
-    job = stream.job(PAIRINGS.index(pairing), validate=validate)
-    rom = pairing_rom(machine)
-    (outcome,) = simulate(rom, [job], on, None if waves is None else Path(waves))
-    stream.raise_fault(outcome, job, lambda jobs: simulate(rom, jobs, on))
+    if gt_power not in GT_POWERS:
+        raise InputError(f"unknown GT power {quote(gt_power)}; choose from {', '.join(GT_POWERS)}")
+    given = take_pairs(pairs)
+    named = [(given.curve, given.source)]
+    stored = None if lines is None else read_lines(lines)
+    if stored:
+        named.append((stored.curve, stored.source))
+    machine = machine_for(curve, profile, multiplier, named)
+    pairing = agreed_pairing(pairing, given, machine.curve)
+    if pairs is None:
+        given = with_generators(given, machine.curve)
+
+    if stored is None:
+        stream = Stream(machine)
+        stream.pairs(given.pairs, Place(given.source)["pairs"])
+    elif pairing == PAIRINGS[0]:
+        stream = stream_with_lines(machine, given, stored, each=each, validate=validate)
+    else:
+        raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
+    rom = program_rom(machine, "lines" if stored else "pairing")
+    options = [Option.VALIDATE] * validate + [Option.PEER_POWER] * (gt_power == "peer")
+    entry = f"{pairing} each" if each else pairing
+    outcome = stream.run(rom, entry, len(given.pairs), options, on, waves)
+    numbers = numbers_of(outcome.words, machine)
     return PairResult(
-        gt=tuple(numbers_of(outcome.words, machine)),
+        gts=tuple(tuple(numbers[i : i + _GT_NUMBERS]) for i in range(0, len(numbers), _GT_NUMBERS)),
         cycles=outcome.cycles,
         curve=machine.curve.name,
+        p=machine.curve.p,
         pairing=pairing,
-        pairs=len(points),
+        pairs=len(given.pairs),
         subroutines=dict(outcome.cycles_by_routine(rom).most_common()),
     )
-
-
-def _read(pairs: Pairs) -> PairsInput:
-    if isinstance(pairs, str | Path):
-        return read_pairs(pairs)
-    if isinstance(pairs, Mapping):
-        return parse_pairs(pairs, "input")
-    return parse_pairs({"pairs": [] if pairs is None else pairs}, "input")
-
-
-def _curve_name(chosen: str | None, given: PairsInput) -> str | None:
-    if given.curve is None:
-        return chosen
-    place = Place(given.source)["curve"]
-    try:
-        named = curve_named(given.curve)
-    except InputError as error:
-        raise place.refusal(str(error)) from None
-    if chosen is not None and curve_named(chosen) != named:
-        raise place.refusal(f"{named.name}, but --curve is {curve_named(chosen).name}")
-    return named.name
-
-
-def _pairing_name(chosen: str | None, given: PairsInput) -> str:
-    place = Place(given.source)["pairing"]
-    if chosen and given.pairing and chosen != given.pairing:
-        raise place.refusal(f"{quote(given.pairing)}, but --pairing is {quote(chosen)}")
-    name = chosen or (PAIRINGS[0] if given.pairing is None else given.pairing)
-    if name not in PAIRINGS:
-        cause = f"unknown pairing {quote(name)}; choose from {', '.join(PAIRINGS)}"
-        raise InputError(cause) if chosen else place.refusal(cause)
-    return name

@@ -12,8 +12,9 @@ from paircore.backends.progress import activity
 from paircore.compiler import ir
 from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
+from paircore.errors import InputError
 from paircore.machine import Machine
-from paircore.microcode.pairings import pairing_program
+from paircore.microcode.programs import DEFAULT_PROGRAM, PROGRAMS
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _COMPILER = [_PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
@@ -41,5 +42,11 @@ def compiled(source: Callable[[Machine], ir.Program], machine: Machine) -> Rom:
     return Rom(machine, cached("image", [source.__name__, repr(machine), *_COMPILER], build))
 
 
+def program_rom(machine: Machine, program: str) -> Rom:
+    if program not in PROGRAMS:
+        raise InputError(f"unknown program {program[:40]!r}; choose from {', '.join(PROGRAMS)}")
+    return compiled(PROGRAMS[program], machine)
+
+
 def pairing_rom(machine: Machine) -> Rom:
-    return compiled(pairing_program, machine)
+    return program_rom(machine, DEFAULT_PROGRAM)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import subprocess
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from paircore.backends.build import lockstep_simulator, model_simulator
@@ -77,15 +79,14 @@ def simulate(rom: Rom, jobs: Sequence[Job], on: str, waves: Path | None = None) 
 
 
 def run_simulator(command: Sequence[str | Path], rom: Rom, jobs: Sequence[Job]) -> list[Outcome]:
-    numbers = (
-        (j.entry, j.options, j.items, j.stall_seed, j.abort_cycle, len(j.words), *j.words)
-        for j in jobs
-    )
-    text = "".join(" ".join(map(str, job)) + "\n" for job in numbers)
     try:
-        with activity(f"Simulating {rom.machine}"):
+        with activity(f"Simulating {rom.machine}"), tempfile.TemporaryFile("w+") as script:
+            for j in jobs:
+                header = (j.entry, j.options, j.items, j.stall_seed, j.abort_cycle, len(j.words))
+                script.writelines(f"{number:d}\n" for number in chain(header, j.words))
+            script.seek(0)
             run = subprocess.run(
-                command, input=text, cwd=rom.folder, capture_output=True, text=True
+                command, stdin=script, cwd=rom.folder, capture_output=True, text=True
             )
     except OSError as error:
         raise ToolError(f"cannot start the simulator: {error}") from None

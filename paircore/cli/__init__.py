@@ -10,16 +10,18 @@ from collections.abc import Sequence
 import click
 
 from paircore.backends import progress
+from paircore.cli.checks import check, groth16
 from paircore.cli.curve import curve
 from paircore.cli.demo import demo
 from paircore.cli.listing import listing
 from paircore.cli.output import spinner
-from paircore.cli.pair import pair
+from paircore.cli.pair import pair, precompute
 from paircore.errors import PaircoreError
 
 
 @click.group(
-    commands=[pair, curve, listing, demo], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[pair, precompute, check, groth16, curve, listing, demo],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="paircore")
 def commands() -> None:

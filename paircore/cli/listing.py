@@ -14,6 +14,8 @@ from paircore.cli.output import print_json
 @click.command()
 @options.curve
 @options.profile
+@options.multiplier
+@options.program
 @options.as_json
 def listing(as_json: bool, **choices: Any) -> None:
     """Print the program ROM as annotated assembly."""

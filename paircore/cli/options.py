@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
 from paircore.backends.simulate import BACK_ENDS
 from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
+from paircore.microcode.programs import DEFAULT_PROGRAM, PROGRAMS
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 curve = click.option(
     "--curve",
@@ -38,3 +44,15 @@ validate = click.option(
     help="Check on the core that points are on the curve and in the subgroup (the default).",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+program = click.option(
+    "--program",
+    type=click.Choice(list(PROGRAMS), case_sensitive=False),
+    default=DEFAULT_PROGRAM,
+    show_default=True,
+    help="What the ROM holds.",
+)
+
+
+def running(command: Command) -> Command:
+    """The options of every command that runs a job on the core."""
+    return curve(on(profile(multiplier(validate(as_json(command))))))

@@ -14,6 +14,11 @@ def print_json(document: Mapping[str, object]) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
+def print_cycles(cycles: int, on: str) -> None:
+    where = "the RTL, in lock-step with the model" if on == "rtl" else "the model"
+    click.echo(f"cycles  {cycles:,}, simulated on {where}")
+
+
 def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int = 1
 ) -> None:

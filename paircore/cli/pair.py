@@ -1,4 +1,4 @@
-"""paircore pair"""
+"""paircore pair and paircore precompute"""
 
 from __future__ import annotations
 
@@ -8,42 +8,63 @@ from typing import Any
 
 import click
 
-from paircore.api import pairing
+from paircore.api import lines, pairing
 from paircore.cli import options
-from paircore.cli.output import print_json
-from paircore.curves import curve_named
+from paircore.cli.output import print_cycles, print_json
 from paircore.formats import to_hex
 from paircore.microcode.pairings import PAIRINGS
 
 
 @click.command()
 @click.argument("file", required=False)
-@options.curve
 @click.option(
     "--pairing",
     type=click.Choice(PAIRINGS, case_sensitive=False),
     help=f"Default: the input's, or else {PAIRINGS[0]}.",
 )
-@options.on
-@options.profile
-@options.validate
+@click.option(
+    "--gt-power",
+    type=click.Choice(pairing.GT_POWERS, case_sensitive=False),
+    default="exact",
+    show_default=True,
+    help="peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
+)
+@click.option("--each", is_flag=True, help="Compute each pairing, not their product.")
+@click.option("--lines", metavar="FILE", help="Use the lines that `precompute` wrote.")
 @click.option("--waves", metavar="OUT.fst", help="Write waves, and a GTKWave layout as OUT.gtkw.")
-@options.as_json
+@options.running
 def pair(file: str | None, as_json: bool, **choices: Any) -> None:
     """Compute the product of the pairings in FILE.
 
     With no FILE, pair the generators; - is standard input.
     """
     result = pairing.pair(file, **choices)
-    gt = [to_hex(number, curve_named(result.curve).p) for number in result.gt]
+    gts = [[to_hex(number, result.p) for number in gt] for gt in result.gts]
     if as_json:
-        print_json(asdict(result) | {"gt": gt})
+        facts = {k: v for k, v in asdict(result).items() if k not in ("gts", "p")}
+        print_json(({"gts": gts} if choices["each"] else {"gt": gts[0]}) | facts)
         return
     pairs = "1 pair" if result.pairs == 1 else f"{result.pairs:,} pairs"
     click.echo(f"{result.pairing} pairing on {result.curve}, {pairs}")
-    for index, number in enumerate(gt):
-        click.echo(f"{f'gt[{index}]':<8}{number}")
-    where = "the RTL, in lock-step with the model" if choices["on"] == "rtl" else "the model"
-    click.echo(f"cycles  {result.cycles:,}, simulated on {where}")
+    for number, gt in enumerate(gts):
+        if choices["each"]:
+            click.echo(f"pair {number}")
+        for index, coefficient in enumerate(gt):
+            click.echo(f"{f'gt[{index}]':<8}{coefficient}")
+    print_cycles(result.cycles, choices["on"])
     if choices["waves"]:
         click.echo(f"waves   open {Path(choices['waves']).with_suffix('.gtkw')} in GTKWave")
+
+
+@click.command()
+@click.argument("file")
+@click.argument("out")
+@options.running
+def precompute(file: str, out: str, as_json: bool, **choices: Any) -> None:
+    """Write the lines of each q in FILE to OUT, for `pair --lines`."""
+    result = lines.precompute(file, out, **choices)
+    if as_json:
+        print_json(asdict(result))
+        return
+    click.echo(f"points  {result.points:,} on {result.curve}, with {result.lines} lines each")
+    print_cycles(result.cycles, choices["on"])

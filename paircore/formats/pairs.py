@@ -55,13 +55,13 @@ def parse_pairs(document: object, source: str) -> PairsInput:
     numbers = NumberReader()
     return PairsInput(
         source,
-        curve=_name(document.get("curve"), top["curve"]),
-        pairing=_name(document.get("pairing"), top["pairing"]),
+        curve=read_name(document.get("curve"), top["curve"]),
+        pairing=read_name(document.get("pairing"), top["pairing"]),
         pairs=tuple(_pair(pair, place[i], numbers) for i, pair in enumerate(pairs)),
     )
 
 
-def _name(value: object, place: Place) -> str | None:
+def read_name(value: object, place: Place) -> str | None:
     if value is None:
         return None
     if isinstance(value, str):
@@ -72,18 +72,18 @@ def _name(value: object, place: Place) -> str | None:
 def _pair(value: object, place: Place, numbers: NumberReader) -> Pair:
     match value:
         case {"p": p, "q": q} | Pair(p, q) | tuple((p, q)):
-            return Pair(_g1(p, place["p"], numbers), _g2(q, place["q"], numbers))
+            return Pair(read_g1(p, place["p"], numbers), read_g2(q, place["q"], numbers))
         case Mapping():
             missing = "q" if "p" in value else "p"
             raise place[missing].refusal("missing; give a point, or null for infinity")
     raise place.refusal(f"{describe(value)}; expected {_PAIR_SHAPE}")
 
 
-def _g1(value: object, place: Place, numbers: NumberReader) -> G1 | None:
+def read_g1(value: object, place: Place, numbers: NumberReader) -> G1 | None:
     return None if value is None else _two_numbers(value, place, f"{_G1_SHAPE} or null", numbers)
 
 
-def _g2(value: object, place: Place, numbers: NumberReader) -> G2 | None:
+def read_g2(value: object, place: Place, numbers: NumberReader) -> G2 | None:
     if value is None:
         return None
     x, y = _two(value, place, f"{_G2_SHAPE} or null")

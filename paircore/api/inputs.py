@@ -1,0 +1,68 @@
+"""What the commands share in taking inputs: documents or files, and the names inside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from paircore.curves import DEFAULT_CURVE, Curve, curve_named
+from paircore.errors import InputError
+from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
+from paircore.formats.curve_file import load_curve
+from paircore.formats.place import Place, quote
+from paircore.machine import Machine, build_machine, load_profile
+from paircore.microcode.pairings import pairings_on
+
+Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
+"""A file's name, a parsed input file, a list of (p, q), or None for the generators."""
+
+
+def take_pairs(pairs: Pairs) -> PairsInput:
+    if isinstance(pairs, str | Path):
+        return read_pairs(pairs)
+    if isinstance(pairs, Mapping):
+        return parse_pairs(pairs, "input")
+    return parse_pairs({"pairs": [] if pairs is None else pairs}, "input")
+
+
+def with_generators(given: PairsInput, curve: Curve) -> PairsInput:
+    return replace(given, pairs=(Pair(curve.g1, curve.g2),))
+
+
+def machine_for(
+    curve: str | None,
+    profile: str | Path,
+    multiplier: str | None,
+    named: Iterable[tuple[str | None, str]],
+) -> Machine:
+    """`named` has the curve that each input names, if any, and what messages call that input."""
+    chosen = None if curve is None else load_curve(curve)
+    for name, source in named:
+        chosen = _agreed_curve(chosen, name, source)
+    return build_machine(chosen or curve_named(DEFAULT_CURVE), load_profile(profile), multiplier)
+
+
+def _agreed_curve(chosen: Curve | None, named: str | None, source: str) -> Curve | None:
+    """The curve in force once an input has had its say. An input can name no curve file."""
+    if named is None or (chosen and named.lower() == chosen.name.lower()):
+        return chosen
+    place = Place(source)["curve"]
+    try:
+        curve = curve_named(named)
+    except InputError as error:
+        raise place.refusal(str(error)) from None
+    if chosen and (chosen.twist_b, chosen.xi, chosen.b) != (curve.twist_b, curve.xi, curve.b):
+        raise place.refusal(f"{curve.name}, but the curve in use is {chosen.name}")
+    return chosen or curve
+
+
+def agreed_pairing(chosen: str | None, given: PairsInput, curve: Curve) -> str:
+    place, choices = Place(given.source)["pairing"], pairings_on(curve)
+    if chosen and given.pairing and chosen != given.pairing:
+        raise place.refusal(f"{quote(given.pairing)}, but --pairing is {quote(chosen)}")
+    name = chosen or (choices[0] if given.pairing is None else given.pairing)
+    if name not in choices:
+        cause = f"no pairing {quote(name)} on {curve.name}; choose from {', '.join(choices)}"
+        raise InputError(cause) if chosen else place.refusal(cause)
+    return name

@@ -1,0 +1,129 @@
+"""A job's input as the words that the core receives, and its refusals traced back to the input."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.backends.images import Rom, pairing_rom
+from paircore.backends.simulate import Job, Outcome, simulate, words_of
+from paircore.curves import G1, G2, Curve, built_in_curves
+from paircore.errors import InputError, MismatchError
+from paircore.formats import Pair
+from paircore.formats.place import Place
+from paircore.machine import Machine
+from paircore.machine.isa import IO_WORD_BITS, Fault
+from paircore.microcode.options import Option
+from paircore.microcode.pair import PAIR_WORDS
+from paircore.microcode.products import chunk_size
+
+
+@dataclass(frozen=True)
+class _Field:
+    end: int  # words up to and including this field
+    place: Place
+    p: G1 | None = None  # the point that the field belongs to
+    q: G2 | None = None
+    is_flag: bool = False
+
+
+class Stream:
+    """A point is its coordinates, then a flag word that says whether it is at infinity."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._fields: list[_Field] = []
+        self.words = array("I")
+
+    def flags(self, values: Iterable[int]) -> None:
+        self.words.extend(values)
+
+    def numbers(
+        self, numbers: Sequence[int], place: Place, p: G1 | None = None, q: G2 | None = None
+    ) -> None:
+        """The core checks the range of whatever the stream can carry."""
+        self.words.extend(words_of(numbers, self._machine))
+        self._fields.append(_Field(len(self.words), place, p, q))
+        if max(numbers) >> self._machine.arithmetic.integer_words * IO_WORD_BITS:
+            raise self._explain(Fault.OUT_OF_RANGE, self._fields[-1])
+
+    def g1(self, p: G1 | None, place: Place) -> None:
+        for i, number in enumerate(p or (0, 0)):
+            self.numbers([number], place[i], p=p)
+        self.flags([p is None])
+        self._fields.append(_Field(len(self.words), place, p=p, is_flag=True))
+
+    def g2(self, q: G2 | None, place: Place) -> None:
+        for i, coordinate in enumerate(q or ((0, 0), (0, 0))):
+            for j, number in enumerate(coordinate):
+                self.numbers([number], place[i][j], q=q)
+        self.flags([q is None])
+        self._fields.append(_Field(len(self.words), place, q=q, is_flag=True))
+
+    def pairs(self, pairs: Iterable[Pair], place: Place) -> None:
+        for index, pair in enumerate(pairs):
+            self.g1(pair.p, place[index]["p"])
+            self.g2(pair.q, place[index]["q"])
+
+    def run(
+        self,
+        rom: Rom,
+        entry: str,
+        items: int,
+        options: Iterable[Option],
+        on: str,
+        waves: str | Path | None = None,
+    ) -> Outcome:
+        """Runs the job, and raises whatever the core refuses."""
+        bits = sum(1 << option for option in options)
+        job = Job(rom.image.entries.index(entry), self.words, items, bits)
+        (outcome,) = simulate(rom, [job], on, None if waves is None else Path(waves))
+        fault = Fault(outcome.fault)
+        if fault is Fault.NONE:
+            return outcome
+        if fault < Fault.OUT_OF_RANGE:
+            raise MismatchError(f"the core stopped with the fault {fault.name.lower()}")
+        last = bisect_left(self._fields, outcome.words_taken, key=lambda field: field.end)
+        if fault is not Fault.NOT_IN_G2:
+            raise self._explain(fault, self._fields[last])
+        points = [field for field in self._fields[: last + 1] if field.q and field.is_flag]
+        chunk = chunk_size(self._machine, PAIR_WORDS)
+        raise self._explain(fault, self._outside_g2(points[-chunk:], on))
+
+    def _outside_g2(self, suspects: list[_Field], on: str) -> _Field:
+        """A chunk is checked after its loop, so only running its points singly tells which."""
+        for suspect in suspects[:-1]:
+            alone = Stream(self._machine)
+            alone.pairs([Pair(None, suspect.q)], suspect.place)
+            job = Job(words=alone.words, items=1, options=1 << Option.VALIDATE)
+            if simulate(pairing_rom(self._machine), [job], on)[0].fault:
+                return suspect
+        return suspects[-1]
+
+    def _explain(self, fault: Fault, field: _Field) -> InputError:
+        curve = self._machine.curve
+        causes = {
+            Fault.OUT_OF_RANGE: f"out of range: not below the modulus p of {curve.name}",
+            Fault.NOT_ON_CURVE: f"not on the curve {curve.name}",
+            Fault.NOT_ON_TWIST: f"not on the twist of {curve.name}",
+            Fault.NOT_IN_G1: "on the curve, but outside the subgroup G1",
+            Fault.NOT_IN_G2: "on the twist, but outside the subgroup G2",
+        }
+        return field.place.refusal(causes[fault] + _hint(field.p, field.q, curve))
+
+
+def _hint(p: G1 | None, q: G2 | None, curve: Curve) -> str:
+    """The usual ways to get a point wrong."""
+    if p == (0, 0) or q == ((0, 0), (0, 0)):
+        return "; (0, 0) is not how this input writes the point at infinity"
+    if q and not curve.twist_holds(q) and curve.twist_holds((q[0][::-1], q[1][::-1])):
+        return "; it would be with its Fp2 coefficients swapped"
+    others = [
+        other.name
+        for other in built_in_curves()
+        if other.p != curve.p and ((p and other.holds(p)) or (q and other.twist_holds(q)))
+    ]
+    return f"; the point lies on {' and '.join(others)}" if others else ""

@@ -1,0 +1,47 @@
+"""paircore check and paircore groth16"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from paircore.api import checks
+from paircore.cli import options
+from paircore.cli.output import print_cycles, print_json
+from paircore.formats.precompile import PRECOMPILES
+
+
+@click.command()
+@click.argument("file")
+@click.option("--format", type=click.Choice(list(PRECOMPILES), case_sensitive=False), required=True)
+@options.running
+def check(file: str, as_json: bool, **choices: Any) -> int:
+    """Run an Ethereum pairing precompile on the hex text in FILE.
+
+    The exit status is 0 if the check holds, 1 if it is false, and 2 if the input is refused.
+    """
+    return _report(checks.check(file, **choices), as_json, choices["on"])
+
+
+@click.command()
+@click.argument("vk")
+@click.argument("proof")
+@click.argument("public")
+@options.running
+def groth16(vk: str, proof: str, public: str, as_json: bool, **choices: Any) -> int:
+    """Verify a Groth16 proof, given as snarkjs's three files.
+
+    The exit status is 0 if the proof holds, 1 if it is false, and 2 if an input is refused.
+    """
+    return _report(checks.groth16(vk, proof, public, **choices), as_json, choices["on"])
+
+
+def _report(verdict: checks.CheckResult, as_json: bool, on: str) -> int:
+    if as_json:
+        print_json(asdict(verdict))
+    else:
+        click.echo(f"result  {str(verdict.result).lower()}")
+        print_cycles(verdict.cycles, on)
+    return 0 if verdict.result else 1

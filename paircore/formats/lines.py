@@ -1,0 +1,80 @@
+"""Precomputed lines. docs/formats.md describes the file."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.curves import G2, Curve
+from paircore.formats.numbers import NumberReader, to_hex
+from paircore.formats.pairs import read_g2
+from paircore.formats.place import Place, describe
+from paircore.formats.text import read_json, source_name
+
+FORMAT = "paircore-lines"
+VERSION = 1
+
+
+Table = Mapping[G2 | None, tuple[int, ...]]
+"""For each Q, four numbers a line: the slope, then the free term, lowest coefficient first."""
+
+
+@dataclass(frozen=True)
+class Lines:
+    source: str  # what messages call the file
+    curve: str
+    validated: bool
+    sha256: str
+    table: Table
+
+
+def digest(table: Table, curve: Curve, validated: bool) -> str:
+    """Lines cannot be checked without computing them again, so this guards against damage."""
+    numbers = [curve.p, curve.b, curve.beta, *curve.xi, int(validated)]
+    for q, lines in table.items():
+        numbers += [*q[0], *q[1], *lines] if q else lines
+    return hashlib.sha256(",".join(map(str, numbers)).encode()).hexdigest()
+
+
+def lines_json(table: Table, curve: Curve, validated: bool) -> str:
+    points = [
+        {
+            "q": q and [[to_hex(number, curve.p) for number in coordinate] for coordinate in q],
+            "lines": [to_hex(number, curve.p) for number in lines],
+        }
+        for q, lines in table.items()
+    ]
+    header = {"format": FORMAT, "version": VERSION, "curve": curve.name, "validated": validated}
+    body = {"sha256": digest(table, curve, validated), "points": points}
+    return json.dumps(header | body, separators=(",", ":")) + "\n"
+
+
+def is_lines_file(document: object) -> bool:
+    return isinstance(document, Mapping) and document.get("format") == FORMAT
+
+
+def read_lines(path: str | Path) -> Lines:
+    document, place, reader = read_json(path), Place(source_name(path)), NumberReader()
+    if not isinstance(document, Mapping) or not is_lines_file(document):
+        raise place.refusal("not a lines file; `paircore precompute` writes one")
+    if document.get("version") != VERSION:
+        raise place["version"].refusal(f"this release reads version {VERSION} only")
+    kinds = {"curve": str, "validated": bool, "sha256": str, "points": list}
+    for key, kind in kinds.items():
+        if not isinstance(document.get(key), kind):
+            raise place[key].refusal(f"{describe(document.get(key))}; the file is damaged")
+    numbers = {}
+    for index, point in enumerate(document["points"]):
+        where = place["points"][index]
+        match point:
+            case {"q": q, "lines": list(lines)}:
+                values = (reader.read(v, where["lines"][i]) for i, v in enumerate(lines))
+                numbers[read_g2(q, where["q"], reader)] = tuple(values)
+            case _:
+                raise where.refusal('expected {"q": point, "lines": [numbers]}')
+    return Lines(
+        place.source, document["curve"], document["validated"], document["sha256"], numbers
+    )

@@ -1,0 +1,75 @@
+"""The inputs of Ethereum's pairing precompiles, as hex text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.formats.pairs import MAX_PAIRS, Pair, PairsInput
+from paircore.formats.place import Place, quote
+from paircore.formats.text import read_text, source_name
+
+_NUMBERS = 6  # in a pair
+
+
+@dataclass(frozen=True)
+class Precompile:
+    """Numbers are big-endian, and a point whose bytes are all zero is at infinity."""
+
+    name: str
+    curve: str
+    number_bytes: int
+    padding_bytes: int  # of those, at the front, which must be zero
+    imaginary_first: bool
+    takes_empty: bool
+
+    def parse(self, data: bytes, source: str) -> PairsInput:
+        place, size = Place(source), _NUMBERS * self.number_bytes
+        if len(data) % size or not (data or self.takes_empty):
+            multiple = "a multiple" if self.takes_empty else "a positive multiple"
+            expected = f"{self.name} takes {multiple} of {size}"
+            raise place.refusal(f"invalid input length: {len(data)} bytes, and {expected}")
+        count = len(data) // size
+        if count > MAX_PAIRS:
+            raise place.refusal(f"too many pairs: {count}, and the limit is {MAX_PAIRS}")
+        pairs = (self._pair(data, i * size, place["pairs"][i]) for i in range(count))
+        return PairsInput(source, self.curve, None, tuple(pairs))
+
+    def _pair(self, data: bytes, start: int, place: Place) -> Pair:
+        numbers = []
+        for index in range(_NUMBERS):
+            at = start + index * self.number_bytes
+            if any(data[at : at + self.padding_bytes]):
+                cause = (
+                    f"the top {self.padding_bytes} bytes of the number at byte {at} are not zero"
+                )
+                raise place["p" if index < 2 else "q"].refusal(cause)
+            numbers.append(int.from_bytes(data[at : at + self.number_bytes]))
+        x, y, a, b, c, d = numbers
+        q = ((b, a), (d, c)) if self.imaginary_first else ((a, b), (c, d))
+        return Pair((x, y) if x or y else None, q if a or b or c or d else None)
+
+
+PRECOMPILES = {
+    "eip197": Precompile("EIP-197", "bn254", 32, 0, imaginary_first=True, takes_empty=True),
+    "eip2537": Precompile(
+        "EIP-2537", "bls12-381", 64, 16, imaginary_first=False, takes_empty=False
+    ),
+}
+
+
+def read_hex(path: str | Path) -> bytes:
+    """Whitespace is ignored. The text may be in quotes, and it or each piece may start with 0x."""
+    text, place = read_text(path).strip(), Place(source_name(path))
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+        text = text[1:-1]
+    first, *rest = ("".join(piece.split()) for piece in re.split(r"(?<!\S)0[xX]", text))
+    digits = first + "".join(rest)
+    if stray := re.search(r"[^0-9a-fA-F]", digits):
+        raise place.refusal(
+            f"not hex after {stray.start()} digits: {quote(digits[stray.start() :])}"
+        )
+    if any(len(piece) % 2 for piece in (first, *rest)):
+        raise place.refusal("an odd number of hex digits; is it truncated?")
+    return bytes.fromhex(digits)
