@@ -53,11 +53,11 @@ def _multiply_by_line(line: Ref, f: Ref) -> None:
 
 @subroutine
 def _exponentiate(_: Ref, f: Ref) -> None:
-    final_exponentiation(f)
+    final_exponentiation.function(f)  # inline: the call stack has no level to spare
 
 
 @subroutine
-def _products(pair: Ref, f: Ref) -> None:
+def _fp2_products(pair: Ref, f: Ref) -> None:
     f.store(word * pair[1] for word in f.load())
 
 
@@ -71,7 +71,7 @@ BLOCKS = {
     "f^2": _square.times(_RUNS),
     "f*l": _multiply_by_line.times(_RUNS),
     "final exponentiation": _exponentiate,
-    "products": _products.times(_RUNS),
+    "products": _fp2_products.times(_RUNS),
 }
 
 
