@@ -27,14 +27,14 @@ std::unique_ptr<Vpc_sim_top> rtl;
 pc_core model;
 uint64_t cycle; // of the job
 #if VM_TRACE
-VerilatedFstC waves;
+std::unique_ptr<VerilatedFstC> waves;
 #endif
 
 void half_cycle(bool clock) {
     rtl->clk_i = clock;
     rtl->eval();
 #if VM_TRACE
-    if (waves.isOpen()) waves.dump(context->time());
+    if (waves) waves->dump(context->time());
 #endif
     context->timeInc(1);
 }
@@ -103,8 +103,9 @@ void device_open(const pc_rom *rom, [[maybe_unused]] const char *waves_path) {
     rtl = std::make_unique<Vpc_sim_top>(context.get());
 #if VM_TRACE
     if (waves_path) {
-        rtl->trace(&waves, 99);
-        waves.open(waves_path);
+        waves = std::make_unique<VerilatedFstC>();
+        rtl->trace(waves.get(), 99);
+        waves->open(waves_path);
     }
 #endif
     pc_core_reset(&model, rom);
@@ -144,7 +145,7 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
 void device_close(void) {
     rtl->final();
 #if VM_TRACE
-    waves.close();
+    waves.reset(); // closes the file, and needs the context to do so
 #endif
     rtl.reset();
     context.reset();
