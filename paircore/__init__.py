@@ -5,6 +5,7 @@ The names here are the public interface. Everything in the subpackages may chang
 
 from paircore.api.checks import CheckResult, check, groth16
 from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
+from paircore.api.export import ExportResult, export
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.pairing import PairResult, pair
@@ -13,6 +14,7 @@ from paircore.errors import InputError, MismatchError, PaircoreError, ToolError
 __all__ = [
     "CheckResult",
     "CurveFacts",
+    "ExportResult",
     "FoundCurve",
     "InputError",
     "MismatchError",
@@ -21,6 +23,7 @@ __all__ = [
     "PrecomputeResult",
     "ToolError",
     "check",
+    "export",
     "find_curve",
     "groth16",
     "list_curves",

@@ -13,6 +13,7 @@ from paircore.backends import progress
 from paircore.cli.checks import check, groth16
 from paircore.cli.curve import curve
 from paircore.cli.demo import demo
+from paircore.cli.export import export
 from paircore.cli.listing import listing
 from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
@@ -20,7 +21,7 @@ from paircore.errors import PaircoreError
 
 
 @click.group(
-    commands=[pair, precompute, check, groth16, curve, listing, demo],
+    commands=[pair, precompute, check, groth16, curve, listing, export, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="paircore")

@@ -1,0 +1,99 @@
+"""The core as a folder that needs no Python."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+from paircore.api.configuration import configure
+from paircore.api.known_answer import pairing_bench
+from paircore.api.listing import listing
+from paircore.backends.bench import Bench
+from paircore.backends.images import Rom, pairing_rom
+from paircore.backends.publish import publish
+from paircore.backends.silicon import target_mhz
+from paircore.backends.sources import TOP, write_rtl
+from paircore.backends.tools import SOURCE_ROOT
+from paircore.errors import InputError
+from paircore.machine import DEFAULT_PROFILE, Machine
+from paircore.machine.isa import IO_WORD_BITS
+from paircore.microcode.options import Option
+from paircore.synth.timing import constraints
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    folder: Path
+    files: tuple[str, ...]  # relative to the folder
+    curve: str
+    profile: str
+    multiplier: str
+    cycles: int  # of the test bench's pairing, with validation
+
+
+def export(
+    folder: str | Path,
+    *,
+    curve: str | None = None,
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+) -> ExportResult:
+    """Writes the RTL, its ROM images, constraints and a self-checking test bench.
+
+    `folder` is new, empty, or holds an earlier export whose files have not been edited.
+    """
+    if folder == "":
+        raise InputError("the folder's name is empty")
+    machine = configure(curve, profile, multiplier)
+    rom = pairing_rom(machine)
+    bench = pairing_bench(rom)
+    assembly = listing(curve=curve, profile=profile, multiplier=multiplier)
+
+    def write(draft: Path) -> None:
+        for image in rom.folder.glob("*.hex"):
+            shutil.copyfile(image, draft / image.name)
+        texts = {
+            "rtl.f": "\n".join(write_rtl(machine, draft)),
+            "bench.f": "\n".join(["-F rtl.f", *bench.write(draft)]),
+            "constraints.sdc": _constraints(machine),
+            "listing.txt": assembly,
+            "README.md": _readme(rom, bench),
+        }
+        for name, text in texts.items():
+            (draft / name).write_text(text.rstrip() + "\n", encoding="utf-8", errors="replace")
+
+    return ExportResult(
+        folder=Path(folder),
+        files=tuple(publish(Path(folder), write)),
+        curve=machine.curve.name,
+        profile=machine.profile.name,
+        multiplier=machine.arithmetic.name,
+        cycles=bench.cycles,
+    )
+
+
+def _constraints(machine: Machine) -> str:
+    top = (SOURCE_ROOT / "rtl" / f"{TOP}.sv").read_text(encoding="utf-8")
+    inputs = re.findall(r"^ *input .* (\w+_n?i)\b", top, re.M)
+    return constraints(TOP, inputs, round(1000 / target_mhz(machine), 3))
+
+
+def _readme(rom: Rom, bench: Bench) -> str:
+    machine = rom.machine
+    words = machine.arithmetic.integer_words
+    template = (SOURCE_ROOT / "sim" / "README.md.in").read_text(encoding="utf-8")
+    return Template(template).substitute(
+        machine=machine,
+        multiplier=f"`{machine.arithmetic.name}`",
+        cycles=f"{bench.cycles:,}",
+        answer="known values" if machine.curve.gt else "the C model's",
+        mhz=f"{target_mhz(machine):g}",
+        entries=", ".join(f"{entry} for `{name}`" for entry, name in enumerate(rom.image.entries)),
+        options=", ".join(f"{bit.value} for `{bit.name.lower()}`" for bit in Option),
+        words=words,
+        word_bits=IO_WORD_BITS,
+        results=len(bench.results) // words,
+    )

@@ -1,0 +1,32 @@
+"""paircore export"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from paircore.api.export import export as write_folder
+from paircore.cli import options
+from paircore.cli.output import print_json
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@options.curve
+@options.profile
+@options.multiplier
+@options.as_json
+def export(folder: str, as_json: bool, **choices: Any) -> None:
+    """Write the RTL, ROM images, constraints and a test bench to DIR.
+
+    The folder needs no Python. DIR is new, empty, or holds an earlier export.
+    """
+    result = write_folder(folder, **choices)
+    if as_json:
+        print_json(asdict(result) | {"folder": str(result.folder)})
+        return
+    core = f"{result.curve} ({result.profile}, {result.multiplier})"
+    click.echo(f"wrote {len(result.files)} files for {core} to {click.format_filename(folder)}")
+    click.echo(f"its README.md says how to run the test bench: {result.cycles:,} cycles")
