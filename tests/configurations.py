@@ -13,4 +13,6 @@ CONFIGURATIONS = [
     _configuration(curve="bn258", profile="fast"),
     _configuration(curve="bn258", profile="compact"),
     _configuration(curve="bn258", profile="turbo"),
+    _configuration(pytest.mark.slow, curve="bn254", profile="compact", multiplier="montgomery"),
+    _configuration(pytest.mark.slow, curve="bls12-381", profile="fast", multiplier="montgomery"),
 ]

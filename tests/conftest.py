@@ -2,6 +2,7 @@ import pytest
 from configurations import CONFIGURATIONS
 
 from paircore.api.configuration import configure
+from paircore.microcode.pairings import PAIRINGS, pairings_on
 
 
 @pytest.fixture(params=CONFIGURATIONS)
@@ -12,3 +13,10 @@ def options(request):
 @pytest.fixture
 def machine(options):
     return configure(**options)
+
+
+@pytest.fixture(params=PAIRINGS)
+def pairing(request, machine):
+    if request.param not in pairings_on(machine.curve):
+        pytest.skip(f"{machine.curve.name} has no {request.param} pairing")
+    return request.param

@@ -20,6 +20,7 @@ from paircore.machine.isa import (
     Repeat,
     RequireMode,
     SumMode,
+    TakeMode,
     Term,
 )
 
@@ -71,6 +72,7 @@ class _Writer:
             calls = [self.call(nested, Repeat.TIMES, 1), self.call(leaf, self.bounded_repeat())]
             nested = self.routine(self.body(calls, self.size // 4))
         calls = [self.call(nested, Repeat.TIMES, 1), self.call(taker, Repeat.WHILE)]
+        calls += [Instruction(Opcode.TAKE, TakeMode.FIXED, count=self.rng.randrange(4))]
         calls += [self.call(leaf, repeat) for repeat in Repeat if repeat is not Repeat.WHILE]
 
         registers = [Operand(offset=i) for i in range(self.profile.registers)]

@@ -23,6 +23,7 @@ from paircore.machine.isa import (
     Opcode,
     Repeat,
     RequireMode,
+    TakeMode,
     Term,
 )
 
@@ -64,6 +65,7 @@ def test_the_random_programs_run_the_whole_instruction_set(machine):
     unused = set() if machine.curve.beta == -1 else {Opcode.SQUARE}
     assert {i.opcode for i in code} == set(Opcode) - unused
     assert {operand.bank for i in code for operand in i.sources} == set(Bank)
+    assert {i.mode for i in code if i.opcode is Opcode.TAKE} == {0, *TakeMode}
     assert max(step.depth for step in steps) == machine.profile.call_depth
 
     calls = [pair for pair in pairwise(steps) if pair[0].instruction.opcode is Opcode.CALL]

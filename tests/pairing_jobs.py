@@ -1,0 +1,28 @@
+"""Jobs for the pairing ROM, for tests that look below `pair`."""
+
+from paircore.api.stream import Stream
+from paircore.backends.images import pairing_rom
+from paircore.backends.simulate import Job
+from paircore.formats import Pair
+from paircore.formats.place import Place
+from paircore.machine import Machine
+from paircore.microcode.options import Option
+from paircore.microcode.pair import PAIR_WORDS
+from paircore.microcode.products import chunk_size
+
+
+def pairs_in_a_chunk(machine: Machine) -> int:
+    return chunk_size(machine, PAIR_WORDS)
+
+
+def generators(machine: Machine) -> Pair:
+    return Pair(machine.curve.g1, machine.curve.g2)
+
+
+def pairing_job(
+    machine: Machine, pairs: list[Pair], pairing: str = "optimal-ate", validate: bool = True
+) -> Job:
+    stream = Stream(machine)
+    stream.pairs(pairs, Place("test"))
+    entry = pairing_rom(machine).image.entries.index(pairing)
+    return Job(entry, stream.words, len(pairs), validate << Option.VALIDATE)
