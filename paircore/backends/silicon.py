@@ -19,7 +19,7 @@ from paircore.synth.library import Library
 def target_mhz(machine: Machine) -> float:
     """The clock that the flow aims for unless told otherwise; area is spent only to reach it."""
     if machine.arithmetic.name == "hmm":
-        return 205
+        return 190 if machine.profile.unrolled else 225
     return 101 if machine.profile.unrolled else 151
 
 

@@ -63,8 +63,16 @@ class Hmm(Arithmetic):
         return 1 if self.profile.unrolled else self.coefficients * self.passes
 
     @property
+    def halved(self) -> bool:
+        """A full-width row takes two stages, so that it does not set the clock.
+
+        Unrolled rows do without: there, latency costs more than the clock would gain.
+        """
+        return self.passes == 1 and not self.profile.unrolled
+
+    @property
     def latency(self) -> int:
-        return self.coefficients * self.passes + 3
+        return self.coefficients * self.passes + 3 + self.halved
 
     def _row_bounds(self, x: Bounds, y: Bounds) -> list[Bounds]:
         """The running sum after each row, before its Montgomery step."""
@@ -105,6 +113,7 @@ class Hmm(Arithmetic):
         y_bits = signed_bits(max(self.y_bounds)) + (self.passes > 1)
         return {
             "unrolled": self.profile.unrolled,
+            "halved": self.halved,
             "passes": self.passes,
             "polynomial": self.polynomial,
             "digit_bits": ceiling(y_bits, self.passes),

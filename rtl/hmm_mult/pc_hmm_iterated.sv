@@ -26,7 +26,8 @@ module pc_hmm_iterated
   logic [Digits-1:0] turn_q;  // one-hot: the digit in digit_q
   logic [DigitBits-1:0] digit_q, next_chunk;
   logic [DigitBits:0] next_digit;
-  logic first_pass, last_pass, borrowed_q, accumulate_q, first_row_q;
+  logic first_pass, last_pass, borrowed_q;
+  logic [int'(Halved):0] accumulate_q, first_row_q;  // wait for the products
 
   assign y_d = digits_of(y_i);
 
@@ -44,8 +45,8 @@ module pc_hmm_iterated
 
   always_ff @(posedge clk_i) begin
     turn_q       <= clear_i ? '0 : {turn_q[Digits-2:0], start_i};
-    accumulate_q <= last_pass;
-    first_row_q  <= turn_q[Passes-1];
+    accumulate_q <= $bits(accumulate_q)'({accumulate_q, last_pass});
+    first_row_q  <= $bits(first_row_q)'({first_row_q, turn_q[Passes-1]});
     digit_q      <= start_i ? y_d[0] : next_digit[DigitBits-1:0];
     borrowed_q   <= start_i ? y_d[0][DigitBits-1] : |next_digit[DigitBits-:2];
     if (start_i) begin
@@ -60,8 +61,8 @@ module pc_hmm_iterated
     .first_pass_i(first_pass),
     .x_i(x_q),
     .digit_i(digit_q),
-    .accumulate_i(accumulate_q),
-    .previous_i(first_row_q ? '0 : columns_o),
+    .accumulate_i(accumulate_q[int'(Halved)]),
+    .previous_i(first_row_q[int'(Halved)] ? '0 : columns_o),
     .columns_o
   );
 endmodule

@@ -1,7 +1,7 @@
 // One iteration of HMMB: columns_o = previous_i / t + x * y_j, modulo Polynomial(t).
 //
 // y_j comes as RowPasses signed digits, lowest first, each with multiply_i. accumulate_i follows
-// the last of them by a cycle. No carry crosses between coefficients.
+// the last of them by a cycle, or by two if Halved. No carry crosses between coefficients.
 module pc_hmm_row
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -31,15 +31,17 @@ module pc_hmm_row
 
   for (genvar i = 0; i < Coefs; i++) begin : g_product
     logic [XBits[i]+RowPasses*RowDigitBits-1:0] product;
+    wire signed [XBits[i]-1:0] x = x_i[i][XBits[i]-1:0];
 
-    pc_digit_mult #(.XWidth(XBits[i]), .DigitWidth(RowDigitBits), .Digits(RowPasses)) u_mult (
-      .clk_i,
-      .enable_i(multiply_i),
-      .first_i(first_pass_i),
-      .x_i(x_i[i][XBits[i]-1:0]),
-      .digit_i,
-      .product_o(product)
-    );
+    if (Halved) begin : g_halved
+      pc_halved_mult #(.XWidth(XBits[i]), .YWidth(RowDigitBits)) u_mult (
+        .clk_i, .enable_i(multiply_i), .x_i(x), .y_i(digit_i), .product_o(product)
+      );
+    end else begin : g_digits
+      pc_digit_mult #(.XWidth(XBits[i]), .DigitWidth(RowDigitBits), .Digits(RowPasses)) u_mult (
+        .clk_i, .enable_i(multiply_i), .first_i(first_pass_i), .x_i(x), .digit_i, .product_o(product)
+      );
+    end
 
     assign low[i] = product[RadixBits-1:0];
     assign high[i+1] = MaxColumnBits'($signed(product[XBits[i]+FullYBits-1:RadixBits]));
@@ -65,5 +67,5 @@ module pc_hmm_row
     assign columns_o[i] = MaxColumnBits'(column_q);
   end
 
-  wire unused_sign_bits = ^{high, previous};
+  wire unused_bits = ^{high, previous, first_pass_i};
 endmodule
