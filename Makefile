@@ -3,7 +3,11 @@ PYTEST := $(BIN)/pytest --numprocesses 2
 SHELL_SOURCES := $(wildcard scripts/*.sh) .ci/run
 C_SOURCES = $(shell find $(wildcard model sim firmware tests) -name '*.[ch]' -o -name '*.[ch]pp')
 
-.PHONY: setup run test test-slow lint clean
+ifneq ($(wildcard ../shared/pdk),)
+export PDK_ROOT ?= $(abspath ../shared/pdk)
+endif
+
+.PHONY: setup run test test-slow figures lint clean
 
 setup:
 	@scripts/setup.sh
@@ -16,6 +20,11 @@ test: setup
 
 test-slow: setup
 	$(PYTEST) -m slow
+
+# Slow: it synthesises every configuration that the manual gives figures for.
+figures: setup
+	$(BIN)/python scripts/record_figures.py
+	$(BIN)/paircore bench --on model --plot docs/area-latency.svg
 
 # Verilator's lint and the strict C builds need generated files, so they are among the tests.
 lint: setup

@@ -3,15 +3,18 @@
 The names here are the public interface. Everything in the subpackages may change.
 """
 
+from paircore.api.bench import BenchResult, bench
 from paircore.api.checks import CheckResult, check, groth16
 from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
 from paircore.api.export import ExportResult, export
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.pairing import PairResult, pair
+from paircore.api.synthesis import SynthResult, synth
 from paircore.errors import InputError, MismatchError, PaircoreError, ToolError
 
 __all__ = [
+    "BenchResult",
     "CheckResult",
     "CurveFacts",
     "ExportResult",
@@ -21,7 +24,9 @@ __all__ = [
     "PairResult",
     "PaircoreError",
     "PrecomputeResult",
+    "SynthResult",
     "ToolError",
+    "bench",
     "check",
     "export",
     "find_curve",
@@ -31,4 +36,5 @@ __all__ = [
     "pair",
     "precompute",
     "show_curve",
+    "synth",
 ]

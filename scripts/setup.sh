@@ -104,9 +104,9 @@ fi
 
 install_conda_tools
 if [[ -d .tools ]]; then
-    python=$PWD/.tools/bin/python extras=dev,fpga
+    python=$PWD/.tools/bin/python extras=dev,fpga,plot
 else
-    python=${PYTHON:-python3} extras=dev,fpga,synth
+    python=${PYTHON:-python3} extras=dev,fpga,plot,synth
 fi
 
 stamp="$extras $(fingerprint pyproject.toml scripts/{setup.sh,constraints.txt,conda-packages.txt})"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from paircore.api.configuration import configure
 from paircore.api.pairing import pair
+from paircore.api.published import FAN_CURVE, FAN_CYCLES
 from paircore.backends.images import Rom, compiled, pairing_rom
 from paircore.backends.simulate import Job, simulate
 from paircore.compiler.replay import replay
@@ -14,20 +15,6 @@ from paircore.machine import DEFAULT_PROFILE
 from paircore.machine.isa import PRODUCTS
 from paircore.microcode.building_blocks import BLOCKS, building_blocks_program
 from paircore.microcode.pairings import PAIRINGS
-
-PAPER_CURVE = "bn258"
-_PAPER_CYCLES = {
-    "Fp product": 23,
-    "2T": 574,
-    "T+Q": 984,
-    "l(T,T)": 422,
-    "l(T,Q)": 260,
-    "f^2": 1541,
-    "f*l": 1239,
-    "final exponentiation": 281_558,
-    "ate": 861_724,
-    "r-ate": 592_976,
-}
 
 
 @dataclass(frozen=True)
@@ -39,7 +26,7 @@ class Row:
 
 
 def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Row]:
-    machine = configure(PAPER_CURVE, profile)
+    machine = configure(FAN_CURVE, profile)
     blocks = compiled(building_blocks_program, machine)
     jobs = [Job(entry, options=run) for entry in range(len(BLOCKS)) for run in (0, 1)]
     outcomes = iter(simulate(blocks, jobs, on))
@@ -49,11 +36,11 @@ def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Ro
         products = _products(blocks, entry, options=1)
         name, runs = ("Fp product", products) if name == "products" else (name, block.count)
         cycles = (busy.cycles - idle.cycles) / runs
-        rows.append(Row(name, products // runs, cycles, _PAPER_CYCLES[name]))
+        rows.append(Row(name, products // runs, cycles, FAN_CYCLES[name]))
     for entry, name in enumerate(PAIRINGS):
-        result = pair(curve=PAPER_CURVE, pairing=name, on=on, profile=profile, validate=False)
+        result = pair(curve=FAN_CURVE, pairing=name, on=on, profile=profile, validate=False)
         products = _products(pairing_rom(machine), entry, options=0)
-        rows.append(Row(name, products, result.cycles, _PAPER_CYCLES.get(name)))
+        rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
     return rows
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import click
 
 from paircore.backends import progress
+from paircore.cli.bench import bench
 from paircore.cli.checks import check, groth16
 from paircore.cli.curve import curve
 from paircore.cli.demo import demo
@@ -17,11 +18,12 @@ from paircore.cli.export import export
 from paircore.cli.listing import listing
 from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
+from paircore.cli.synth import synth
 from paircore.errors import PaircoreError
 
 
 @click.group(
-    commands=[pair, precompute, check, groth16, curve, listing, export, demo],
+    commands=[pair, precompute, check, groth16, curve, synth, bench, listing, export, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="paircore")

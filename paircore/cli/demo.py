@@ -7,7 +7,8 @@ from dataclasses import asdict
 import click
 
 from paircore.api.pairing import pair
-from paircore.api.table4 import PAPER_CURVE, table4
+from paircore.api.published import FAN_CURVE
+from paircore.api.table4 import table4
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 from paircore.curves import curve_named
@@ -22,8 +23,8 @@ _LISTED_SHARE = 0.005
 @options.as_json
 def demo(on: str, profile: str, as_json: bool) -> None:
     """Check a pairing against its known answer, and compare cycles with Fan et al."""
-    result = pair(curve=PAPER_CURVE, on=on, profile=profile)
-    if result.gt != curve_named(PAPER_CURVE).gt:
+    result = pair(curve=FAN_CURVE, on=on, profile=profile)
+    if result.gt != curve_named(FAN_CURVE).gt:
         raise MismatchError("the pairing of the generators differs from its known answer")
     rows = table4(on=on, profile=profile)
     if as_json:
@@ -32,7 +33,7 @@ def demo(on: str, profile: str, as_json: bool) -> None:
         return
 
     where = "RTL in lock-step with the C model" if on == "rtl" else "C model"
-    click.echo(f"Optimal ate pairing on {PAPER_CURVE}, {profile} profile, {where}.")
+    click.echo(f"Optimal ate pairing on {FAN_CURVE}, {profile} profile, {where}.")
     click.echo("The result matches the known answer. Simulated cycles, with validation:\n")
     listed = {k: v for k, v in result.subroutines.items() if v >= _LISTED_SHARE * result.cycles}
     listed |= {"all others": result.cycles - sum(listed.values()), "total": result.cycles}

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import click
 
+from paircore.api.pairing import GT_POWERS
 from paircore.backends.simulate import BACK_ENDS
 from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
@@ -42,6 +43,13 @@ validate = click.option(
     "--validate/--no-validate",
     default=True,
     help="Check on the core that points are on the curve and in the subgroup (the default).",
+)
+gt_power = click.option(
+    "--gt-power",
+    type=click.Choice(GT_POWERS, case_sensitive=False),
+    default="exact",
+    show_default=True,
+    help="peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 program = click.option(

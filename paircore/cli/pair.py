@@ -22,13 +22,7 @@ from paircore.microcode.pairings import PAIRINGS
     type=click.Choice(PAIRINGS, case_sensitive=False),
     help=f"Default: the input's, or else {PAIRINGS[0]}.",
 )
-@click.option(
-    "--gt-power",
-    type=click.Choice(pairing.GT_POWERS, case_sensitive=False),
-    default="exact",
-    show_default=True,
-    help="peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
-)
+@options.gt_power
 @click.option("--each", is_flag=True, help="Compute each pairing, not their product.")
 @click.option("--lines", metavar="FILE", help="Use the lines that `precompute` wrote.")
 @click.option("--waves", metavar="OUT.fst", help="Write waves, and a GTKWave layout as OUT.gtkw.")

@@ -1,0 +1,121 @@
+"""Area and clock on an ASIC library or an FPGA."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from paircore.api.configuration import configure
+from paircore.backends.images import Rom, program_rom
+from paircore.compiler.estimate import estimate
+from paircore.errors import InputError
+from paircore.formats.place import Place, quote
+from paircore.formats.text import source_name
+from paircore.machine import DEFAULT_PROFILE
+from paircore.microcode.programs import DEFAULT_PROGRAM
+
+TARGETS = ("sg13g2", "ecp5", "xc7")
+_MHZ_RANGE = (1, 5000)
+
+
+@dataclass(frozen=True)
+class SynthResult:
+    """`figures` are the flow's own; docs/synthesis.md lists them."""
+
+    curve: str
+    profile: str
+    multiplier: str
+    target: str
+    figures: dict[str, object]
+    cycles: int  # of the program's first entry point: one item, exact, without validation
+    mhz: float | None
+    kge: float | None
+    files: dict[str, Path]
+
+    @property
+    def microseconds(self) -> float | None:
+        return self.mhz and round(self.cycles / self.mhz, 1)
+
+    @property
+    def kge_ms(self) -> float | None:
+        return self.mhz and self.kge and round(self.kge * self.cycles / self.mhz / 1000, 1)
+
+
+def synth(
+    target: str = TARGETS[0],
+    *,
+    curve: str | Path | None = None,
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+    program: str = DEFAULT_PROGRAM,
+    liberty: str | Path | None = None,
+    mhz: float | None = None,
+    out: str | Path | None = None,
+) -> SynthResult:
+    """Synthesises the core with `program` in its ROM. `out` is a folder for copies of the files.
+
+    `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
+    """
+    if target not in TARGETS:
+        raise InputError(f"unknown target {quote(target)}; choose from {', '.join(TARGETS)}")
+    if target != TARGETS[0] and (liberty, mhz) != (None, None):
+        raise InputError(f"--liberty and --mhz are for the ASIC flow, not for {target}")
+    if mhz is not None and not _MHZ_RANGE[0] <= mhz <= _MHZ_RANGE[1]:
+        raise InputError(f"--mhz must be from {_MHZ_RANGE[0]} to {_MHZ_RANGE[1]}")
+    if liberty is not None and not Path(liberty).is_file():
+        raise Place(source_name(liberty)).refusal("no such Liberty file")
+    if out is not None:
+        _require_empty(Path(out))
+    machine = configure(curve, profile, multiplier)
+    rom = program_rom(machine, program)
+    figures, files = _asic(rom, liberty, mhz) if target == TARGETS[0] else _fpga(rom, target)
+    clock, area = (figures.get(key) for key in ("mhz", "kge"))
+    result = SynthResult(
+        curve=machine.curve.name,
+        profile=machine.profile.name,
+        multiplier=machine.multiplier,
+        target=target if liberty is None else Path(liberty).name,
+        figures=figures,
+        cycles=estimate(rom.image, machine, entry=0).total(),
+        mhz=clock if isinstance(clock, float) else None,
+        kge=area if isinstance(area, float) else None,
+        files=files,
+    )
+    return result if out is None else replace(result, files=_copied(files, Path(out)))
+
+
+_Flow = tuple[dict[str, object], dict[str, Path]]
+
+
+def _asic(rom: Rom, liberty: str | Path | None, mhz: float | None) -> _Flow:
+    # The flows are imported here, as they would slow the start of every other command.
+    from paircore.backends.silicon import mapped_core, target_mhz
+    from paircore.synth import asic, library, pdk
+
+    cells = pdk.sg13g2() if liberty is None else library.Library(Path(liberty))
+    folder = mapped_core(rom, cells, mhz or target_mhz(rom.machine))
+    names = {"netlist": "netlist.v", "sdc": "constraints.sdc", "cell_models": "cells.sv"}
+    return vars(asic.Report.load(folder)), {key: folder / name for key, name in names.items()}
+
+
+def _fpga(rom: Rom, target: str) -> _Flow:
+    from paircore.synth.fpga import synthesise_fpga
+
+    figures = dict(vars(synthesise_fpga(rom, target)))
+    files = {key: figures.pop(key) for key in ("netlist", "bitstream")}
+    return figures, {key: path for key, path in files.items() if path}
+
+
+def _require_empty(folder: Path) -> None:
+    place = Place(source_name(folder))
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise place.refusal("is not empty; choose a new folder")
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise place.refusal(f"cannot be written: {error.strerror}") from None
+
+
+def _copied(files: dict[str, Path], folder: Path) -> dict[str, Path]:
+    return {key: shutil.copyfile(path, folder / path.name) for key, path in files.items()}
