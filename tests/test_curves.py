@@ -156,7 +156,7 @@ def test_derived_constants_agree_with_known_curves(name):
 
 
 def test_security_is_estimated_from_size(small):
-    assert security(small).startswith("under 126 bits")
+    assert security(small).startswith("at most 44 bits")
     assert security(replace(curve_named("bn462"), security="")).startswith("134 bits or more")
 
 
@@ -173,6 +173,28 @@ def test_a_found_curve_pairs_bilinearly(tmp_path, capsys):
     )
     assert left.gt == right.gt != once.gt
     assert found["estimated_cycles"] == pytest.approx(once.cycles, rel=0.01)
+
+
+@pytest.mark.slow
+def test_a_curve_file_may_have_large_constants(tmp_path, small):
+    """Scaling xi and b by sixth powers gives the same curve in other coordinates."""
+    k, field = 0xFEDCBA9876543210, small.field
+    xi = field(*small.xi) * field(k, k + 1) ** 6
+    sign = 1 if small.twist == "M" else -1
+    factor = field(k) * field(k, k + 1) ** sign
+    g2 = (field(*c) * factor**power for c, power in zip(small.g2, (2, 3), strict=True))
+    scaled = replace(
+        small,
+        b=small.b * k**6 % small.p - small.p,
+        xi=xi.centred(),
+        g1=(small.g1[0] * k**2 % small.p, small.g1[1] * k**3 % small.p),
+        g2=tuple((c.re, c.im) for c in g2),
+    )
+    first, second = (
+        paircore.pair(curve=str(saved(tmp_path, curve)), on="model").gt for curve in (small, scaled)
+    )
+    assert first[:2] == second[:2]  # the coefficient of w^0 does not depend on how w is scaled
+    assert first != second
 
 
 @pytest.mark.parametrize(

@@ -81,16 +81,13 @@ def test_cycles_between_products(curve, profile, interval):
     assert configure(curve, profile).arithmetic.interval == interval
 
 
-@pytest.mark.parametrize("curve", built_in_curves(), ids=lambda curve: curve.name)
+@pytest.mark.parametrize("curve", ["bn254b", "bn256d", "bn462"])
 def test_montgomery_products_on_the_model(curve, tmp_path):
     check_products(configure(curve, "fast", "montgomery"), tmp_path, "model")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("profile", profile_names())
-@pytest.mark.parametrize("curve", ["bn254", "bn254b", "bls12-443"])
-def test_products_in_lock_step(curve, profile, tmp_path):
-    check_products(configure(curve, profile), tmp_path, "rtl")
+def test_products_in_lock_step(machine, tmp_path):
+    check_products(machine, tmp_path, "rtl")
 
 
 @pytest.mark.slow

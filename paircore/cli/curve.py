@@ -94,7 +94,7 @@ def _lines(facts: CurveFacts) -> dict[str, str]:
         "security": facts.security,
         "multiplier": facts.multiplier + (f": {facts.why_not_hmm}" if facts.why_not_hmm else ""),
         "equation": f"y^2 = x^3 + {facts.b}",
-        "tower": f"u^2 = {facts.beta}, w^6 = {facts.xi[0]} + {facts.xi[1]}u",
+        "tower": f"u^2 = {facts.beta}, w^6 = {facts.xi[0]} + {facts.xi[1]}u".replace(" 1u", " u"),
         "twist": facts.twist,
         "p": to_hex(facts.p, facts.p),
         "r": to_hex(facts.r, facts.r),

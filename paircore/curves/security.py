@@ -14,5 +14,6 @@ def security(curve: Curve) -> str:
         return curve.security
     levels = _LEVELS[curve.family]
     reached = [level for size, level in levels.items() if size <= curve.p.bit_length()]
-    estimate = f"{max(reached)} bits or more" if reached else f"under {min(levels.values())} bits"
+    ceiling = min(*levels.values(), curve.r.bit_length() // 2)  # Pollard's rho
+    estimate = f"{max(reached)} bits or more" if reached else f"at most {ceiling} bits"
     return f"{estimate} by its size; no outside review"
