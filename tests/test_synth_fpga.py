@@ -63,12 +63,18 @@ def test_a_design_too_large_is_counted_and_not_routed(toy, monkeypatch):
     monkeypatch.setitem(fpga.FAMILIES, "ecp5", small)
     report = toy("ecp5")
     assert (report.dsps, report.brams, report.mhz, report.bitstream) == (1, 1, None, None)
-    assert report.misfit == "the toy does not fit the LFE5U-85F-6BG381: it needs 1 DSPs of 0"
+    assert report.misfit == "the toy does not fit the LFE5U-85F-8BG381: it needs 1 DSPs of 0"
 
 
 def test_an_unknown_fpga_is_refused():
     with pytest.raises(InputError, match="choose from ecp5, xc7"):
         fpga.implement([], "toy", "ice40", "the toy")
+
+
+@pytest.mark.slow
+def test_a_toy_is_counted_for_the_xc7(toy):
+    report = toy("xc7")
+    assert (report.dsps, report.brams, report.bitstream, report.misfit) == (1, 1, None, None)
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ class Family:
 
 FAMILIES = {
     "ecp5": Family(
-        device="LFE5U-85F-6BG381",
+        device="LFE5U-85F-8BG381",
         synthesise="synth_lattice -family ecp5 -nowidelut",
         cells={
             "luts": {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
@@ -37,7 +37,7 @@ FAMILIES = {
             "brams": {"DP16KD|PDPW16KD": 1},
         },
         capacity={"luts": 83_640, "ffs": 83_640, "dsps": 156, "brams": 208},
-        route=("--85k", "--speed", "6", "--package", "CABGA381", "--freq", "50"),
+        route=("--85k", "--speed", "8", "--package", "CABGA381", "--freq", "50"),
     ),
     "xc7": Family(
         device="Xilinx 7 series",
