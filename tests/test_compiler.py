@@ -88,3 +88,22 @@ def test_a_program_that_does_not_fit_says_what_it_needs():
     program = t.trace(machine.curve, {"greedy": lambda: t.local("x", have + 1)})
     with pytest.raises(InputError, match=f"greedy needs {have + 1} registers; .* has {have}$"):
         compile_program(program, machine)
+
+
+def test_two_routines_of_one_name_are_refused():
+    def copying():
+        def step(x):
+            x[0] = t.constant(1)
+
+        return t.subroutine(step)
+
+    def step(x):
+        x[0] = t.constant(2)
+
+    def entry():
+        x = t.local("x", 1)
+        copying()(x)
+        t.subroutine(step)(x)
+
+    with pytest.raises(InputError, match="two routines are named step"):
+        t.trace(configure().curve, {"entry": entry})

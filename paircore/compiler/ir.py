@@ -178,6 +178,7 @@ class Routine:
     parameters: tuple[Variable, ...]
     locals: tuple[Variable, ...]
     body: tuple[Statement, ...]
+    origin: object = None  # the source's code, which tells two routines of one name apart
 
     @property
     def calls(self) -> list[Call]:

@@ -124,7 +124,10 @@ def define(
     sizes = [argument.words * argument.items for argument in arguments]
     if len(sizes) > POINTERS:
         raise InputError(f"{name} takes {len(sizes)} variables; a routine can take {POINTERS}")
+    origin = (function.func if isinstance(function, partial) else function).__code__
     if name in routines:
+        if routines[name].origin is not origin:
+            raise InputError(f"two routines are named {name}")
         if [parameter.words for parameter in routines[name].parameters] != sizes:
             raise InputError(f"{name} is called with variables of different sizes")
         return name
@@ -140,7 +143,9 @@ def define(
         scope.end_block()
     finally:
         _scope.reset(token)
-    routines[name] = ir.Routine(name, parameters, tuple(scope.locals), tuple(scope.body))
+    if name in routines:
+        raise InputError(f"{name} calls another routine of the same name")
+    routines[name] = ir.Routine(name, parameters, tuple(scope.locals), tuple(scope.body), origin)
     return name
 
 
