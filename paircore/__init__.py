@@ -10,7 +10,9 @@ from paircore.api.export import ExportResult, export
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.pairing import PairResult, pair
+from paircore.api.plot import plot
 from paircore.api.synthesis import SynthResult, synth
+from paircore.api.table4 import table4
 from paircore.errors import InputError, MismatchError, PaircoreError, ToolError
 
 __all__ = [
@@ -34,7 +36,9 @@ __all__ = [
     "list_curves",
     "listing",
     "pair",
+    "plot",
     "precompute",
     "show_curve",
     "synth",
+    "table4",
 ]

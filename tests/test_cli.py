@@ -193,3 +193,11 @@ def test_waves_come_with_a_layout_that_names_the_subroutines():
     filters = re.findall(r"^\^\d (.*)$", layout, re.MULTILINE)
     names = {name for path in filters for name in Path(path).read_text().split()}
     assert names >= set(result["subroutines"])
+
+
+def test_a_closed_pipe_is_not_a_false_check():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, "curve", "list"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")

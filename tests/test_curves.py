@@ -205,7 +205,7 @@ def test_a_curve_file_may_have_large_constants(tmp_path, small):
         ("--bits 639", "from 64 to 638 bits"),
         ("--bits 64 --seed 1", "either --bits"),
         ("--bits 64 --out kept", "kept: exists already"),
-        ("--bits 64 --out absent/new", "folder does not exist"),
+        ("--bits 64 --out absent/new", "cannot be written: No such file"),
     ],
 )
 def test_find_refuses_with_the_reason(tmp_path, monkeypatch, capsys, arguments, message):

@@ -1,8 +1,13 @@
 """Every curve's known answers and refusals, peer powers, batches, and the cycle targets."""
 
+import json
+import os
+import subprocess
+
 import pytest
 from plain_groups import GT_ONE, gt_power
 from public_vectors import public_json
+from test_cli import COMMAND
 from test_vectors import NOT_IN_THE_ROM, flaw, only_pair, refusal, vectors
 
 from paircore import pair
@@ -105,3 +110,20 @@ def test_a_pairing_meets_its_target_and_validation_adds_little(curve, profile, t
     assert cycles <= target
     assert cycles < pair(curve=curve, profile=profile, on="model", gt_power="peer").cycles
     assert pair(curve=curve, profile=profile, on="model", gt_power="peer").cycles <= 1.25 * cycles
+
+
+@pytest.mark.slow
+def test_time_grows_linearly_and_memory_stays_flat(tmp_path):
+    def cost(count):
+        path = tmp_path / f"{count}.json"
+        path.write_text(json.dumps({"pairs": case_named("bn254", "random")["pairs"] * count}))
+        command = [*COMMAND, "pair", path, "--curve", "bn254", "--on", "model"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+
+    cost(1)  # fills the cache
+    (short, small), (long, large) = cost(100), cost(1000)
+    assert long < 13 * short
+    assert large < 1.25 * small

@@ -10,10 +10,10 @@ from paircore.api.configuration import configure
 from paircore.api.known_answer import pairing_bench
 from paircore.backends.bench import Bench
 from paircore.backends.images import pairing_rom
-from paircore.backends.silicon import mapped_core, target_mhz
 from paircore.backends.simulate import Job
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.errors import InputError, MismatchError
+from paircore.synth.core import mapped_core, target_mhz
 from paircore.synth.gate_level import simulate_netlist
 
 # With the core's ports: busy for one cycle, in which it echoes a word.

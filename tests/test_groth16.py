@@ -99,3 +99,10 @@ def test_the_exit_status_is_the_verdict(tmp_path):
 def test_the_public_proofs_hold_on_the_rtl(name):
     files = (public_path(f"groth16/{name}/{file}.json") for file in ("vk", "proof", "public"))
     assert groth16(*files, on="rtl")
+
+
+def test_padded_hex_without_its_prefix_is_not_read_as_decimal():
+    key, proof, _ = forged("bn128", [33])
+    assert groth16(key, proof, [f"0x{33:064x}"], on="model")
+    with pytest.raises(InputError, match="padded like hex"):
+        groth16(key, proof, [f"{33:064x}"], on="model")

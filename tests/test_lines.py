@@ -101,5 +101,5 @@ def test_precompute_replaces_only_a_lines_file(tmp_path):
         precompute(other, other, **MODEL)
     assert other.read_text() == '{"pairs": []}'
     precompute([], old, **MODEL)
-    precompute(None, old, **MODEL)
+    precompute([{"q": GENERATORS.q}], old, **MODEL)
     assert json.loads(old.read_text()) == json.loads(STORED.read_text())

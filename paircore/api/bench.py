@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.api.configuration import configure
+from paircore.api.pairing import power_options
 from paircore.api.published import ASICS, FAN_CURVE
 from paircore.api.recorded import recorded_for
 from paircore.api.stream import Stream
@@ -19,7 +20,6 @@ from paircore.formats import Pair
 from paircore.formats.place import Place, quote
 from paircore.machine import profile_names
 from paircore.machine.isa import PRODUCTS
-from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS, pairings_on
 
 OPERATIONS = ("pairing", *PAIRINGS[1:])  # `pairing` is optimal ate
@@ -61,7 +61,7 @@ def bench(
     profiles: Sequence[str | Path] = (),
     operations: Sequence[str] = (),
     multiplier: str | None = None,
-    peer_power: bool = False,
+    gt_power: str = "exact",
     on: str = "rtl",
 ) -> BenchResult:
     """Simulates pairings of the generators, without validation; by default on every profile.
@@ -72,8 +72,8 @@ def bench(
         raise InputError(
             f"unknown operation {quote(unknown[0])}; choose from {', '.join(OPERATIONS)}"
         )
-    machines = [configure(curve, profile, multiplier) for profile in profiles or profile_names()]
-    chosen = machines[0].curve
+    chosen, options = configure(curve).curve, power_options(gt_power)
+    machines = [configure(chosen, profile, multiplier) for profile in profiles or profile_names()]
     available = dict(zip(OPERATIONS, pairings_on(chosen), strict=False))
     if missing := [name for name in operations if name not in available]:
         raise InputError(f"no {missing[0]} on {chosen.name}; choose from {', '.join(available)}")
@@ -85,12 +85,14 @@ def bench(
         record = recorded_for(machine)
         kge, mhz = (record.kge, record.mhz) if record else (None, None)
         for name in wanted:
-            outcome = stream.run(rom, available[name], 1, [Option.PEER_POWER] * peer_power, on)
+            outcome = stream.run(rom, available[name], 1, options, on)
             time = mhz and round(outcome.cycles / mhz, 1)
             row = BenchRow(chosen.name, name, system, "simulated", outcome.cycles, time, kge, mhz)
             result.rows.append(row)
             if name == OPERATIONS[0]:
-                result.subroutines.extend(_breakdown(rom, outcome, peer_power << Option.PEER_POWER))
+                result.subroutines.extend(
+                    _breakdown(rom, outcome, sum(1 << bit for bit in options))
+                )
     result.rows.extend(
         BenchRow(
             d.curve,

@@ -14,4 +14,5 @@ def configure(
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
 ) -> Machine:
-    return build_machine(load_curve(curve or DEFAULT_CURVE), load_profile(profile), multiplier)
+    chosen = load_curve(DEFAULT_CURVE if curve is None else curve)
+    return build_machine(chosen, load_profile(profile), multiplier)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from paircore.formats.curve_file import (
     parse_curve,
     signed_integer,
 )
+from paircore.formats.output import replacing
 from paircore.formats.place import Place, quote
 from paircore.formats.text import parse_json, source_name
 from paircore.machine import DEFAULT_PROFILE, Profile, build_machine, load_profile
@@ -95,21 +98,23 @@ def find_curve(
         raise InputError(f"unknown family {quote(family)}; choose from {', '.join(FAMILIES)}")
     kind, size = FAMILIES[family.lower()], load_profile(profile)
     name = None if name is None else checked_name(name, Place("--name"))
-    if out is not None:
-        _save(Path(out), None, force)  # fail now, not after the search
-    if bits is not None and seed is None:
-        with activity(f"Searching for a {kind.name} seed"):
-            curve = _search(kind, bits, name, size)
-    elif bits is None and seed is not None:
-        curve = _derive(kind, signed_integer(seed, Place("--seed")), name)
-    else:
+    if (bits is None) == (seed is None):
         raise InputError("give either --bits, to search, or --seed, to try one seed")
-    text = curve_text(curve)
-    curve = parse_curve(parse_json(text, "--name"), "--name")  # the checks that `--curve` makes
-    machine = build_machine(curve, size, multiplier)
-    cycles = estimate(pairing_rom(machine).image, machine, entry=0).total()
-    if out is not None:
-        _save(Path(out), text, force)
+    if out is not None and os.path.lexists(out) and not force:
+        raise Place(source_name(out)).refusal("exists already; --force replaces it")
+    saving = nullcontext() if out is None else replacing(out, "a curve file", force=force)
+    with saving as file:
+        if bits is not None:
+            with activity(f"Searching for a {kind.name} seed"):
+                curve = _search(kind, bits, name, size)
+        else:
+            curve = _derive(kind, signed_integer(seed, Place("--seed")), name)
+        text = curve_text(curve)
+        curve = parse_curve(parse_json(text, "--name"), "--name")  # the checks of `--curve`
+        machine = build_machine(curve, size, multiplier)
+        cycles = estimate(pairing_rom(machine).image, machine, entry=0).total()
+        if file:
+            file.write(text)
     return FoundCurve(show_curve(curve), size.name, machine.multiplier, cycles)
 
 
@@ -130,18 +135,3 @@ def _search(family: Family, bits: int, name: str | None, profile: Profile) -> Cu
     if not curves:
         raise InputError(f"no {family.name} seed near a power of two gives {bits} bits; try more")
     return min(curves, key=lambda curve: (Hmm(curve, profile).misfit() is not None, -curve.beta))
-
-
-def _save(path: Path, text: str | None, force: bool) -> None:
-    """With no text, only checks the path."""
-    place = Place(source_name(path))
-    try:
-        if path.exists() and not force:
-            raise place.refusal("exists already; --force replaces it")
-        if not path.parent.is_dir():
-            raise place.refusal("its folder does not exist")
-        if text is not None:
-            with path.open("w" if force else "x", encoding="utf-8") as file:
-                file.write(text)
-    except OSError as error:
-        raise place.refusal(f"cannot be written: {error.strerror}") from None

@@ -14,13 +14,13 @@ from paircore.api.listing import listing
 from paircore.backends.bench import Bench
 from paircore.backends.images import Rom, pairing_rom
 from paircore.backends.publish import publish
-from paircore.backends.silicon import target_mhz
 from paircore.backends.sources import TOP, write_rtl
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.errors import InputError
 from paircore.machine import DEFAULT_PROFILE, Machine
 from paircore.machine.isa import IO_WORD_BITS
 from paircore.microcode.options import Option
+from paircore.synth.core import target_mhz
 from paircore.synth.timing import constraints
 
 
@@ -50,7 +50,7 @@ def export(
     machine = configure(curve, profile, multiplier)
     rom = pairing_rom(machine)
     bench = pairing_bench(rom)
-    assembly = listing(curve=curve, profile=profile, multiplier=multiplier)
+    assembly = listing(curve=machine.curve, profile=profile, multiplier=multiplier)
 
     def write(draft: Path) -> None:
         for image in rom.folder.glob("*.hex"):
@@ -70,7 +70,7 @@ def export(
         files=tuple(publish(Path(folder), write)),
         curve=machine.curve.name,
         profile=machine.profile.name,
-        multiplier=machine.arithmetic.name,
+        multiplier=machine.multiplier,
         cycles=bench.cycles,
     )
 
@@ -87,7 +87,7 @@ def _readme(rom: Rom, bench: Bench) -> str:
     template = (SOURCE_ROOT / "sim" / "README.md.in").read_text(encoding="utf-8")
     return Template(template).substitute(
         machine=machine,
-        multiplier=f"`{machine.arithmetic.name}`",
+        multiplier=f"`{machine.multiplier}`",
         cycles=f"{bench.cycles:,}",
         answer="known values" if machine.curve.gt else "the C model's",
         mhz=f"{target_mhz(machine):g}",

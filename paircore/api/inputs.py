@@ -6,24 +6,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paircore.curves import DEFAULT_CURVE, Curve, curve_named
+from paircore.api.configuration import configure
+from paircore.curves import Curve, curve_named
 from paircore.errors import InputError
 from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
 from paircore.formats.curve_file import load_curve
 from paircore.formats.place import Place, quote
-from paircore.machine import Machine, build_machine, load_profile
+from paircore.machine import Machine
 from paircore.microcode.pairings import pairings_on
 
 Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
 """A file's name, a parsed input file, a list of (p, q), or None for the generators."""
 
 
-def take_pairs(pairs: Pairs) -> PairsInput:
+def take_pairs(pairs: Pairs, *, needs_p: bool = True) -> PairsInput:
     if isinstance(pairs, str | Path):
-        return read_pairs(pairs)
-    if isinstance(pairs, Mapping):
-        return parse_pairs(pairs, "input")
-    return parse_pairs({"pairs": [] if pairs is None else pairs}, "input")
+        return read_pairs(pairs, needs_p=needs_p)
+    document = pairs if isinstance(pairs, Mapping) else {"pairs": [] if pairs is None else pairs}
+    return parse_pairs(document, "input", needs_p=needs_p)
 
 
 def with_generators(given: PairsInput, curve: Curve) -> PairsInput:
@@ -40,12 +40,14 @@ def machine_for(
     chosen = None if curve is None else load_curve(curve)
     for name, source in named:
         chosen = _agreed_curve(chosen, name, source)
-    return build_machine(chosen or curve_named(DEFAULT_CURVE), load_profile(profile), multiplier)
+    return configure(chosen, profile, multiplier)
 
 
 def _agreed_curve(chosen: Curve | None, named: str | None, source: str) -> Curve | None:
     """The curve in force once an input has had its say. An input can name no curve file."""
-    if named is None or (chosen and named.lower() == chosen.name.lower()):
+    if named is None or (
+        chosen and named.lower() in map(str.lower, (chosen.name, *chosen.aliases))
+    ):
         return chosen
     place = Place(source)["curve"]
     try:

@@ -43,7 +43,7 @@ def precompute(
     validate: bool = True,
 ) -> PrecomputeResult:
     """Computes on the core the optimal ate lines of each q in `pairs`, and writes them to `out`."""
-    given = take_pairs(pairs)
+    given = take_pairs(pairs, needs_p=False)
     machine = machine_for(curve, profile, multiplier, [(given.curve, given.source)])
     if agreed_pairing(None, given, machine.curve) != PAIRINGS[0]:
         raise Place(given.source)["pairing"].refusal(f"lines are for {PAIRINGS[0]} only")

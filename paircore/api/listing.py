@@ -8,13 +8,14 @@ from paircore.api.configuration import configure
 from paircore.backends.images import program_rom
 from paircore.compiler.estimate import estimate
 from paircore.compiler.listing import listing as lines
+from paircore.curves import Curve
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.programs import DEFAULT_PROGRAM
 
 
 def listing(
     *,
-    curve: str | None = None,
+    curve: str | Path | Curve | None = None,
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
     program: str = DEFAULT_PROGRAM,

@@ -39,6 +39,12 @@ class PairResult:
         return gt
 
 
+def power_options(gt_power: str) -> list[Option]:
+    if gt_power not in GT_POWERS:
+        raise InputError(f"unknown GT power {quote(gt_power)}; choose from {', '.join(GT_POWERS)}")
+    return [Option.PEER_POWER] * (gt_power == "peer")
+
+
 def pair(
     pairs: Pairs = None,
     *,
@@ -58,8 +64,7 @@ def pair(
     `pairs` is a file's name, a parsed input file, a list of (p, q), or None for the generators.
     `lines` names a file from `precompute`.
     """
-    if gt_power not in GT_POWERS:
-        raise InputError(f"unknown GT power {quote(gt_power)}; choose from {', '.join(GT_POWERS)}")
+    options = power_options(gt_power) + [Option.VALIDATE] * validate
     given = take_pairs(pairs)
     named = [(given.curve, given.source)]
     stored = None if lines is None else read_lines(lines)
@@ -78,7 +83,6 @@ def pair(
     else:
         raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
     rom = program_rom(machine, "lines" if stored else "pairing")
-    options = [Option.VALIDATE] * validate + [Option.PEER_POWER] * (gt_power == "peer")
     entry = f"{pairing} each" if each else pairing
     outcome = stream.run(rom, entry, len(given.pairs), options, on, waves)
     numbers = numbers_of(outcome.words, machine)

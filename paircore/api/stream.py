@@ -90,7 +90,8 @@ class Stream:
         if fault is not Fault.NOT_IN_G2:
             raise self._explain(fault, self._fields[last])
         points = [field for field in self._fields[: last + 1] if field.q and field.is_flag]
-        chunk = chunk_size(self._machine, PAIR_WORDS)
+        singly = entry == "precompute" or entry.endswith(" each")
+        chunk = 1 if singly else chunk_size(self._machine, PAIR_WORDS)
         raise self._explain(fault, self._outside_g2(points[-chunk:], on))
 
     def _outside_g2(self, suspects: list[_Field], on: str) -> _Field:

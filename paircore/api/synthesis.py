@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +15,9 @@ from paircore.formats.place import Place, quote
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.programs import DEFAULT_PROGRAM
+from paircore.synth import asic, library, pdk
+from paircore.synth.core import mapped_core, target_mhz
+from paircore.synth.fpga import synthesise_fpga
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
 _MHZ_RANGE = (1, 5000)
@@ -26,6 +30,7 @@ class SynthResult:
     curve: str
     profile: str
     multiplier: str
+    program: str
     target: str
     figures: dict[str, object]
     cycles: int  # of the program's first entry point: one item, exact, without validation
@@ -63,11 +68,11 @@ def synth(
         raise InputError(f"--liberty and --mhz are for the ASIC flow, not for {target}")
     if mhz is not None and not _MHZ_RANGE[0] <= mhz <= _MHZ_RANGE[1]:
         raise InputError(f"--mhz must be from {_MHZ_RANGE[0]} to {_MHZ_RANGE[1]}")
-    if liberty is not None and not Path(liberty).is_file():
+    if liberty is not None and not os.path.isfile(liberty):  # noqa: PTH113 (never raises)
         raise Place(source_name(liberty)).refusal("no such Liberty file")
+    machine = configure(curve, profile, multiplier)
     if out is not None:
         _require_empty(Path(out))
-    machine = configure(curve, profile, multiplier)
     rom = program_rom(machine, program)
     figures, files = _asic(rom, liberty, mhz) if target == TARGETS[0] else _fpga(rom, target)
     clock, area = (figures.get(key) for key in ("mhz", "kge"))
@@ -75,6 +80,7 @@ def synth(
         curve=machine.curve.name,
         profile=machine.profile.name,
         multiplier=machine.multiplier,
+        program=program,
         target=target if liberty is None else Path(liberty).name,
         figures=figures,
         cycles=estimate(rom.image, machine, entry=0).total(),
@@ -89,10 +95,6 @@ _Flow = tuple[dict[str, object], dict[str, Path]]
 
 
 def _asic(rom: Rom, liberty: str | Path | None, mhz: float | None) -> _Flow:
-    # The flows are imported here, as they would slow the start of every other command.
-    from paircore.backends.silicon import mapped_core, target_mhz
-    from paircore.synth import asic, library, pdk
-
     cells = pdk.sg13g2() if liberty is None else library.Library(Path(liberty))
     folder = mapped_core(rom, cells, mhz or target_mhz(rom.machine))
     names = {"netlist": "netlist.v", "sdc": "constraints.sdc", "cell_models": "cells.sv"}
@@ -100,8 +102,6 @@ def _asic(rom: Rom, liberty: str | Path | None, mhz: float | None) -> _Flow:
 
 
 def _fpga(rom: Rom, target: str) -> _Flow:
-    from paircore.synth.fpga import synthesise_fpga
-
     figures = dict(vars(synthesise_fpga(rom, target)))
     files = {key: figures.pop(key) for key in ("netlist", "bitstream")}
     return figures, {key: path for key, path in files.items() if path}

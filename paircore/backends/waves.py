@@ -49,4 +49,7 @@ def _write_layout(waves: Path, rom: Rom) -> None:
         pc=machine.profile.program_words.bit_length() - 2,
         address=machine.encoding.address_bits - 1,
     )
-    waves.with_suffix(".gtkw").write_text(layout, encoding="utf-8")
+    # GTKWave saves the user's own layout under the same name, and signs it.
+    saved = waves.with_suffix(".gtkw")
+    if not saved.exists() or saved.read_bytes().startswith(b"[dumpfile]"):
+        saved.write_text(layout, encoding="utf-8")

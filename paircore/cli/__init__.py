@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from threading import current_thread, main_thread
 
 import click
 
@@ -34,6 +35,9 @@ def commands() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Every failure is one line on standard error, and an exit status."""
     progress.display.set(spinner)
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # as Ctrl-C, so that running tools end too
+        if signal.getsignal(ending) is signal.SIG_DFL and current_thread() is main_thread():
+            signal.signal(ending, signal.default_int_handler)
     try:
         return int(commands.main(arguments, prog_name="paircore", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -48,8 +52,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.Abort:
         click.echo("paircore: interrupted", err=True)
         return 128 + signal.SIGINT
+    except SystemExit as ending:
+        # Click exits with 1 when the reader of a pipe has gone, which here would mean "false".
+        if isinstance(ending.__context__, BrokenPipeError):
+            return 128 + signal.SIGPIPE
+        raise
     except OSError as error:
         # Most likely standard output itself, which Python would try to flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         click.echo(f"paircore: {error}", err=True)
+        return PaircoreError.exit_status
+    except Exception as error:
+        if os.environ.get("PAIRCORE_DEBUG"):
+            raise
+        click.echo(f"paircore: internal error: {error!r}; PAIRCORE_DEBUG=1 shows where", err=True)
         return PaircoreError.exit_status

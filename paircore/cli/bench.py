@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from paircore.api import bench as benchmark
-from paircore.api.pairing import GT_POWERS
 from paircore.api.plot import plot, require_plottable
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
@@ -33,11 +32,11 @@ _LISTED_SHARE = 0.01
 @options.on
 @click.option("--plot", "picture", metavar="OUT.svg", help="Draw area against latency.")
 @options.as_json
-def bench(picture: str | None, gt_power: str, as_json: bool, **choices: Any) -> None:
+def bench(picture: str | None, as_json: bool, **choices: Any) -> None:
     """Compare the profiles with each other and with published designs."""
     if picture:
         require_plottable(picture)
-    result = benchmark.bench(peer_power=gt_power == GT_POWERS[1], **choices)
+    result = benchmark.bench(**choices)
     if picture:
         plot(result.rows, picture)
     if as_json:

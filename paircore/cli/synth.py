@@ -10,6 +10,7 @@ from paircore.api import synthesis
 from paircore.api.published import FASTEST_ASICS
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
+from paircore.microcode.programs import DEFAULT_PROGRAM
 
 _PATH_POINTS = ("Startpoint:", "Endpoint:")
 
@@ -70,7 +71,7 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
         f"power          {figures['power_mw']} mW, estimated for {figures['power_assumptions']}\n"
     )
     ours = (
-        "paircore",
+        f"paircore, {result.program}",
         "simulated",
         result.cycles,
         result.kge,
@@ -80,6 +81,7 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
     papers = [
         (f"{d.system}, {d.pairing}", "published", d.cycles, d.kge, d.mhz, d.milliseconds)
         for d in FASTEST_ASICS
+        if result.program == DEFAULT_PROGRAM
     ]
     print_table(
         ("", "source", "cycles", "kGE", "MHz", "ms", "kGE x ms"),
@@ -111,6 +113,6 @@ def _print_fpga(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
         click.echo(f"{label:<15}{figures[key]:,}")
     if result.mhz:
         click.echo(f"{'clock':<15}{result.mhz} MHz, placed and routed")
-        click.echo(f"{'pairing':<15}{result.cycles:,} cycles, {result.microseconds:,} us")
+        click.echo(f"{result.program:<15}{result.cycles:,} cycles, {result.microseconds:,} us")
     if figures["misfit"]:
         click.echo(f"{'not routed':<15}{figures['misfit']}")

@@ -55,6 +55,8 @@ class NumberReader:
             raise place.refusal(_TOO_LARGE)
         if parts["prefix"]:
             return int(digits, 16)
+        if digits.isdigit() and 1 < len(digits) < _SURELY_DECIMAL_DIGITS <= len(parts["digits"]):
+            raise place.refusal(f"{quote(text)} is padded like hex, but has no 0x; add it")
         if not digits.isdigit():
             self._met_bare_hex = True
         elif 1 < len(digits) < _SURELY_DECIMAL_DIGITS:

@@ -14,15 +14,25 @@ from paircore.formats.text import read_json, source_name
 
 
 @contextmanager
-def replacing(path: str | Path, kind: str, is_kind: Callable[[object], bool]) -> Iterator[TextIO]:
+def replacing(
+    path: str | Path,
+    kind: str,
+    is_kind: Callable[[object], bool] = lambda _: False,
+    *,
+    force: bool = False,
+) -> Iterator[TextIO]:
     """Only an empty file or JSON of the same kind is replaced, so a slip of the hand loses nothing.
 
     A place that cannot be written is refused before the body runs.
     """
+    if str(path) == "-":
+        raise InputError(f"{kind} needs a file's name, not -")
     place, target = Place(source_name(path)), Path(os.path.realpath(path))
     draft = target.parent / f".{target.name}.{os.getpid()}"
     try:
-        if str(path) == "-" or (target.exists() and not _is_replaceable(target, is_kind)):
+        if target.exists() and not (
+            target.is_file() if force else _is_replaceable(target, is_kind)
+        ):
             raise place.refusal(f"exists, and is not {kind}; choose another name")
         with draft.open("x", encoding="utf-8") as file:
             yield file

@@ -34,12 +34,12 @@ class PairsInput:
     pairs: tuple[Pair, ...]
 
 
-def read_pairs(path: str | Path) -> PairsInput:
+def read_pairs(path: str | Path, *, needs_p: bool = True) -> PairsInput:
     """Reads a JSON file, or standard input for `-`."""
-    return parse_pairs(read_json(path), source_name(path))
+    return parse_pairs(read_json(path), source_name(path), needs_p=needs_p)
 
 
-def parse_pairs(document: object, source: str) -> PairsInput:
+def parse_pairs(document: object, source: str, *, needs_p: bool = True) -> PairsInput:
     """Takes parsed JSON. From Python, lists may be tuples, and a pair may be (p, q) or a Pair."""
     top = Place(source)
     if not isinstance(document, Mapping):
@@ -52,6 +52,8 @@ def parse_pairs(document: object, source: str) -> PairsInput:
         raise place.refusal(f"{describe(pairs)}; expected a list of {_PAIR_SHAPE}")
     if len(pairs) > MAX_PAIRS:
         raise place.refusal(f"too many pairs: {len(pairs)}, and the limit is {MAX_PAIRS}")
+    if not needs_p:
+        pairs = [{"p": None, **pair} if isinstance(pair, Mapping) else pair for pair in pairs]
     numbers = NumberReader()
     return PairsInput(
         source,
