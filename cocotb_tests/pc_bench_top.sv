@@ -73,7 +73,8 @@ module pc_bench_top
   );
 
   pc_normaliser u_normaliser (
-    .slice_i(slice), .loose_i(from_multiplier ? product : sum), .stored_o(stored)
+    .clk_i(clk), .slice_i(slice), .use_product_i(from_multiplier), .sum_i(sum), .product_i(product),
+    .stored_o(stored)
   );
 
   pc_regfile u_regfile (

@@ -76,7 +76,12 @@ module paircore
   );
 
   pc_normaliser u_normaliser (
-    .slice_i(slice), .loose_i(write.product ? product : sum), .stored_o(write_data)
+    .clk_i,
+    .slice_i(slice),
+    .use_product_i(write.product),
+    .sum_i(sum),
+    .product_i(product),
+    .stored_o(write_data)
   );
 
   pc_io_buffer u_io_buffer (

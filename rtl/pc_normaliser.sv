@@ -1,4 +1,5 @@
-// Brings one slice of a loose word back within the stored bounds. Combinational.
+// Brings one slice of the sum or of the product back within the stored bounds, in the same cycle.
+// With several beats, the word's top coefficient must have been in place for a cycle.
 //
 // It subtracts the multiple of the modulus that the top coefficient calls for, and carries once
 // between neighbours: with t = 2^m + s, h * 2^m in one coefficient is -s * h there and h in the
@@ -7,8 +8,11 @@ module pc_normaliser
   import pc_config_pkg::*;
   import pc_pkg::*;
 (
+  input  logic         clk_i,
   input  slice_index_t slice_i,
-  input  loose_t [1:0] loose_i,
+  input  logic         use_product_i,
+  input  loose_t [1:0] sum_i,
+  input  loose_t [1:0] product_i,
   output slice_t       stored_o
 );
   localparam int Top = Coefs - 1;
@@ -23,13 +27,33 @@ module pc_normaliser
     return coef_t'($signed(value) >>> RadixBits);
   endfunction
 
+  function automatic quotient_t quotient_of(logic signed [LeadBits-1:0] lead);
+    estimate_t estimate = estimate_t'(lead) * estimate_t'(FoldReciprocal)
+                        + estimate_t'(1 << (FoldShift - 1));
+    return quotient_t'(estimate >>> FoldShift);
+  endfunction
+
+  loose_t [1:0] loose;
+
+  assign loose = use_product_i ? product_i : sum_i;
+
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
-    estimate_t estimate;
     quotient_t quotient;
 
-    assign estimate = estimate_t'($signed(loose_i[lane][Top][FoldDrop+:LeadBits]))
-                    * estimate_t'(FoldReciprocal) + estimate_t'(1 << (FoldShift - 1));
-    assign quotient = quotient_t'(estimate >>> FoldShift);
+    if (Beats == 1) begin : g_now
+      assign quotient = quotient_of(loose[lane][Top][FoldDrop+:LeadBits]);
+      wire unused_clock = clk_i;
+    end else begin : g_ahead
+      // A step has a cycle to spare, which takes the estimate off an FPGA's longest path.
+      quotient_t of_sum_q, of_product_q;
+
+      always_ff @(posedge clk_i) begin
+        of_sum_q     <= quotient_of(sum_i[lane][Top][FoldDrop+:LeadBits]);
+        of_product_q <= quotient_of(product_i[lane][Top][FoldDrop+:LeadBits]);
+      end
+
+      assign quotient = use_product_i ? of_product_q : of_sum_q;
+    end
 
     for (genvar k = 0; k < SliceCoefs; k++) begin : g_coef
       logic [MaxLooseBits-1:0] split, below;
@@ -42,9 +66,9 @@ module pc_normaliser
           automatic int i = slice * SliceCoefs + k;
           if (Beats == 1 || slice_i == slice_index_t'(slice)) begin
             folds[i] = quotient;
-            if (i > 0) below = loose_i[lane][i-1];
-            if (i < Top) split = loose_i[lane][i];
-            kept = i < Top ? coef_t'($signed(RadixBits'(split))) : coef_t'(loose_i[lane][i]);
+            if (i > 0) below = loose[lane][i-1];
+            if (i < Top) split = loose[lane][i];
+            kept = i < Top ? coef_t'($signed(RadixBits'(split))) : coef_t'(loose[lane][i]);
           end
         end
       end

@@ -65,7 +65,8 @@ class Machine:
     @property
     def product_latency(self) -> int:
         """Steps from the last read of a one-product instruction to its write."""
-        return 1 + ceiling(1 + self.arithmetic.latency, self.beats)
+        estimating = self.beats > 1  # a cycle for the normaliser's quotient
+        return 1 + ceiling(1 + self.arithmetic.latency + estimating, self.beats)
 
     @property
     def pending_writes(self) -> int:
