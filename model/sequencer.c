@@ -54,8 +54,8 @@ void pc_advance(pc_sequencer *s, const pc_instruction *instruction) {
         s->pc = again ? instruction->target : frame->return_to;
         s->depth -= !again;
     } else if (instruction->opcode == PC_OP_TAKE && instruction->mode & PC_MODE_FIXED) {
-    s->chunk = instruction->count;
-  } else if (instruction->opcode == PC_OP_TAKE) {
+        s->chunk = instruction->count;
+    } else if (instruction->opcode == PC_OP_TAKE) {
         s->chunk = s->remaining < instruction->count ? s->remaining : instruction->count;
         s->remaining -= s->chunk;
     }
