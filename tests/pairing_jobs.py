@@ -2,17 +2,18 @@
 
 from paircore.api.stream import Stream
 from paircore.backends.images import pairing_rom
-from paircore.backends.simulate import Job
+from paircore.backends.simulate import Core, Job
 from paircore.formats import Pair
 from paircore.formats.place import Place
 from paircore.machine import Machine
+from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 from paircore.microcode.pair import PAIR_WORDS
 from paircore.microcode.products import chunk_size
 
 
 def pairs_in_a_chunk(machine: Machine) -> int:
-    return chunk_size(machine, PAIR_WORDS)
+    return chunk_size(Design.of(machine), PAIR_WORDS)
 
 
 def generators(machine: Machine) -> Pair:
@@ -22,7 +23,7 @@ def generators(machine: Machine) -> Pair:
 def pairing_job(
     machine: Machine, pairs: list[Pair], pairing: str = "optimal-ate", validate: bool = True
 ) -> Job:
-    stream = Stream(machine)
+    stream = Stream(Core(machine, "model", Design.of(machine)))
     stream.pairs(pairs, Place("test"))
     entry = pairing_rom(machine).image.entries.index(pairing)
     return Job(entry, stream.words, len(pairs), validate << Option.VALIDATE)

@@ -24,9 +24,10 @@ from pathlib import Path
 from paircore.api.configuration import configure
 from paircore.compiler.link import compile_program
 from paircore.microcode.building_blocks import building_blocks_program
+from paircore.microcode.design import Design
 
 machine = configure()
-image = compile_program(building_blocks_program(machine), machine, effort=0.02)
+image = compile_program(building_blocks_program(Design.of(machine)), machine, effort=0.02)
 image.save(Path(sys.argv[1]), machine)
 """
 

@@ -13,14 +13,16 @@ from paircore.api.published import ASICS, FAN_CURVE
 from paircore.api.recorded import recorded_for
 from paircore.api.stream import Stream
 from paircore.backends.images import Rom, pairing_rom
-from paircore.backends.simulate import Outcome
+from paircore.backends.simulate import Core
+from paircore.backends.target import Answer
 from paircore.compiler.replay import replay
 from paircore.errors import InputError
 from paircore.formats import Pair
 from paircore.formats.place import Place, quote
 from paircore.machine import profile_names
 from paircore.machine.isa import PRODUCTS
-from paircore.microcode.pairings import PAIRINGS, pairings_on
+from paircore.microcode.design import Design
+from paircore.microcode.pairings import PAIRINGS, pairing_program, pairings_on
 
 OPERATIONS = ("pairing", *PAIRINGS[1:])  # `pairing` is optimal ate
 
@@ -80,12 +82,14 @@ def bench(
     wanted = operations or list(available)
     result = BenchResult([], [])
     for machine in machines:
-        rom, stream, system = pairing_rom(machine), Stream(machine), machine.profile.name
+        rom, system = pairing_rom(machine), machine.profile.name
+        stream = Stream(Core(machine, on, Design.of(machine)))
         stream.pairs([Pair(chosen.g1, chosen.g2)], Place("generators"))
         record = recorded_for(machine)
         kge, mhz = (record.kge, record.mhz) if record else (None, None)
         for name in wanted:
-            outcome = stream.run(rom, available[name], 1, options, on)
+            outcome = stream.run(stream.task(pairing_program, available[name], 1, options))
+            assert outcome.cycles is not None
             time = mhz and round(outcome.cycles / mhz, 1)
             row = BenchRow(chosen.name, name, system, "simulated", outcome.cycles, time, kge, mhz)
             result.rows.append(row)
@@ -110,13 +114,16 @@ def bench(
     return result
 
 
-def _breakdown(rom: Rom, outcome: Outcome, options: int) -> Iterator[SubroutineRow]:
+def _breakdown(rom: Rom, outcome: Answer, options: int) -> Iterator[SubroutineRow]:
     machine = rom.machine
     products: Counter[str] = Counter()
     for step in replay(rom.image, machine, 0, 1, options):
         for name in (rom.image.notes[step.pc].routine, "total"):
             products[name] += PRODUCTS.get(step.instruction.opcode, 0)
-    for name, cycles in (*outcome.cycles_by_routine(rom).most_common(), ("total", outcome.cycles)):
+    for name, cycles in (
+        *outcome.subroutines.items(),
+        ("total", sum(outcome.subroutines.values())),
+    ):
         busy = products[name] * machine.arithmetic.interval
         yield SubroutineRow(
             machine.profile.name, name, cycles, products[name], round(busy / cycles, 3)

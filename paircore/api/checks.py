@@ -1,24 +1,23 @@
-"""Pairing checks: Ethereum's precompiles, and Groth16 proofs. The core gives the verdict."""
+"""Pairing checks: Ethereum's precompiles, and Groth16 proofs. The target gives the verdict."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.inputs import machine_for
+from paircore.api.configuration import choose_target, require_choice
+from paircore.api.inputs import agreed_curve
 from paircore.api.stream import Stream
-from paircore.backends.images import pairing_rom, program_rom
-from paircore.backends.simulate import Outcome, numbers_of
-from paircore.errors import InputError
+from paircore.backends.target import Answer, Target
 from paircore.formats import snarkjs
-from paircore.formats.place import Place, quote
+from paircore.formats.place import Place
 from paircore.formats.precompile import PRECOMPILES, read_hex
 from paircore.formats.text import read_json, source_name
-from paircore.machine import DEFAULT_PROFILE, Machine
+from paircore.machine import DEFAULT_PROFILE
 from paircore.machine.isa import ITEM_BITS
-from paircore.microcode.groth16 import BASE_WORDS
+from paircore.microcode.groth16 import BASE_WORDS, groth16_program
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS
+from paircore.microcode.pairings import PAIRINGS, pairing_program
 from paircore.microcode.products import chunk_size
 
 MAX_PUBLIC_INPUTS = (1 << ITEM_BITS) - 1
@@ -27,7 +26,7 @@ MAX_PUBLIC_INPUTS = (1 << ITEM_BITS) - 1
 @dataclass(frozen=True)
 class CheckResult:
     result: bool
-    cycles: int
+    cycles: int | None  # None on a CPU
     curve: str
 
     def __bool__(self) -> bool:
@@ -43,23 +42,22 @@ def check(
     on: str = "rtl",
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
+    kernel: str | None = None,
     validate: bool = True,
 ) -> CheckResult:
     """Runs a pairing precompile on its input: the bytes, or the name of a file of hex text."""
-    if format not in PRECOMPILES:
-        raise InputError(f"unknown format {quote(format)}; choose from {', '.join(PRECOMPILES)}")
+    require_choice("format", format, list(PRECOMPILES))
     precompile = PRECOMPILES[format]
-    machine = machine_for(curve, profile, multiplier, [(precompile.curve, precompile.name)])
+    chosen = agreed_curve(curve, [(precompile.curve, precompile.name)])
+    target = choose_target(chosen, on, profile, multiplier, kernel)
     if isinstance(data, str | Path):
         given = precompile.parse(read_hex(data), source_name(data))
     else:
         given = precompile.parse(data, "input")
-    stream = Stream(machine)
+    stream = Stream(target)
     stream.pairs(given.pairs, Place(given.source)["pairs"])
-    outcome = stream.run(
-        pairing_rom(machine), PAIRINGS[0], len(given.pairs), _options(validate), on
-    )
-    return _verdict(outcome, machine)
+    task = stream.task(pairing_program, PAIRINGS[0], len(given.pairs), check_options(validate))
+    return _verdict(stream.run(task), target)
 
 
 def groth16(
@@ -71,6 +69,7 @@ def groth16(
     on: str = "rtl",
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
+    kernel: str | None = None,
     validate: bool = True,
 ) -> CheckResult:
     """Verifies a snarkjs proof. Each of the three is a file's name, or its parsed JSON."""
@@ -84,17 +83,18 @@ def groth16(
     if not (curve or key.curve or given.curve):
         raise key_at["curve"].refusal("missing; name the curve there or with --curve")
     named = [(key.curve, key_at.source), (given.curve, proof_at.source)]
-    machine = machine_for(curve, profile, multiplier, named)
+    chosen = agreed_curve(curve, named)
+    target = choose_target(chosen, on, profile, multiplier, kernel)
     if len(inputs) != len(key.ic) - 1:
         raise inputs_at.refusal(f"{len(inputs)} public inputs, but the key takes {len(key.ic) - 1}")
     if len(inputs) > MAX_PUBLIC_INPUTS:
         raise inputs_at.refusal(f"too many public inputs; the limit is {MAX_PUBLIC_INPUTS}")
-    order = machine.curve.r
+    order = chosen.r
     for index, scalar in enumerate(inputs):
         if scalar >= order:
-            raise inputs_at[index].refusal(f"not below the group order r of {machine.curve.name}")
+            raise inputs_at[index].refusal(f"not below the group order r of {chosen.name}")
 
-    stream, chunk = Stream(machine), chunk_size(machine, BASE_WORDS)
+    stream, chunk = Stream(target), chunk_size(target.design, BASE_WORDS)
     stream.g1(key.ic[0], key_at["IC"][0])
     for start in range(0, len(inputs), chunk):
         scalars = inputs[start : start + chunk]
@@ -108,8 +108,8 @@ def groth16(
     stream.g1(given.c, proof_at["pi_c"])
     stream.g2(key.delta, key_at["vk_delta_2"])
     stream.g2(key.gamma, key_at["vk_gamma_2"])
-    rom = program_rom(machine, "groth16")
-    return _verdict(stream.run(rom, "groth16", len(inputs), _options(validate), on), machine)
+    task = stream.task(groth16_program, "groth16", len(inputs), check_options(validate))
+    return _verdict(stream.run(task), target)
 
 
 def _document(given: object, name: str) -> tuple[object, Place]:
@@ -118,12 +118,10 @@ def _document(given: object, name: str) -> tuple[object, Place]:
     return given, Place(name)
 
 
-def _options(validate: bool) -> list[Option]:
+def check_options(validate: bool) -> list[Option]:
     """The peer power is coprime to r, so it is 1 exactly when the pairing is."""
     return [Option.IS_ONE, Option.PEER_POWER] + [Option.VALIDATE] * validate
 
 
-def _verdict(outcome: Outcome, machine: Machine) -> CheckResult:
-    return CheckResult(
-        numbers_of(outcome.words, machine) == [1], outcome.cycles, machine.curve.name
-    )
+def _verdict(answer: Answer, target: Target) -> CheckResult:
+    return CheckResult(answer.numbers == [1], answer.cycles, target.design.curve.name)

@@ -1,12 +1,21 @@
-"""From the names that users give to a machine."""
+"""From the names that users give to a machine, or to a target that runs jobs."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from paircore.backends.simulate import SIMULATORS, Core
+from paircore.backends.target import Target
 from paircore.curves import DEFAULT_CURVE, Curve
+from paircore.errors import InputError
 from paircore.formats.curve_file import load_curve
+from paircore.formats.place import quote
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
+from paircore.microcode.design import COORDINATES, SQUARINGS, Design
+
+BACK_ENDS = SIMULATORS
 
 
 def configure(
@@ -14,5 +23,38 @@ def configure(
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
 ) -> Machine:
-    chosen = load_curve(DEFAULT_CURVE if curve is None else curve)
-    return build_machine(chosen, load_profile(profile), multiplier)
+    return build_machine(chosen_curve(curve), load_profile(profile), multiplier)
+
+
+def chosen_curve(curve: str | Path | Curve | None) -> Curve:
+    return load_curve(DEFAULT_CURVE if curve is None else curve)
+
+
+def choose_target(
+    curve: str | Path | Curve | None = None,
+    on: str = SIMULATORS[0],
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+    kernel: str | None = None,
+    *,
+    coordinates: str = COORDINATES[0],
+    squaring: str | None = None,
+    waves: str | Path | None = None,
+) -> Target:
+    """What is left as None is the back end's own best choice."""
+    require_choice("back end", on, BACK_ENDS)
+    require_choice("coordinates", coordinates, COORDINATES)
+    if squaring is not None:
+        require_choice("squaring", squaring, SQUARINGS)
+    if waves is not None and on != "rtl":
+        raise InputError("waves come from the RTL; leave out --on, or use --on rtl")
+    if kernel is not None:
+        raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")
+    machine = configure(curve, profile, multiplier)
+    design = replace(Design.of(machine), coordinates=coordinates, squaring=squaring or SQUARINGS[0])
+    return Core(machine, on, design, None if waves is None else Path(waves))
+
+
+def require_choice(what: str, given: str, choices: Sequence[str]) -> None:
+    if given not in choices:
+        raise InputError(f"unknown {what} {quote(given)}; choose from {', '.join(choices)}")

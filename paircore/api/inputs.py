@@ -6,13 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paircore.api.configuration import configure
+from paircore.api.configuration import chosen_curve
 from paircore.curves import Curve, curve_named
 from paircore.errors import InputError
 from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
 from paircore.formats.curve_file import load_curve
 from paircore.formats.place import Place, quote
-from paircore.machine import Machine
 from paircore.microcode.pairings import pairings_on
 
 Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
@@ -30,17 +29,12 @@ def with_generators(given: PairsInput, curve: Curve) -> PairsInput:
     return replace(given, pairs=(Pair(curve.g1, curve.g2),))
 
 
-def machine_for(
-    curve: str | None,
-    profile: str | Path,
-    multiplier: str | None,
-    named: Iterable[tuple[str | None, str]],
-) -> Machine:
+def agreed_curve(curve: str | None, named: Iterable[tuple[str | None, str]]) -> Curve:
     """`named` has the curve that each input names, if any, and what messages call that input."""
     chosen = None if curve is None else load_curve(curve)
     for name, source in named:
         chosen = _agreed_curve(chosen, name, source)
-    return configure(chosen, profile, multiplier)
+    return chosen_curve(chosen)
 
 
 def _agreed_curve(chosen: Curve | None, named: str | None, source: str) -> Curve | None:

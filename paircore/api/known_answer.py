@@ -5,12 +5,13 @@ from __future__ import annotations
 from paircore.api.stream import Stream
 from paircore.backends.bench import Bench
 from paircore.backends.images import Rom
-from paircore.backends.simulate import Job, words_of
+from paircore.backends.simulate import Core, Job, words_of
 from paircore.errors import MismatchError
 from paircore.formats import Pair
 from paircore.formats.place import Place
+from paircore.microcode.design import Design
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS
+from paircore.microcode.pairings import PAIRINGS, pairing_program
 
 
 def pairing_bench(rom: Rom) -> Bench:
@@ -19,10 +20,11 @@ def pairing_bench(rom: Rom) -> Bench:
     The model gives the cycles, and the answer too where the curve has no known one.
     """
     machine, curve = rom.machine, rom.machine.curve
-    stream = Stream(machine)
+    stream = Stream(Core(machine, "model", Design.of(machine)))
     stream.pairs([Pair(curve.g1, curve.g2)], Place(curve.name)["generators"])
-    outcome = stream.run(rom, PAIRINGS[0], 1, [Option.VALIDATE], "model")
-    if curve.gt and outcome.words != words_of(curve.gt, machine):
+    answer = stream.run(stream.task(pairing_program, PAIRINGS[0], 1, [Option.VALIDATE]))
+    if curve.gt and tuple(answer.numbers) != curve.gt:
         raise MismatchError(f"the model of {machine} does not give the curve's known pairing")
     job = Job(rom.image.entries.index(PAIRINGS[0]), stream.words, 1, 1 << Option.VALIDATE)
-    return Bench(job, outcome.words, outcome.cycles)
+    assert answer.cycles is not None
+    return Bench(job, words_of(answer.numbers, machine), answer.cycles)

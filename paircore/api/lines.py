@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.inputs import Pairs, agreed_pairing, machine_for, take_pairs, with_generators
+from paircore.api.configuration import choose_target
+from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
 from paircore.api.stream import Stream
-from paircore.backends.images import program_rom
-from paircore.backends.simulate import numbers_of
+from paircore.backends.target import Target
 from paircore.curves import G2, Curve
 from paircore.formats import PairsInput
 from paircore.formats.lines import Lines, Table, digest, is_lines_file, lines_json
 from paircore.formats.output import replacing
 from paircore.formats.place import Place
 from paircore.formats.text import MAX_BYTES
-from paircore.machine import DEFAULT_PROFILE, Machine
-from paircore.microcode.fixed_argument import LINE_WORDS, line_count
+from paircore.machine import DEFAULT_PROFILE
+from paircore.microcode.fixed_argument import LINE_WORDS, fixed_argument_program, line_count
 from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS
 from paircore.microcode.products import chunk_size
@@ -28,7 +28,7 @@ _LINE_NUMBERS = 2 * LINE_WORDS
 class PrecomputeResult:
     points: int  # distinct ones
     lines: int  # for each
-    cycles: int
+    cycles: int | None  # None on a CPU
     curve: str
 
 
@@ -40,33 +40,35 @@ def precompute(
     on: str = "rtl",
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
+    kernel: str | None = None,
     validate: bool = True,
 ) -> PrecomputeResult:
-    """Computes on the core the optimal ate lines of each q in `pairs`, and writes them to `out`."""
+    """Computes the optimal ate lines of each q in `pairs`, and writes them to `out`."""
     given = take_pairs(pairs, needs_p=False)
-    machine = machine_for(curve, profile, multiplier, [(given.curve, given.source)])
-    if agreed_pairing(None, given, machine.curve) != PAIRINGS[0]:
+    chosen = agreed_curve(curve, [(given.curve, given.source)])
+    target = choose_target(chosen, on, profile, multiplier, kernel)
+    if agreed_pairing(None, given, chosen) != PAIRINGS[0]:
         raise Place(given.source)["pairing"].refusal(f"lines are for {PAIRINGS[0]} only")
     if pairs is None:
-        given = with_generators(given, machine.curve)
+        given = with_generators(given, chosen)
     place = Place(given.source)["pairs"]
     places: dict[G2 | None, Place] = {}
     for index, pair in enumerate(given.pairs):
         places.setdefault(pair.q, place[index]["q"])
-    if len(places) > (most := _most_points(machine.curve)):
+    if len(places) > (most := _most_points(chosen)):
         raise place.refusal(f"{len(places)} distinct q, and a lines file has room for {most}")
-    stream = Stream(machine)
+    stream = Stream(target)
     for q, where in places.items():
         stream.g2(q, where)
 
     with replacing(out, "a lines file", is_lines_file) as file:
-        rom = program_rom(machine, "lines")
-        outcome = stream.run(rom, "precompute", len(places), [Option.VALIDATE] * validate, on)
-        numbers = numbers_of(outcome.words, machine)
-        size = _LINE_NUMBERS * line_count(machine.curve)
+        options = [Option.VALIDATE] * validate
+        answer = stream.run(stream.task(fixed_argument_program, "precompute", len(places), options))
+        numbers = answer.numbers
+        size = _LINE_NUMBERS * line_count(chosen)
         table = {q: tuple(numbers[i * size : (i + 1) * size]) for i, q in enumerate(places)}
-        file.write(lines_json(table, machine.curve, validate))
-    return PrecomputeResult(len(table), size // _LINE_NUMBERS, outcome.cycles, machine.curve.name)
+        file.write(lines_json(table, chosen, validate))
+    return PrecomputeResult(len(table), size // _LINE_NUMBERS, answer.cycles, chosen.name)
 
 
 def _most_points(curve: Curve) -> int:
@@ -76,10 +78,10 @@ def _most_points(curve: Curve) -> int:
 
 
 def stream_with_lines(
-    machine: Machine, given: PairsInput, stored: Lines, *, each: bool, validate: bool
+    target: Target, given: PairsInput, stored: Lines, *, each: bool, validate: bool
 ) -> Stream:
     """Chunk by chunk: the points P, then their lines in the order that the loop meets them."""
-    curve, file, place = machine.curve, Place(stored.source), Place(given.source)["pairs"]
+    curve, file, place = target.design.curve, Place(stored.source), Place(given.source)["pairs"]
     size = _LINE_NUMBERS * line_count(curve)
     whole = all(len(numbers) == size for numbers in stored.table.values())
     if not whole or stored.sha256 != digest(stored.table, curve, stored.validated):
@@ -87,8 +89,8 @@ def stream_with_lines(
     if validate and not stored.validated:
         raise file.refusal("its points were not validated; precompute again, or use --no-validate")
 
-    stream, total = Stream(machine), len(given.pairs)
-    chunk = 1 if each else chunk_size(machine, 1)
+    stream, total = Stream(target), len(given.pairs)
+    chunk = 1 if each else chunk_size(target.design, 1)
     for start in range(0, total if each else max(total, 1), chunk):
         pairs = given.pairs[start : start + chunk]
         for index, pair in enumerate(pairs, start):

@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.inputs import Pairs, agreed_pairing, machine_for, take_pairs, with_generators
+from paircore.api.configuration import choose_target, require_choice
+from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
 from paircore.api.lines import stream_with_lines
 from paircore.api.stream import Stream
-from paircore.backends.images import program_rom
-from paircore.backends.simulate import numbers_of
 from paircore.errors import InputError
 from paircore.formats.lines import read_lines
-from paircore.formats.place import Place, quote
+from paircore.formats.place import Place
 from paircore.machine import DEFAULT_PROFILE
+from paircore.microcode.design import COORDINATES
+from paircore.microcode.fixed_argument import fixed_argument_program
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS
+from paircore.microcode.pairings import PAIRINGS, pairing_program
 from paircore.microcode.tower import GT_WORDS
 
 GT_POWERS = ("exact", "peer")
@@ -25,12 +26,13 @@ _GT_NUMBERS = 2 * GT_WORDS
 @dataclass(frozen=True)
 class PairResult:
     gts: tuple[tuple[int, ...], ...]  # the product alone, or with `each` one for every pair
-    cycles: int
+    cycles: int | None  # None on a CPU
     curve: str
     p: int
     pairing: str
     pairs: int
     subroutines: dict[str, int]  # the cycles spent in each, not counting those that it calls
+    kernel: str | None  # a CPU's field arithmetic
 
     @property
     def gt(self) -> tuple[int, ...]:
@@ -40,8 +42,7 @@ class PairResult:
 
 
 def power_options(gt_power: str) -> list[Option]:
-    if gt_power not in GT_POWERS:
-        raise InputError(f"unknown GT power {quote(gt_power)}; choose from {', '.join(GT_POWERS)}")
+    require_choice("GT power", gt_power, GT_POWERS)
     return [Option.PEER_POWER] * (gt_power == "peer")
 
 
@@ -56,10 +57,13 @@ def pair(
     on: str = "rtl",
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
+    kernel: str | None = None,
+    coordinates: str = COORDINATES[0],
+    squaring: str | None = None,
     validate: bool = True,
     waves: str | Path | None = None,
 ) -> PairResult:
-    """The product of the pairings of `pairs`, or `each` of them, computed on the core.
+    """The product of the pairings of `pairs`, or `each` of them, computed `on` a back end.
 
     `pairs` is a file's name, a parsed input file, a list of (p, q), or None for the generators.
     `lines` names a file from `precompute`.
@@ -70,28 +74,39 @@ def pair(
     stored = None if lines is None else read_lines(lines)
     if stored:
         named.append((stored.curve, stored.source))
-    machine = machine_for(curve, profile, multiplier, named)
-    pairing = agreed_pairing(pairing, given, machine.curve)
+    chosen = agreed_curve(curve, named)
+    target = choose_target(
+        chosen,
+        on,
+        profile,
+        multiplier,
+        kernel,
+        coordinates=coordinates,
+        squaring=squaring,
+        waves=waves,
+    )
+    pairing = agreed_pairing(pairing, given, chosen)
     if pairs is None:
-        given = with_generators(given, machine.curve)
+        given = with_generators(given, chosen)
 
     if stored is None:
-        stream = Stream(machine)
+        stream = Stream(target)
         stream.pairs(given.pairs, Place(given.source)["pairs"])
     elif pairing == PAIRINGS[0]:
-        stream = stream_with_lines(machine, given, stored, each=each, validate=validate)
+        stream = stream_with_lines(target, given, stored, each=each, validate=validate)
     else:
         raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
-    rom = program_rom(machine, "lines" if stored else "pairing")
+    source = fixed_argument_program if stored else pairing_program
     entry = f"{pairing} each" if each else pairing
-    outcome = stream.run(rom, entry, len(given.pairs), options, on, waves)
-    numbers = numbers_of(outcome.words, machine)
+    answer = stream.run(stream.task(source, entry, len(given.pairs), options))
+    numbers = answer.numbers
     return PairResult(
         gts=tuple(tuple(numbers[i : i + _GT_NUMBERS]) for i in range(0, len(numbers), _GT_NUMBERS)),
-        cycles=outcome.cycles,
-        curve=machine.curve.name,
-        p=machine.curve.p,
+        cycles=answer.cycles,
+        curve=chosen.name,
+        p=chosen.p,
         pairing=pairing,
         pairs=len(given.pairs),
-        subroutines=dict(outcome.cycles_by_routine(rom).most_common()),
+        subroutines=answer.subroutines,
+        kernel=target.kernel,
     )

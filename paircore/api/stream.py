@@ -1,4 +1,4 @@
-"""A job's input as the words that the core receives, and its refusals traced back to the input."""
+"""A job's input as the words that a target receives, and its refusals traced back to the input."""
 
 from __future__ import annotations
 
@@ -6,18 +6,17 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from paircore.backends.images import Rom, pairing_rom
-from paircore.backends.simulate import Job, Outcome, simulate, words_of
+from paircore.backends.target import Answer, Target, Task, to_words
 from paircore.curves import G1, G2, Curve, built_in_curves
 from paircore.errors import InputError, MismatchError
 from paircore.formats import Pair
 from paircore.formats.place import Place
-from paircore.machine import Machine
 from paircore.machine.isa import IO_WORD_BITS, Fault
+from paircore.microcode.design import Source
 from paircore.microcode.options import Option
 from paircore.microcode.pair import PAIR_WORDS
+from paircore.microcode.pairings import PAIRINGS, pairing_program
 from paircore.microcode.products import chunk_size
 
 
@@ -33,8 +32,8 @@ class _Field:
 class Stream:
     """A point is its coordinates, then a flag word that says whether it is at infinity."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+    def __init__(self, target: Target) -> None:
+        self._target = target
         self._fields: list[_Field] = []
         self.words = array("I")
 
@@ -44,10 +43,10 @@ class Stream:
     def numbers(
         self, numbers: Sequence[int], place: Place, p: G1 | None = None, q: G2 | None = None
     ) -> None:
-        """The core checks the range of whatever the stream can carry."""
-        self.words.extend(words_of(numbers, self._machine))
+        """The target checks the range of whatever the stream can carry."""
+        self.words.extend(to_words(numbers, self._target.integer_words))
         self._fields.append(_Field(len(self.words), place, p, q))
-        if max(numbers) >> self._machine.arithmetic.integer_words * IO_WORD_BITS:
+        if max(numbers) >> self._target.integer_words * IO_WORD_BITS:
             raise self._explain(Fault.OUT_OF_RANGE, self._fields[-1])
 
     def g1(self, p: G1 | None, place: Place) -> None:
@@ -68,44 +67,37 @@ class Stream:
             self.g1(pair.p, place[index]["p"])
             self.g2(pair.q, place[index]["q"])
 
-    def run(
-        self,
-        rom: Rom,
-        entry: str,
-        items: int,
-        options: Iterable[Option],
-        on: str,
-        waves: str | Path | None = None,
-    ) -> Outcome:
-        """Runs the job, and raises whatever the core refuses."""
-        bits = sum(1 << option for option in options)
-        job = Job(rom.image.entries.index(entry), self.words, items, bits)
-        (outcome,) = simulate(rom, [job], on, None if waves is None else Path(waves))
-        fault = Fault(outcome.fault)
+    def task(self, source: Source, entry: str, items: int, options: Iterable[Option]) -> Task:
+        return Task(source, entry, self.words, items, sum(1 << option for option in options))
+
+    def run(self, task: Task) -> Answer:
+        """Runs a task made from this stream, and raises whatever the target refuses."""
+        answer = self._target.run(task)
+        fault = answer.fault
         if fault is Fault.NONE:
-            return outcome
+            return answer
         if fault < Fault.OUT_OF_RANGE:
-            raise MismatchError(f"the core stopped with the fault {fault.name.lower()}")
-        last = bisect_left(self._fields, outcome.words_taken, key=lambda field: field.end)
+            raise MismatchError(f"the job stopped with the fault {fault.name.lower()}")
+        last = bisect_left(self._fields, answer.words_taken, key=lambda field: field.end)
         if fault is not Fault.NOT_IN_G2:
             raise self._explain(fault, self._fields[last])
         points = [field for field in self._fields[: last + 1] if field.q and field.is_flag]
-        singly = entry == "precompute" or entry.endswith(" each")
-        chunk = 1 if singly else chunk_size(self._machine, PAIR_WORDS)
-        raise self._explain(fault, self._outside_g2(points[-chunk:], on))
+        singly = task.entry == "precompute" or task.entry.endswith(" each")
+        chunk = 1 if singly else chunk_size(self._target.design, PAIR_WORDS)
+        raise self._explain(fault, self._outside_g2(points[-chunk:]))
 
-    def _outside_g2(self, suspects: list[_Field], on: str) -> _Field:
+    def _outside_g2(self, suspects: list[_Field]) -> _Field:
         """A chunk is checked after its loop, so only running its points singly tells which."""
         for suspect in suspects[:-1]:
-            alone = Stream(self._machine)
+            alone = Stream(self._target)
             alone.pairs([Pair(None, suspect.q)], suspect.place)
-            job = Job(words=alone.words, items=1, options=1 << Option.VALIDATE)
-            if simulate(pairing_rom(self._machine), [job], on)[0].fault:
+            task = alone.task(pairing_program, PAIRINGS[0], 1, [Option.VALIDATE])
+            if self._target.run(task).fault:
                 return suspect
         return suspects[-1]
 
     def _explain(self, fault: Fault, field: _Field) -> InputError:
-        curve = self._machine.curve
+        curve = self._target.design.curve
         causes = {
             Fault.OUT_OF_RANGE: f"out of range: not below the modulus p of {curve.name}",
             Fault.NOT_ON_CURVE: f"not on the curve {curve.name}",

@@ -40,6 +40,7 @@ def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Ro
     for entry, name in enumerate(PAIRINGS):
         result = pair(curve=FAN_CURVE, pairing=name, on=on, profile=profile, validate=False)
         products = _products(pairing_rom(machine), entry, options=0)
+        assert result.cycles is not None
         rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
     return rows
 

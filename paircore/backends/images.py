@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from paircore.backends.cache import cached
 from paircore.backends.progress import activity
-from paircore.compiler import ir
 from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
-from paircore.errors import InputError
 from paircore.machine import Machine
-from paircore.microcode.programs import DEFAULT_PROGRAM, PROGRAMS
+from paircore.microcode.design import Design, Source
+from paircore.microcode.programs import DEFAULT_PROGRAM, program_named
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_COMPILER = [_PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
+COMPILER = [_PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
 
 
 @dataclass(frozen=True)
@@ -32,20 +30,20 @@ class Rom:
         return Image.load(self.folder)
 
 
-def compiled(source: Callable[[Machine], ir.Program], machine: Machine) -> Rom:
+def compiled(source: Source, machine: Machine, design: Design | None = None) -> Rom:
     """`source` is a function of paircore.microcode."""
+    chosen = design or Design.of(machine)
 
     def build(folder: Path) -> None:
         with activity(f"Compiling the microcode for {machine}"):
-            compile_program(source(machine), machine).save(folder, machine)
+            compile_program(source(chosen), machine).save(folder, machine)
 
-    return Rom(machine, cached("image", [source.__name__, repr(machine), *_COMPILER], build))
+    names = (source.__name__, repr(machine), repr(chosen))
+    return Rom(machine, cached("image", [*names, *COMPILER], build))
 
 
 def program_rom(machine: Machine, program: str) -> Rom:
-    if program not in PROGRAMS:
-        raise InputError(f"unknown program {program[:40]!r}; choose from {', '.join(PROGRAMS)}")
-    return compiled(PROGRAMS[program], machine)
+    return compiled(program_named(program), machine)
 
 
 def pairing_rom(machine: Machine) -> Rom:

@@ -10,17 +10,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import ClassVar
 
 from paircore.backends.build import lockstep_simulator, model_simulator
-from paircore.backends.images import Rom
+from paircore.backends.images import Rom, compiled
 from paircore.backends.progress import activity
+from paircore.backends.target import Answer, Task, from_words, to_words
 from paircore.backends.waves import recording
 from paircore.compiler.listing import disassemble
 from paircore.errors import InputError, MismatchError, ToolError
 from paircore.machine import Machine
-from paircore.machine.isa import IO_WORD_BITS
+from paircore.machine.isa import Fault
+from paircore.microcode.design import Design, Source
 
-BACK_ENDS = ("rtl", "model")
+SIMULATORS = ("rtl", "model")
 _MISMATCH_STATUS = 3
 
 
@@ -53,27 +56,51 @@ class Outcome:
 
 
 def words_of(numbers: Iterable[int], machine: Machine) -> list[int]:
-    shifts = range(0, machine.arithmetic.integer_words * IO_WORD_BITS, IO_WORD_BITS)
-    return [(number >> shift) % (1 << IO_WORD_BITS) for number in numbers for shift in shifts]
+    return to_words(numbers, machine.arithmetic.integer_words)
 
 
 def numbers_of(words: Sequence[int], machine: Machine) -> list[int]:
-    size = machine.arithmetic.integer_words
-    return [
-        sum(word << i * IO_WORD_BITS for i, word in enumerate(words[start : start + size]))
-        for start in range(0, len(words), size)
-    ]
+    return from_words(words, machine.arithmetic.integer_words)
+
+
+@dataclass(frozen=True)
+class Core:
+    """The core as a target: one of SIMULATORS, and a file for its waves if they are wanted."""
+
+    machine: Machine
+    on: str
+    design: Design
+    waves: Path | None = None
+
+    kernel: ClassVar[None] = None
+
+    @property
+    def integer_words(self) -> int:
+        return self.machine.arithmetic.integer_words
+
+    def rom(self, source: Source) -> Rom:
+        return compiled(source, self.machine, self.design)
+
+    def run(self, task: Task) -> Answer:
+        rom = self.rom(task.source)
+        job = Job(rom.image.entries.index(task.entry), task.words, task.items, task.options)
+        (outcome,) = simulate(rom, [job], self.on, self.waves)
+        return Answer(
+            numbers_of(outcome.words, self.machine),
+            Fault(outcome.fault),
+            outcome.words_taken,
+            outcome.cycles,
+            dict(outcome.cycles_by_routine(rom).most_common()),
+        )
 
 
 def simulate(rom: Rom, jobs: Sequence[Job], on: str, waves: Path | None = None) -> list[Outcome]:
-    """The jobs run in order on one core, with no reset between them."""
-    if on not in BACK_ENDS:
-        raise InputError(f"unknown back end {on[:40]!r}; choose from {', '.join(BACK_ENDS)}")
+    """The jobs run in order on one core, with no reset between them. Waves need the RTL."""
+    if on not in SIMULATORS:
+        raise InputError(f"unknown back end {on[:40]!r}; choose from {', '.join(SIMULATORS)}")
     if waves is None:
         build = lockstep_simulator if on == "rtl" else model_simulator
         return run_simulator([build(rom.machine)], rom, jobs)
-    if on != "rtl":
-        raise InputError("waves come from the RTL; leave out --on, or use --on rtl")
     with recording(waves, rom) as draft:
         return run_simulator([lockstep_simulator(rom.machine, waves=True), draft], rom, jobs)
 

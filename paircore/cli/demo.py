@@ -26,6 +26,7 @@ def demo(on: str, profile: str, as_json: bool) -> None:
     result = pair(curve=FAN_CURVE, on=on, profile=profile)
     if result.gt != curve_named(FAN_CURVE).gt:
         raise MismatchError("the pairing of the generators differs from its known answer")
+    assert result.cycles is not None
     rows = table4(on=on, profile=profile)
     if as_json:
         table = [asdict(row) for row in rows]

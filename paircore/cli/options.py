@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import click
 
+from paircore.api.configuration import BACK_ENDS
 from paircore.api.pairing import GT_POWERS
-from paircore.backends.simulate import BACK_ENDS
 from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
 from paircore.microcode.programs import DEFAULT_PROGRAM, PROGRAMS

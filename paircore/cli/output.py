@@ -14,7 +14,10 @@ def print_json(document: Mapping[str, object]) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
-def print_cycles(cycles: int, on: str) -> None:
+def print_cycles(cycles: int | None, on: str) -> None:
+    if cycles is None:
+        click.echo(f"ran on  {on}")
+        return
     where = "the RTL, in lock-step with the model" if on == "rtl" else "the model"
     click.echo(f"cycles  {cycles:,}, simulated on {where}")
 

@@ -12,6 +12,7 @@ from paircore.api import lines, pairing
 from paircore.cli import options
 from paircore.cli.output import print_cycles, print_json
 from paircore.formats import to_hex
+from paircore.microcode.design import COORDINATES, SQUARINGS
 from paircore.microcode.pairings import PAIRINGS
 
 
@@ -23,6 +24,18 @@ from paircore.microcode.pairings import PAIRINGS
     help=f"Default: the input's, or else {PAIRINGS[0]}.",
 )
 @options.gt_power
+@click.option(
+    "--coordinates",
+    type=click.Choice(COORDINATES, case_sensitive=False),
+    default=COORDINATES[0],
+    show_default=True,
+    help="Of the Miller loop. affine shares each inversion among the pairs.",
+)
+@click.option(
+    "--squaring",
+    type=click.Choice(SQUARINGS, case_sensitive=False),
+    help="In the final exponentiation. Default: the faster on the back end.",
+)
 @click.option("--each", is_flag=True, help="Compute each pairing, not their product.")
 @click.option("--lines", metavar="FILE", help="Use the lines that `precompute` wrote.")
 @click.option("--waves", metavar="OUT.fst", help="Write waves, and a GTKWave layout as OUT.gtkw.")

@@ -9,8 +9,8 @@ from __future__ import annotations
 from functools import partial
 
 from paircore.compiler import ir
-from paircore.compiler.trace import Ref, local, subroutine, the_curve, trace
-from paircore.machine import Machine
+from paircore.compiler.trace import Ref, local, subroutine, the_curve
+from paircore.microcode.design import Design
 from paircore.microcode.final_exponentiation import final_exponentiation
 from paircore.microcode.pair import PAIR_WORDS, Pair, neutral_pair
 from paircore.microcode.points import Line
@@ -87,5 +87,5 @@ def _entry(block: str) -> None:
     _timed.when(0)(pair, f, block=block)
 
 
-def building_blocks_program(machine: Machine) -> ir.Program:
-    return trace(machine.curve, {block: partial(_entry, block) for block in BLOCKS})
+def building_blocks_program(design: Design) -> ir.Program:
+    return design.trace({block: partial(_entry, block) for block in BLOCKS})

@@ -18,11 +18,10 @@ from paircore.compiler.trace import (
     subroutine,
     take,
     the_curve,
-    trace,
 )
 from paircore.curves import BN, Curve
-from paircore.machine import Machine
 from paircore.microcode import walk
+from paircore.microcode.design import Design
 from paircore.microcode.g1 import receive_g1, unpacked
 from paircore.microcode.gt import gt_conjugate, send_word
 from paircore.microcode.options import Option
@@ -107,8 +106,8 @@ def _square_and_apply(points: Ref, f: Ref, line: Ref) -> None:
     _apply_line.each()(points, f, line)
 
 
-def fixed_argument_program(machine: Machine) -> ir.Program:
-    curve, chunk = machine.curve, chunk_size(machine, 1)
+def fixed_argument_program(design: Design) -> ir.Program:
+    curve, chunk = design.curve, chunk_size(design, 1)
     count = walk.optimal_count(curve)
 
     @subroutine
@@ -128,4 +127,4 @@ def fixed_argument_program(machine: Machine) -> ir.Program:
             _apply_line.each()(points, f, line)
 
     entries = entry_points("optimal-ate", fixed_chunk, chunk)
-    return trace(curve, entries | {"precompute": lambda: _precompute_next.while_items_remain()()})
+    return design.trace(entries | {"precompute": lambda: _precompute_next.while_items_remain()()})

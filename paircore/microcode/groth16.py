@@ -17,10 +17,9 @@ from paircore.compiler.trace import (
     subroutine,
     take,
     the_curve,
-    trace,
 )
-from paircore.machine import Machine
 from paircore.microcode import miller
+from paircore.microcode.design import Design
 from paircore.microcode.g1 import load_projective, receive_g1, unpacked
 from paircore.microcode.pair import PAIR_WORDS, receive_pair, receive_q
 from paircore.microcode.points import Projective
@@ -69,8 +68,8 @@ def _next_bit(bases: Ref, total: Ref) -> None:
     _add_if_bit.each()(bases, total)
 
 
-def groth16_program(machine: Machine) -> ir.Program:
-    chunk = chunk_size(machine, BASE_WORDS)
+def groth16_program(design: Design) -> ir.Program:
+    chunk = chunk_size(design, BASE_WORDS)
 
     @subroutine
     def add_inputs(total: Ref) -> None:
@@ -79,7 +78,7 @@ def groth16_program(machine: Machine) -> ir.Program:
         take(chunk)
         _receive_base.each()(bases)
         partial.store(map(constant, (0, 1, 0)))
-        _next_bit.times(machine.curve.r.bit_length())(bases, partial)
+        _next_bit.times(design.curve.r.bit_length())(bases, partial)
         _add_points(total, partial)
 
     @subroutine
@@ -110,4 +109,4 @@ def groth16_program(machine: Machine) -> ir.Program:
         four_pairs(f, combination)
         finish(f)
 
-    return trace(machine.curve, {"groth16": verify})
+    return design.trace({"groth16": verify})

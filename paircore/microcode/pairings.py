@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from paircore.compiler import ir
-from paircore.compiler.trace import Ref, local, subroutine, trace
+from paircore.compiler.trace import Ref, local, subroutine
 from paircore.curves import BN, Curve
-from paircore.machine import Machine
 from paircore.microcode import miller
+from paircore.microcode.design import Design
 from paircore.microcode.gt import gt_frobenius, gt_multiply
 from paircore.microcode.pair import PAIR_WORDS, neutral_pair, receive_pair
 from paircore.microcode.products import chunk_size, entry_points
@@ -19,8 +19,8 @@ def pairings_on(curve: Curve) -> tuple[str, ...]:
     return PAIRINGS if curve.family == BN else PAIRINGS[:1]
 
 
-def pairing_program(machine: Machine) -> ir.Program:
-    chunk = chunk_size(machine, PAIR_WORDS)
+def pairing_program(design: Design) -> ir.Program:
+    chunk = chunk_size(design, PAIR_WORDS)
 
     def receive_chunk() -> Ref:
         pairs = local("pairs", PAIR_WORDS, items=chunk)
@@ -48,8 +48,8 @@ def pairing_program(machine: Machine) -> ir.Program:
         gt_multiply(f, f, g)
 
     loops = zip(
-        pairings_on(machine.curve), (optimal_ate_chunk, ate_chunk, r_ate_chunk), strict=False
+        pairings_on(design.curve), (optimal_ate_chunk, ate_chunk, r_ate_chunk), strict=False
     )
     entries = {k: v for name, loop in loops for k, v in entry_points(name, loop, chunk).items()}
     products_first = sorted(entries, key=lambda name: name not in PAIRINGS)
-    return trace(machine.curve, {name: entries[name] for name in products_first})
+    return design.trace({name: entries[name] for name in products_first})

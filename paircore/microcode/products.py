@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from paircore.compiler.trace import Ref, Subroutine, local, subroutine, take
-from paircore.machine import Machine
+from paircore.microcode.design import Design
 from paircore.microcode.final_exponentiation import final_exponentiation
 from paircore.microcode.gt import gt_multiply, gt_send, send_is_one
 from paircore.microcode.options import Option
@@ -15,9 +15,9 @@ _RESERVED_WORDS = 3 * GT_WORDS + 22  # three Fp12 values, and a Miller step's te
 _MAX_CHUNK = 64  # past this, sharing more squarings gains under 1%
 
 
-def chunk_size(machine: Machine, item_words: int) -> int:
-    """How many items fit in the register file at once."""
-    spare = machine.profile.registers - _RESERVED_WORDS
+def chunk_size(design: Design, item_words: int) -> int:
+    """How many items fit in storage at once."""
+    spare = design.words - _RESERVED_WORDS
     return min(max(spare // item_words, 1), _MAX_CHUNK)
 
 

@@ -1,0 +1,1 @@
+"""Assembly for each instruction set, written out for one prime."""

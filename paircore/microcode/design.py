@@ -1,0 +1,45 @@
+"""What a program is traced for: a curve, an amount of storage and a choice of algorithms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from paircore.compiler import ir
+from paircore.compiler.trace import trace
+from paircore.curves import Curve
+from paircore.machine import Machine
+
+COORDINATES = ("projective", "affine")
+SQUARINGS = ("full", "compressed")
+
+
+@dataclass(frozen=True)
+class Design:
+    """Every back end can run every design; the results are the same."""
+
+    curve: Curve
+    words: int  # of storage, which sets how many items share a chunk
+    coordinates: str = COORDINATES[0]  # of T in a Miller loop
+    squaring: str = SQUARINGS[0]  # in the cyclotomic subgroup
+
+    @staticmethod
+    def of(machine: Machine) -> Design:
+        return Design(machine.curve, machine.profile.registers)
+
+    def trace(self, entries: Mapping[str, Callable[[], None]]) -> ir.Program:
+        token = _design.set(self)
+        try:
+            return trace(self.curve, entries)
+        finally:
+            _design.reset(token)
+
+
+Source = Callable[[Design], ir.Program]
+
+_design: ContextVar[Design] = ContextVar("design")
+
+
+def the_design() -> Design:
+    return _design.get()
