@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -94,13 +95,27 @@ def groth16(
         if scalar >= order:
             raise inputs_at[index].refusal(f"not below the group order r of {chosen.name}")
 
+    stream = groth16_stream(target, key, given, inputs, key_at, proof_at)
+    task = stream.task(groth16_program, "groth16", len(inputs), check_options(validate))
+    return _verdict(stream.run(task), target)
+
+
+def groth16_stream(
+    target: Target,
+    key: snarkjs.VerificationKey,
+    given: snarkjs.Proof,
+    inputs: Sequence[int],
+    key_at: Place,
+    proof_at: Place,
+) -> Stream:
     stream, chunk = Stream(target), chunk_size(target.design, BASE_WORDS)
+    bits = target.design.curve.r.bit_length()
     stream.g1(key.ic[0], key_at["IC"][0])
     for start in range(0, len(inputs), chunk):
         scalars = inputs[start : start + chunk]
         for index in range(start + 1, start + 1 + len(scalars)):
             stream.g1(key.ic[index], key_at["IC"][index])
-        stream.flags(k >> bit & 1 for bit in reversed(range(order.bit_length())) for k in scalars)
+        stream.flags(k >> bit & 1 for bit in reversed(range(bits)) for k in scalars)
     stream.g1(given.a, proof_at["pi_a"])
     stream.g2(given.b, proof_at["pi_b"])
     stream.g1(key.alpha, key_at["vk_alpha_1"])
@@ -108,8 +123,7 @@ def groth16(
     stream.g1(given.c, proof_at["pi_c"])
     stream.g2(key.delta, key_at["vk_delta_2"])
     stream.g2(key.gamma, key_at["vk_gamma_2"])
-    task = stream.task(groth16_program, "groth16", len(inputs), check_options(validate))
-    return _verdict(stream.run(task), target)
+    return stream
 
 
 def _document(given: object, name: str) -> tuple[object, Place]:
