@@ -28,6 +28,10 @@ class Design:
     def of(machine: Machine) -> Design:
         return Design(machine.curve, machine.profile.registers)
 
+    @property
+    def compressed(self) -> bool:
+        return self.squaring == "compressed"
+
     def trace(self, entries: Mapping[str, Callable[[], None]]) -> ir.Program:
         token = _design.set(self)
         try:

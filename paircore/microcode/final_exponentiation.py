@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
 from paircore.curves import BN
+from paircore.microcode.design import the_design
 from paircore.microcode.gt import (
     cyclotomic_square,
     gt_conjugate,
     gt_frobenius,
     gt_inverse,
     gt_multiply,
-    power,
 )
 from paircore.microcode.options import Option
+from paircore.microcode.powers import power
 from paircore.microcode.tower import GT_WORDS
 
 
@@ -121,7 +122,7 @@ def _bls12_hard_part(f: Ref) -> None:
     """(z - 1)^2 / 3 * (z + p)(z^2 + p^2 - 1) + 1 (Hayashida, Hayasaka and Teruya)."""
     a = local("a", GT_WORDS)
     power(a, f, (the_curve().seed - 1) // 3)
-    _bls12_finish(f, a)
+    _finish(f, a)
 
 
 @subroutine
@@ -132,7 +133,12 @@ def _bls12_peer_part(f: Ref) -> None:
     _times_inverse(a, f)
     cyclotomic_square(square, f)
     gt_multiply(f, f, square)
-    _bls12_finish(f, a)
+    _finish(f, a)
+
+
+def _finish(f: Ref, a: Ref) -> None:
+    """Inline if the powers decompress, as their inversion takes two levels of the call stack."""
+    (_bls12_finish.function if the_design().compressed else _bls12_finish)(f, a)
 
 
 @subroutine

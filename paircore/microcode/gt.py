@@ -1,4 +1,4 @@
-"""Subroutines on Fp12 variables. An output may be one of the inputs, except in `power`."""
+"""Subroutines on Fp12 variables. An output may be one of the inputs."""
 
 from __future__ import annotations
 
@@ -11,12 +11,8 @@ from paircore.compiler.trace import (
     select,
     send,
     subroutine,
-    the_curve,
 )
-from paircore.microcode.digits import runs, signed_digits
-from paircore.microcode.tower import GT_WORDS, Fp6, Fp12
-
-_UNROLL = 4  # squarings in a row overlap only within one routine
+from paircore.microcode.tower import Fp6, Fp12, fp2_norm
 
 
 @subroutine
@@ -45,7 +41,7 @@ def gt_inverse(out: Ref, a: Ref) -> None:
     cofactor, norm = local("cofactor", 3), local("norm", 1)
     adjugate, norm2 = Fp12.load(a).norm().adjugate()
     cofactor.store(adjugate.scale(norm2.conjugate()))
-    norm[0] = norm2.re().square() - the_curve().beta * norm2.im().square()
+    norm[0] = fp2_norm(norm2)
     invert(norm)
     inverse_norm = Fp6(*cofactor.load()).scale(norm[0].re())
     f = Fp12.load(a)
@@ -55,49 +51,6 @@ def gt_inverse(out: Ref, a: Ref) -> None:
 @subroutine
 def cyclotomic_square(out: Ref, a: Ref) -> None:
     out.store(Fp12.load(a).cyclotomic_square(tripled=False))
-
-
-@subroutine
-def _tripled_square(f: Ref, *, count: int) -> None:
-    value = Fp12.load(f)
-    for _ in range(count):
-        value = value.cyclotomic_square(tripled=True)
-    f.store(value)
-
-
-@subroutine
-def _triple(out: Ref, a: Ref) -> None:
-    out.store(3 * word for word in a.load())
-
-
-@subroutine
-def _third(f: Ref) -> None:
-    third = the_curve().field(3).inverse()
-    f.store(word * third for word in f.load())
-
-
-def power(out: Ref, base: Ref, exponent: int) -> None:
-    """A public power of an element of the cyclotomic subgroup; `base` is left as it was."""
-    # A table entry costs a product, a square and six registers.
-    narrow, wide = (signed_digits(abs(exponent), width) for width in (2, 3))
-    table, digits = {1: base}, narrow
-    if sum(map(bool, wide)) + 2 < sum(map(bool, narrow)):
-        table[3], digits = local("cube", GT_WORDS), wide
-        cyclotomic_square(table[3], base)
-        gt_multiply(table[3], table[3], base)
-    _triple(out, table[digits[0]])
-    sign = 1  # conjugating the running power costs less than keeping inverses in the table
-    for squarings, digit in runs(digits):
-        _tripled_square.times(squarings // _UNROLL)(out, count=_UNROLL)
-        _tripled_square.times(squarings % _UNROLL)(out, count=1)
-        if digit * sign < 0:
-            gt_conjugate(out)
-            sign = -sign
-        if digit:
-            gt_multiply(out, out, table[abs(digit)])
-    _third(out)
-    if sign * exponent < 0:
-        gt_conjugate(out)
 
 
 @subroutine

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from paircore.compiler.trace import Ref, constant, the_curve
 from paircore.compiler.values import Value
+from paircore.microcode.design import the_design
 
 GT_WORDS = 6
 _POWERS_OF_W = (0, 2, 4, 1, 3, 5)  # the order in which an Fp12 element is stored and sent
@@ -129,8 +130,25 @@ class Fp12:
         )
 
 
+def compressed_square(g1: Value, g4: Value, g2: Value, g5: Value) -> list[Value]:
+    """The four words of a tripled `cyclotomic_square` that depend on no others (Karabina)."""
+    b0, b1 = _fp4_square(g1, g4)
+    c0, c1 = _fp4_square(g2, g5)
+    return [c1.times_xi() + 2 * g1, c0 - 2 * g4, b0 - 2 * g2, b1 + 2 * g5]
+
+
+def fp2_norm(a: Value) -> Value:
+    return a.re().square() - the_curve().beta * a.im().square()
+
+
 def _fp4_square(a: Value, b: Value) -> tuple[Value, Value]:
-    """(a + b y)^2 with y^2 = xi. Two products cost what three squares do, with fewer sums."""
+    """(a + b y)^2 with y^2 = xi, by three squares or two products: six Fp products either way.
+
+    The squares need fewer sums on a CPU. The core's multiplier does the sums within a product.
+    """
+    if the_design().compressed:
+        aa, bb = a.square(), b.square()
+        return aa + bb.times_xi(), (a + b).square() - aa - bb
     curve = the_curve()
     cross = a * b
     mixed = (a + b) * (a + b.times_xi())

@@ -1,0 +1,130 @@
+"""Public powers of elements of the cyclotomic subgroup."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from paircore.compiler.trace import Ref, constant, invert, local, subroutine, the_curve
+from paircore.curves import BN
+from paircore.microcode.compressed import compress, decompress, square_compressed, suspend
+from paircore.microcode.design import the_design
+from paircore.microcode.digits import runs
+from paircore.microcode.gt import cyclotomic_square, gt_conjugate, gt_copy, gt_multiply
+from paircore.microcode.power_plans import Chain, Windows, cheapest_plan
+from paircore.microcode.tower import GT_WORDS, Fp12
+
+_UNROLL = 4  # on the core, squarings in a row overlap only within one routine
+_TEMPORARIES = 21  # words, for a product in Fp12
+_MIN_TRIPLED_DIGITS = 24  # fewer squarings do not repay the division by 3
+
+
+def power(out: Ref, base: Ref, exponent: int) -> None:
+    """`base` is left as it was, and must not be `out`."""
+    plan = _plan(abs(exponent))
+    sign = _by_chain(out, base, plan) if isinstance(plan, Chain) else _by_windows(out, base, plan)
+    if sign * exponent < 0:
+        gt_conjugate(out)
+
+
+def _plan(exponent: int) -> Windows | Chain:
+    design = the_design()
+    if design.compressed:
+        held = 5 if design.curve.family == BN else 4  # Fp12 values, by the final exponentiation
+        return cheapest_plan(exponent, max((design.words - _TEMPORARIES) // GT_WORDS - held, 0))
+    # A table entry costs a product, a square and six registers.
+    narrow, wide = Windows(exponent, 2), Windows(exponent, 3)
+    return wide if sum(map(bool, wide.digits)) + 2 < sum(map(bool, narrow.digits)) else narrow
+
+
+@subroutine
+def _tripled_square(f: Ref, *, count: int) -> None:
+    value = Fp12.load(f)
+    for _ in range(count):
+        value = value.cyclotomic_square(tripled=True)
+    f.store(value)
+
+
+@subroutine
+def _triple(out: Ref, a: Ref) -> None:
+    out.store(3 * word for word in a.load())
+
+
+@subroutine
+def _third(f: Ref) -> None:
+    third = the_curve().field(3).inverse()
+    f.store(word * third for word in f.load())
+
+
+def _odd_powers(base: Ref, count: int, scratch: Ref) -> list[Ref]:
+    table = [base, *(local("cube", GT_WORDS) for _ in range(count))]
+    if count:
+        square = table[1] if count == 1 else scratch
+        cyclotomic_square(square, base)
+        for lower, higher in pairwise(table):
+            gt_multiply(higher, square, lower)
+    return table
+
+
+def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
+    """Returns -1 if `out` is the inverse of the power, and else 1."""
+    digits, table = plan.digits, _odd_powers(base, plan.variables, out)
+    compressed = the_design().compressed
+    tripled = not compressed or len(digits) >= _MIN_TRIPLED_DIGITS
+    unroll = 1 if compressed else _UNROLL
+    (_triple if tripled else gt_copy)(out, table[digits[0] // 2])
+    sign = 1  # conjugating the running power costs less than keeping inverses in the table
+    for squarings, digit in runs(digits):
+        if tripled:
+            _tripled_square.times(squarings // unroll)(out, count=unroll)
+            _tripled_square.times(squarings % unroll)(out, count=1)
+        else:
+            cyclotomic_square.times(squarings)(out, out)
+        if digit * sign < 0:
+            gt_conjugate(out)
+            sign = -sign
+        if digit:
+            gt_multiply(out, out, table[abs(digit) // 2])
+    if tripled:
+        _third(out)
+    return sign
+
+
+def _by_chain(out: Ref, base: Ref, plan: Chain) -> int:
+    """Returns a sign, as `_by_windows` does."""
+    variables = [local("kept", GT_WORDS) for _ in range(plan.variables)]
+    kept, running = variables[-len(plan.compressed) :], variables[-1]
+    sign = 0
+    for squarings, digit in plan.full:
+        for _ in range(squarings):
+            cyclotomic_square(running, base)
+            base = running
+        sign = _gather(out, sign, base, digit)
+
+    norms = local("norms", 1)
+    norms[0] = constant(1)
+    compress(running, base)
+    for variable, (squarings, _) in zip(kept, plan.compressed, strict=True):
+        square_compressed.times(squarings)(running)
+        suspend(variable, running, norms)
+    invert(norms)
+    for variable in reversed(kept):
+        decompress(variable, norms)
+
+    for variable, (_, digit) in zip(kept[:-1], plan.compressed, strict=False):
+        sign = _gather(out, sign, variable, digit)
+    top_sign, spare = 1, variables[0]
+    for factor in plan.top:
+        top_sign *= _by_windows(spare, running, factor)
+        running, spare = spare, running
+    return _gather(out, sign, running, top_sign)
+
+
+def _gather(out: Ref, sign: int, factor: Ref, digit: int) -> int:
+    """Multiplies out^sign by factor^digit, and returns the new sign. 0 says that `out` is unset."""
+    if sign == -digit:
+        gt_conjugate(out)
+    if sign:
+        gt_multiply(out, out, factor)
+    else:
+        gt_copy(out, factor)
+    return digit
