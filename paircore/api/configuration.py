@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from paircore.backends.cpu import STORAGE_WORDS, Cpu, kernels_for
+from paircore.backends.cpus import ARCHITECTURES
 from paircore.backends.simulate import SIMULATORS, Core
 from paircore.backends.target import Target
 from paircore.curves import DEFAULT_CURVE, Curve
@@ -15,7 +17,8 @@ from paircore.formats.place import quote
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
 from paircore.microcode.design import COORDINATES, SQUARINGS, Design
 
-BACK_ENDS = SIMULATORS
+BACK_ENDS = (*SIMULATORS, *ARCHITECTURES)
+KERNELS = ("portable", "asm", "neon", "hmm")
 
 
 def configure(
@@ -48,11 +51,29 @@ def choose_target(
         require_choice("squaring", squaring, SQUARINGS)
     if waves is not None and on != "rtl":
         raise InputError("waves come from the RTL; leave out --on, or use --on rtl")
+    if on in ARCHITECTURES:
+        if multiplier is not None:
+            raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
+        design = Design(chosen_curve(curve), STORAGE_WORDS, coordinates, squaring or "compressed")
+        return _cpu(on, design, kernel)
     if kernel is not None:
         raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")
     machine = configure(curve, profile, multiplier)
     design = replace(Design.of(machine), coordinates=coordinates, squaring=squaring or SQUARINGS[0])
     return Core(machine, on, design, None if waves is None else Path(waves))
+
+
+def _cpu(on: str, design: Design, kernel: str | None) -> Cpu:
+    architecture = ARCHITECTURES[on]
+    kernels = kernels_for(architecture, design.curve)
+    if kernel is None:
+        kernel = next(each for each in kernels if architecture.can_run(each))
+    require_choice("kernel", kernel, KERNELS)
+    if kernel not in kernels:
+        raise InputError(
+            f"no {kernel} kernel for {design.curve.name} on {on}; choose from {', '.join(kernels)}"
+        )
+    return Cpu(architecture, design, kernel)
 
 
 def require_choice(what: str, given: str, choices: Sequence[str]) -> None:

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from paircore.backends.tools import Tool, find_tool
 
+_CPU_INFO = Path("/proc/cpuinfo")
+_EXTENSIONS = {("x86-64", "asm"): {"adx", "bmi2"}, ("armv7", "neon"): {"neon"}}
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -27,6 +30,13 @@ class Architecture:
     def is_emulated(self) -> bool:
         """Every x86-64 processor also runs 32-bit code, which is not so of AArch64."""
         return not (self.is_host or (self.name == "x86" and ARCHITECTURES["x86-64"].is_host))
+
+    def can_run(self, kernel: str) -> bool:
+        """As far as Linux tells. An emulator has every extension."""
+        wanted = _EXTENSIONS.get((self.name, kernel), set())
+        if self.is_emulated or not wanted or not _CPU_INFO.exists():
+            return True
+        return wanted <= set(_CPU_INFO.read_text(encoding="utf-8", errors="replace").split())
 
     def tool(self, name: str) -> Tool:
         """`name` is cc, ar or size."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import click
 
-from paircore.api.configuration import BACK_ENDS
+from paircore.api.configuration import BACK_ENDS, KERNELS
 from paircore.api.pairing import GT_POWERS
 from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
@@ -37,12 +37,17 @@ on = click.option(
     type=click.Choice(BACK_ENDS, case_sensitive=False),
     default="rtl",
     show_default=True,
-    help="The RTL under Verilator, in lock-step with the C model, or the model alone.",
+    help="The RTL under Verilator, in lock-step with the C model; the model alone; or a CPU.",
+)
+kernel = click.option(
+    "--kernel",
+    type=click.Choice(KERNELS, case_sensitive=False),
+    help="A CPU's field arithmetic. Default: the fastest.",
 )
 validate = click.option(
     "--validate/--no-validate",
     default=True,
-    help="Check on the core that points are on the curve and in the subgroup (the default).",
+    help="Check that points are on the curve and in the subgroup (the default).",
 )
 gt_power = click.option(
     "--gt-power",
@@ -62,5 +67,5 @@ program = click.option(
 
 
 def running(command: Command) -> Command:
-    """The options of every command that runs a job on the core."""
-    return curve(on(profile(multiplier(validate(as_json(command))))))
+    """The options of every command that runs a job."""
+    return curve(on(profile(multiplier(kernel(validate(as_json(command)))))))

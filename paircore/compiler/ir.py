@@ -138,6 +138,17 @@ Operation = (
 )
 
 
+def operands(operation: Operation) -> tuple[int, ...]:
+    match operation:
+        case Linear(terms):
+            return tuple(value for _, value in terms)
+        case Product(_, a, b) | Select(a, b):
+            return a, b
+        case Store(_, value) | Send(value) | TestZero(value) | Require(value):
+            return (value,)
+    return ()
+
+
 @dataclass(frozen=True)
 class Block:
     operations: tuple[Operation, ...]

@@ -67,19 +67,20 @@ def small_factors(form: Form, define: Callable[[Form], int]) -> Form:
     return result
 
 
-def merge_sums(forms: dict[int, Form], needed: set[int], read_ports: int) -> None:
-    """Folds partial sums into their users wherever that saves issue slots.
+def issue_slots(form: Form, read_ports: int) -> float:
+    """What a sum costs on the core."""
+    terms = _terms(form)
+    if sum(term.gain for term in terms) > MAX_GAIN:
+        return float("inf")
+    # A single port also spends a slot on the write.
+    return len(terms) + 1 if read_ports == 1 else ceiling(len(terms), 2) + len(terms) / 64
+
+
+def merge_sums(forms: dict[int, Form], needed: set[int], cost: Callable[[Form], float]) -> None:
+    """Folds partial sums into their users wherever that costs less.
 
     `needed` are the values that something other than a sum reads.
     """
-
-    def cost(form: Form) -> float:
-        terms = _terms(form)
-        if sum(term.gain for term in terms) > MAX_GAIN:
-            return float("inf")
-        # A single port also spends a slot on the write.
-        return len(terms) + 1 if read_ports == 1 else ceiling(len(terms), 2) + len(terms) / 64
-
     changed = True
     while changed:
         changed = False

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from paircore.compiler import ir
-from paircore.compiler.linear import Form, merge_sums, small_factors, terms_of
+from paircore.compiler.linear import Form, issue_slots, merge_sums, small_factors, terms_of
 from paircore.compiler.tasks import Limb, Source, Task, in_dependency_order
 from paircore.errors import InputError
 from paircore.machine import Machine
@@ -83,7 +83,8 @@ class _Lowering:
                 assert_never(operation)
 
     def finish(self) -> list[Task]:
-        merge_sums(self._forms, self._needed, self._machine.profile.read_ports)
+        ports = self._machine.profile.read_ports
+        merge_sums(self._forms, self._needed, lambda form: issue_slots(form, ports))
         for value, form in self._forms.items():
             task = self._values[value]
             assert isinstance(task, Task)

@@ -9,6 +9,7 @@ from paircore.machine.arithmetic import ceiling
 from paircore.machine.isa import IO_WORD_BITS
 
 _SPARE_BITS = 2  # so that sums of a few elements need no reduction
+_FOLD_BITS = 23  # in the quotient of a fold
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,29 @@ class Prime:
         return pow(-self.p, -1, 1 << self.limb_bits)
 
     @property
+    def stored(self) -> int:
+        """The most that a fold leaves: each of its two truncations costs under p / 256."""
+        return self.p + self.p // 128 + 1
+
+    @property
+    def fold_limit(self) -> int:
+        """Below this, a number's bits from `fold_drop` up fit in a limb."""
+        return 1 << self.fold_drop + self.limb_bits
+
+    @property
+    def fold_drop(self) -> int:
+        return self.p.bit_length() + _FOLD_BITS - self.limb_bits
+
+    @property
+    def fold_shift(self) -> int:
+        return 2 * self.limb_bits - _FOLD_BITS - 1
+
+    @property
+    def fold_reciprocal(self) -> int:
+        """A fold's quotient is (x >> fold_drop) * fold_reciprocal >> fold_shift."""
+        return (1 << self.fold_drop + self.fold_shift) // self.p
+
+    @property
     def integer_words(self) -> int:
         return ceiling(self.p.bit_length(), IO_WORD_BITS)
 
@@ -50,6 +74,10 @@ class Prime:
             "PC_PRIME": self.literal(self.p),
             "PC_MINUS_INVERSE": self.literal(self.minus_inverse, 1),
             "PC_RADIX_SQUARED": self.literal(self.radix**2 % self.p),
+            "PC_MINUS_PRIME": self.literal(-self.p),
+            "PC_FOLD_DROP": str(self.fold_drop),
+            "PC_FOLD_SHIFT": str(self.fold_shift),
+            "PC_FOLD_RECIPROCAL": self.literal(self.fold_reciprocal, 1),
             "PC_PRIME_BITS": str(self.p.bit_length()),
             "PC_INTEGER_WORDS": str(self.integer_words),
             "PC_PRIME_WORDS": ", ".join(f"{word:#x}u" for word in words),

@@ -1,0 +1,98 @@
+#include "runtime.h"
+
+#include "adx.h"
+
+static void refuse(pc_job *job, pc_limb mask, int fault) {
+    mask &= pc_zero_mask(job->fault);
+    job->fault |= mask & (pc_limb)fault;
+    job->taken_at_fault |= mask & job->taken;
+}
+
+static uint32_t next_word(pc_job *job) {
+    if (job->taken < job->host->in_words) return ((const uint32_t *)job->host->in)[job->taken++];
+    refuse(job, ~(pc_limb)0, PAIRCORE_ABORTED);
+    return 0;
+}
+
+static void set_real(pc_limb *word, const uint32_t *integer) {
+    pc_from_integer(word, integer);
+    for (int i = 0; i < PC_LIMBS; i++) word[PC_LIMBS + i] = 0;
+}
+
+static pc_limb is_zero(const pc_limb *element) {
+    uint32_t integer[PC_INTEGER_WORDS], bits = 0;
+    pc_to_integer(integer, element);
+    for (int i = 0; i < PC_INTEGER_WORDS; i++) bits |= integer[i];
+    return pc_zero_mask(bits);
+}
+
+void pc_take(pc_job *job, uint32_t most) {
+    job->chunk = job->remaining < most ? job->remaining : most;
+    job->remaining -= job->chunk;
+}
+
+void pc_receive(pc_job *job, pc_limb *word) {
+    static const uint32_t prime_words[] = {PC_PRIME_WORDS};
+    uint32_t integer[PC_INTEGER_WORDS];
+    int64_t borrow = 0;
+    for (int i = 0; i < PC_INTEGER_WORDS; i++) {
+        integer[i] = next_word(job);
+        borrow = (borrow + integer[i] - prime_words[i]) >> 32;
+    }
+    pc_limb in_range = pc_opaque((pc_limb)borrow);
+    refuse(job, ~in_range, PAIRCORE_OUT_OF_RANGE);
+    for (int i = 0; i < PC_INTEGER_WORDS; i++) integer[i] &= (uint32_t)in_range;
+    set_real(word, integer);
+}
+
+void pc_send(pc_job *job, const pc_limb *word) {
+    paircore_job *host = job->host;
+    if (host->out_room - host->words_sent < PC_INTEGER_WORDS) {
+        refuse(job, ~(pc_limb)0, PAIRCORE_ABORTED);
+        return;
+    }
+    pc_to_integer((uint32_t *)host->out + host->words_sent, word);
+    host->words_sent += PC_INTEGER_WORDS;
+}
+
+void pc_receive_flag(pc_job *job) {
+    job->flag = pc_opaque(-(pc_limb)(next_word(job) & 1));
+}
+
+void pc_test_zero(pc_job *job, const pc_limb *word) {
+    job->flag = is_zero(word);
+}
+
+void pc_select(pc_job *job, pc_limb *out, const pc_limb *if_set, const pc_limb *if_clear) {
+    pc_limb flag = job->flag;
+    for (int i = 0; i < 2 * PC_LIMBS; i++) out[i] = (if_set[i] & flag) | (if_clear[i] & ~flag);
+}
+
+void pc_require(pc_job *job, const pc_limb *word, int zero, int fault) {
+    refuse(job, is_zero(word) ^ -(pc_limb)zero, fault);
+}
+
+void pc_invert(pc_limb *word) {
+    uint32_t integer[PC_INTEGER_WORDS];
+    pc_to_integer(integer, word);
+    pc_invert_integer(integer);
+    set_real(word, integer);
+}
+
+paircore_error paircore_run(paircore_job *host) {
+    pc_job job;
+    job.host = host;
+    job.options = host->options;
+    job.remaining = host->items;
+    job.chunk = 0;
+    job.taken = host->words_sent = 0;
+    job.flag = job.fault = job.taken_at_fault = 0;
+    pc_look_for_adx();
+    if (host->entry >= PC_ENTRIES) job.fault = PAIRCORE_ABORTED;
+    pc_enter(&job, host->entry);
+
+    pc_limb keep = pc_zero_mask(job.fault);
+    for (size_t i = 0; i < host->words_sent; i++) ((uint32_t *)host->out)[i] &= (uint32_t)keep;
+    host->words_taken = (job.taken & keep) | job.taken_at_fault;
+    return (paircore_error)job.fault;
+}

@@ -1,0 +1,83 @@
+"""A traced program as a static library for one CPU."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from string import Template
+
+from paircore.backends.cpus import Architecture
+from paircore.backends.tools import SOURCE_ROOT
+from paircore.compiler import ir
+from paircore.cpu.assembly import x86_64
+from paircore.cpu.assembly.x86_64_kernels import MAX_LIMBS
+from paircore.cpu.montgomery import MontgomeryProgram
+from paircore.cpu.prime import Prime, header
+from paircore.cpu.public_header import header_values
+from paircore.curves import Curve
+from paircore.microcode.pairings import PAIRINGS
+
+FIRMWARE = SOURCE_ROOT / "firmware"
+LIBRARY = "libpaircore.a"
+UNIT = "paircore.c"  # includes all the other C files
+ASSEMBLY = "kernels.S"
+
+C_FLAGS = ("-std=c11", "-O2", "-Wall", "-Wextra", "-Werror")
+_LIBRARY_FLAGS = ("-ffreestanding", "-fno-stack-protector", "-fPIC", "-fvisibility=hidden")
+
+_FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {}
+
+
+def kernels_for(architecture: Architecture, curve: Curve) -> tuple[str, ...]:
+    """The fastest first."""
+    own = [kernel for name, kernel in _FIELD_KERNELS if name == architecture.name]
+    if architecture.name == "x86-64" and Prime(curve.p, 64).limbs <= MAX_LIMBS:
+        own = ["asm"]
+    return (*own, "portable")
+
+
+def generated_files(program: ir.Program, architecture: Architecture, kernel: str) -> dict[str, str]:
+    prime = Prime(program.curve.p, architecture.limb_bits)
+    lowered = MontgomeryProgram(program, prime)
+    field_kernels = _FIELD_KERNELS.get((architecture.name, kernel))
+    adx = (architecture.name, kernel) == ("x86-64", "asm")
+    switches = {
+        "PC_ASSEMBLY": field_kernels is not None,
+        "PC_PAIRED": kernel == "neon",
+        "PC_ADX": adx,
+        "PC_ENTRIES": len(program.entries),
+    }
+    parts = ["runtime.c", "inverse.c", "montgomery.c", "program.c"]
+    parts += ["portable.c"] * (field_kernels is None)
+    parts += ["pairing.c"] * (program.entries[0] == PAIRINGS[0])
+    template = Template((FIRMWARE / "paircore.h.in").read_text(encoding="utf-8"))
+    files = {
+        "paircore.h": template.substitute(header_values(program)),
+        "pc_prime.h": header(prime.defines() | {k: f"{v:d}" for k, v in switches.items()}),
+        "program.c": "\n".join(lowered.c_source()) + "\n",
+        UNIT: "".join(f'#include "{part}"\n' for part in parts),
+    }
+    if adx:
+        files[ASSEMBLY] = x86_64.program_source(lowered)
+    elif field_kernels:
+        files[ASSEMBLY] = field_kernels(prime)
+    return files
+
+
+def write_sources(program: ir.Program, architecture: Architecture, kernel: str, folder: Path) -> None:
+    for path in FIRMWARE.glob("*.[ch]"):
+        shutil.copyfile(path, folder / path.name)
+    for name, text in generated_files(program, architecture, kernel).items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def compile_library(architecture: Architecture, folder: Path) -> None:
+    """From the sources in `folder`."""
+    sources = [name for name in (UNIT, ASSEMBLY) if (folder / name).exists()]
+    objects = [Path(name).with_suffix(".o") for name in sources]
+    flags = (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags)
+    architecture.tool("cc").run(*flags, "-c", *sources, cwd=folder)
+    architecture.tool("ar").run("rcsD", LIBRARY, *objects, cwd=folder)
+    for name in objects:
+        (folder / name).unlink()

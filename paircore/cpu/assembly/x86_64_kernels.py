@@ -1,0 +1,214 @@
+"""Kernels for x86-64 with MULX and ADX, whose two carry flags let a row keep both its chains.
+
+A kernel may overwrite any register. Its scratch, and the pointers that have no register, are at
+the bottom of its caller's frame.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from paircore.cpu import horner
+from paircore.cpu.prime import Prime
+from paircore.cpu.steps import OUT, SCRATCH, Kernel, Montgomery, Multiply, Part, Sum, Terms
+
+MAX_LIMBS = 10
+SPILLED_POINTERS = 6
+
+_LOW, _HIGH = "%rax", "%rbx"  # of a product, whose other factor is in %rdx
+_FREE = ("%rsi", "%rdi", "%rcx", "%rbp", *(f"%r{n}" for n in range(8, 16)))
+_RETURN_ADDRESS = 8
+
+
+def pointer_registers(kernel: Kernel, prime: Prime) -> dict[int, str]:
+    """By argument. The output is used least, so it is the first to go without."""
+    arguments = (*range(1, kernel.operands + 1), OUT)
+    return dict(zip(arguments, _FREE[: -prime.limbs - 1], strict=False))
+
+
+class KernelWriter:
+    def __init__(self, prime: Prime) -> None:
+        self.lines: list[str] = []
+        self._prime, self._n = prime, prime.limbs
+        self._sum_registers = _FREE[-prime.limbs - 1 :]
+        self._pointers: dict[int, str] = {}
+        self._spare = Part(SCRATCH, 0)
+        self._pool: dict[int, str] = {}
+
+    def frame_limbs(self, kernel: Kernel) -> int:
+        return SPILLED_POINTERS + kernel.scratch_limbs + self._n + 1
+
+    def kernel(self, label: str, kernel: Kernel) -> None:
+        self._pointers = pointer_registers(kernel, self._prime)
+        self._spare = Part(SCRATCH, kernel.scratch_limbs)
+        self.lines += [".p2align 4", f"{label}:"]
+        reductions = []
+        for step in kernel.steps:
+            if isinstance(step, Multiply):
+                self._multiply(step)
+            elif isinstance(step, Montgomery):
+                self._multiply(Multiply(step.spare, step.a, step.b))
+                high = Part(SCRATCH, step.spare.offset + self._n)
+                reductions.append(Sum(step.out, ((1, high),), ((1, step.spare),)))
+            else:
+                self._sum(step)
+        for step in reductions:
+            self._sum(step)
+        self._emit("ret")
+
+    def finish(self) -> None:
+        """The reduction that all kernels call, and their constants."""
+        *t, top = self._sum_registers
+        prime, inverse = self._constant(self._prime.p), self._constant(self._prime.minus_inverse)
+        self.lines += [".p2align 4", ".Lreduce:"]
+        for row in range(self._n):
+            self._emit("mov", t[0], "%rdx")
+            self._emit("imul", inverse[0], "%rdx")
+            self._row(t, prime, None, addend=None if row else top)
+            t = [*t[1:], t[0]]
+        self._emit("ret")
+        self.lines += [".section .rodata", ".p2align 6"]
+        for number, label in self._pool.items():
+            limbs = self._prime.split(number, self._n + 1)
+            self.lines.append(f"{label}: .quad {', '.join(map(hex, limbs))}")
+
+    def _emit(self, mnemonic: str, *operands: str) -> None:
+        self.lines.append(f"    {mnemonic} {', '.join(operands)}".rstrip())
+
+    def _constant(self, number: int) -> list[str]:
+        label = self._pool.setdefault(number, f".Lconstant{len(self._pool)}")
+        return [f"{label}+{8 * i}(%rip)" for i in range(self._n + 1)]
+
+    def _limbs(self, part: Part, through: str, count: int | None = None) -> list[str]:
+        """A pointer that has no register is loaded into `through`."""
+        start, register = 8 * part.offset, self._pointers.get(part.base, through)
+        if part.base == SCRATCH:
+            start, register = start + _RETURN_ADDRESS + 8 * SPILLED_POINTERS, "%rsp"
+        elif register == through:
+            self._emit("mov", f"{_RETURN_ADDRESS + 8 * part.base}(%rsp)", through)
+        return [f"{start + 8 * i}({register})" for i in range(count or part.limbs(self._prime))]
+
+    def _multiply(self, step: Multiply) -> None:
+        n, (*t, top) = self._n, self._sum_registers
+        a = self._limbs(step.a, top)
+        self._emit("mov", self._limbs(step.b, "%rdx")[0], "%rdx")
+        self._emit("mulx", a[0], _HIGH, t[1])
+        self._emit("mov", _HIGH, self._limbs(step.out, _LOW)[0])
+        for j in range(1, n):
+            self._emit("mulx", a[j], _LOW, t[(j + 1) % n])
+            self._emit("add" if j == 1 else "adc", _LOW, t[j])
+        self._emit("adc", "$0", t[0])
+        for i in range(1, n):
+            t = [*t[1:], t[0]]
+            self._emit("mov", self._limbs(step.b, "%rdx")[i], "%rdx")
+            self._row(t, a, Part(step.out.base, step.out.offset + i))
+        high = self._limbs(step.out, _LOW, 2 * n)[n:]
+        for register, limb in zip([*t[1:], t[0]], high, strict=True):
+            self._emit("mov", register, limb)
+
+    def _row(
+        self, t: Sequence[str], a: Sequence[str], lowest: Part | None, addend: str | None = None
+    ) -> None:
+        """t += a * %rdx. The lowest limb leaves, and its register takes the new highest."""
+        n = self._n
+        self._emit("xor", "%eax", "%eax")
+        for j in range(n):
+            self._emit("mulx", a[j], _LOW, _HIGH if j < n - 1 else t[0])
+            self._emit("adox", _LOW, t[j])
+            if j == 0 and lowest:
+                self._emit("mov", t[0], self._limbs(lowest, _LOW)[0])
+            if j < n - 1:
+                self._emit("adcx", _HIGH, t[j + 1])
+        self._emit("adox", addend or self._constant(0)[0], t[0])
+        self._emit("adc", "$0", t[0])
+
+    def _sum(self, step: Sum) -> None:
+        everything = self._sum_registers
+        t, terms = everything[: self._n + step.has_top], step.terms
+        if not step.low_terms:
+            self._accumulate(t, terms, step.offset)
+        else:
+            offset, factors = step.offset, tuple(factor for factor, _ in terms)
+            if sum(map(abs, factors)) > horner.cost(horner.stages(factors)) + 2:
+                self._accumulate(t, terms, offset)
+                spare = Part(SCRATCH, self._spare.offset, step.has_top)
+                self._store(t, spare)
+                terms, offset = ((1, spare),), 0
+            self._accumulate(everything, step.low_terms, 0)
+            if step.bias:
+                self._emit("add", f"${step.bias}", everything[-1])
+            self._emit("call", ".Lreduce")
+            if step.has_top:
+                self._emit("xor", t[-1], t[-1])
+            for factor, part in terms:
+                self._add(t, factor, self._limbs(part, _LOW))
+            self._add(t, bool(offset), self._constant(offset))
+        if step.fold:
+            self._fold(t)
+        self._store(t, step.out)
+
+    def _store(self, t: Sequence[str], out: Part) -> None:
+        for register, limb in zip(t, self._limbs(out, _LOW), strict=False):
+            self._emit("mov", register, limb)
+
+    def _accumulate(self, t: Sequence[str], terms: Terms, offset: int) -> None:
+        """t = terms + offset, in as many limbs as t has."""
+        (_, first), *later = horner.stages(tuple(factor for factor, _ in terms))
+        times = list(first)
+        if times and max(times) > 0:
+            start = times.index(max(times))
+            times[start] -= 1
+            self._load(t, self._limbs(terms[start][1], _LOW))
+        elif later or not offset:
+            self._load(t, [])
+        else:
+            self._load(t, self._constant(offset))
+            offset = 0
+        for scale, counts in ((1, tuple(times)), *later):
+            self._scale(t, scale)
+            for count, (_, part) in zip(counts, terms, strict=True):
+                if count:
+                    self._add(t, count, self._limbs(part, _LOW))
+        self._add(t, bool(offset), self._constant(offset))
+
+    def _load(self, t: Sequence[str], limbs: Sequence[str]) -> None:
+        for register, limb in zip(t, limbs, strict=False):
+            self._emit("mov", limb, register)
+        for register in t[len(limbs) :]:
+            self._emit("xor", register, register)
+
+    def _add(self, t: Sequence[str], times: int, limbs: Sequence[str]) -> None:
+        first, carrying = ("add", "adc") if times > 0 else ("sub", "sbb")
+        for _ in range(abs(times)):
+            for i, (register, limb) in enumerate(zip(t, [*limbs, "$0"], strict=False)):
+                self._emit(carrying if i else first, limb, register)
+
+    def _scale(self, t: Sequence[str], scale: int) -> None:
+        if scale == 2:
+            self._add(t, 1, t)
+        elif scale > 2:
+            self._emit("mov", f"${scale}", "%edx")
+            highs = (_LOW, _HIGH)
+            for i, register in enumerate(t):
+                self._emit("mulx", register, register, highs[i % 2])
+                if i:
+                    self._emit("adc" if i > 1 else "add", highs[1 - i % 2], register)
+
+    def _fold(self, t: Sequence[str]) -> None:
+        """As pc_fold does."""
+        prime = self._prime
+        index, shift = divmod(prime.fold_drop, 64)
+        self._emit("mov", t[index], "%rdx")
+        self._emit("shr", f"${shift}", "%rdx")
+        if shift and index + 1 < len(t):
+            self._emit("mov", t[index + 1], _LOW)
+            self._emit("shl", f"${64 - shift}", _LOW)
+            self._emit("or", _LOW, "%rdx")
+        self._emit("mulx", self._constant(prime.fold_reciprocal)[0], _LOW, "%rdx")
+        self._emit("shr", f"${prime.fold_shift - 64}", "%rdx")
+        self._emit("xor", "%eax", "%eax")
+        for j, limb in enumerate(self._constant(-prime.p)[: self._n]):
+            self._emit("mulx", limb, _LOW, _HIGH)
+            self._emit("adox", _LOW, t[j])
+            if j < self._n - 1:
+                self._emit("adcx", _HIGH, t[j + 1])

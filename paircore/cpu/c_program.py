@@ -1,0 +1,82 @@
+"""A traced program's routines as C functions, whatever the format of its numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+from paircore.compiler import ir
+from paircore.cpu.plan import POINTERS, Address, address_of
+from paircore.machine.isa import Repeat
+
+BLOCK_PARAMETERS = "pc_job *job, pc_limb *locals, pc_limb *p0, pc_limb *p1, pc_limb *p2"
+
+BlockNamer = Callable[[ir.Block, ir.Routine], str]
+"""Gives the name of a C function, with BLOCK_PARAMETERS, that runs a block of a routine."""
+
+
+def pointer(address: Address) -> str:
+    return address.base.value + f" + {address.offset}" * bool(address.offset)
+
+
+def routines_source(program: ir.Program, word_limbs: int, name_block: BlockNamer) -> list[str]:
+    """Also defines pc_enter."""
+    names = {
+        routine.name: f"r{number}_{re.sub('[^A-Za-z0-9]', '_', routine.name)}"
+        for number, routine in enumerate(program.routines)
+    }
+    writer = _Writer(program, names, word_limbs, name_block)
+    lines = [line for number in range(len(names)) for line in writer.routine(number)]
+    lines += ["void pc_enter(pc_job *job, uint32_t entry) {"]
+    lines += [f"    if (entry == {i}) {names[name]}(job);" for i, name in enumerate(program.entries)]
+    return [*lines, "}"]
+
+
+class _Writer:
+    def __init__(
+        self, program: ir.Program, names: dict[str, str], word_limbs: int, name_block: BlockNamer
+    ) -> None:
+        self._routines, self._names = program.routines, names
+        self._word_limbs, self._name_block = word_limbs, name_block
+
+    def routine(self, number: int) -> Iterator[str]:
+        routine = self._routines[number]
+        pointers = [base.value for base in POINTERS[: len(routine.parameters)]]
+        parameters = "".join(f", pc_limb *{name}" for name in pointers)
+        yield f"static PC_NOINLINE void {self._names[routine.name]}(pc_job *job{parameters}) {{"
+        if words := sum(variable.words for variable in routine.locals):
+            yield f"    pc_limb locals[{words * self._word_limbs}];"
+        padded = [*pointers, *["0"] * len(POINTERS)][: len(POINTERS)]
+        arguments = ", ".join(["job", "locals" if words else "0", *padded])
+        for statement in routine.body:
+            yield f"    {self._statement(statement, routine, arguments)};"
+        yield f"    PC_RETURNING({number}, {', '.join(padded)});"
+        yield "}"
+
+    def _statement(self, statement: ir.Statement, routine: ir.Routine, arguments: str) -> str:
+        def at(place: ir.Place) -> str:
+            return pointer(address_of(place, routine, self._word_limbs))
+
+        match statement:
+            case ir.Block():
+                return f"{self._name_block(statement, routine)}({arguments})"
+            case ir.Invert(place):
+                return f"pc_invert({at(place)})"
+            case ir.Take(most, fixed):
+                return f"job->chunk = {most}" if fixed else f"pc_take(job, {most})"
+            case ir.Call(name, places, repeat, count):
+                passed = ["job", *map(at, places)]
+                if repeat is Repeat.EACH:
+                    callee = next(each for each in self._routines if each.name == name)
+                    passed[1] += f" + i * {callee.parameters[0].words * self._word_limbs}"
+                return f"{_repeating(repeat, count)}{self._names[name]}({', '.join(passed)})"
+
+
+def _repeating(repeat: Repeat, count: int) -> str:
+    return {
+        Repeat.TIMES: f"for (int i = 0; i < {count}; i++) " * (count != 1),
+        Repeat.EACH: f"for (uint32_t i = 0, n = job->chunk; i + {count} < n; i++) ",
+        Repeat.WHILE: "while (job->remaining) ",
+        Repeat.IF: f"if (job->options >> {count} & 1) ",
+        Repeat.UNLESS: f"if (~job->options >> {count} & 1) ",
+    }[repeat]
