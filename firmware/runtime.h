@@ -20,7 +20,7 @@ typedef struct {
 /* Generated functions declare the same things, whatever they use. */
 #define PC_GENERATED                                                                               \
     _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"")                                       \
-    _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")
+        _Pragma("GCC diagnostic ignored \"-Wunused-variable\"")
 
 /* Tests define this to watch a routine's parameters. */
 #ifndef PC_RETURNING

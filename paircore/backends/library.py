@@ -65,7 +65,9 @@ def generated_files(program: ir.Program, architecture: Architecture, kernel: str
     return files
 
 
-def write_sources(program: ir.Program, architecture: Architecture, kernel: str, folder: Path) -> None:
+def write_sources(
+    program: ir.Program, architecture: Architecture, kernel: str, folder: Path
+) -> None:
     for path in FIRMWARE.glob("*.[ch]"):
         shutil.copyfile(path, folder / path.name)
     for name, text in generated_files(program, architecture, kernel).items():

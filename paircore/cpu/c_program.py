@@ -28,7 +28,9 @@ def routines_source(program: ir.Program, word_limbs: int, name_block: BlockNamer
     writer = _Writer(program, names, word_limbs, name_block)
     lines = [line for number in range(len(names)) for line in writer.routine(number)]
     lines += ["void pc_enter(pc_job *job, uint32_t entry) {"]
-    lines += [f"    if (entry == {i}) {names[name]}(job);" for i, name in enumerate(program.entries)]
+    lines += [
+        f"    if (entry == {i}) {names[name]}(job);" for i, name in enumerate(program.entries)
+    ]
     return [*lines, "}"]
 
 

@@ -8,7 +8,17 @@ from enum import IntEnum
 
 from paircore.compiler.ir import Matrix, Shape
 from paircore.cpu.prime import Prime
-from paircore.cpu.steps import LOW_BIAS, OUT, SCRATCH, Kernel, Montgomery, Multiply, Part, Sum, Terms
+from paircore.cpu.steps import (
+    LOW_BIAS,
+    OUT,
+    SCRATCH,
+    Kernel,
+    Montgomery,
+    Multiply,
+    Part,
+    Sum,
+    Terms,
+)
 from paircore.machine.arithmetic import ceiling
 
 MAX_GAIN = 1 << 13  # of one sum

@@ -57,9 +57,7 @@ class _Held:
     word: Word
 
 
-def lower(
-    block: ir.Block, prime: Prime, beta: int
-) -> tuple[list[Call], dict[ir.Place, Temporary]]:
+def lower(block: ir.Block, prime: Prime, beta: int) -> tuple[list[Call], dict[ir.Place, Temporary]]:
     """Returns the calls, and what each place must hold after them."""
     operations = _live(block)
     needs = _needs(operations)

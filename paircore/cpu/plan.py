@@ -59,7 +59,9 @@ def plan(
     """Appends the block's new constants to `constants`."""
     calls, stores = lower(block, prime, beta)
     word_limbs = 2 * prime.limbs
-    homes = {value: place for place, value in stores.items() if _is_free(place, value, calls, prime)}
+    homes = {
+        value: place for place, value in stores.items() if _is_free(place, value, calls, prime)
+    }
     uses: list[tuple[Kernel | Effect, tuple[Slot, ...]]] = [
         (call.function, (*filter(None, [call.out]), *call.operands)) for call in calls
     ]
