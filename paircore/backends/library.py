@@ -10,7 +10,7 @@ from string import Template
 from paircore.backends.cpus import Architecture
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.compiler import ir
-from paircore.cpu.assembly import x86_64
+from paircore.cpu.assembly import aarch64, armv7, neon, x86, x86_64
 from paircore.cpu.assembly.x86_64_kernels import MAX_LIMBS
 from paircore.cpu.montgomery import MontgomeryProgram
 from paircore.cpu.prime import Prime, header
@@ -26,7 +26,12 @@ ASSEMBLY = "kernels.S"
 C_FLAGS = ("-std=c11", "-O2", "-Wall", "-Wextra", "-Werror")
 _LIBRARY_FLAGS = ("-ffreestanding", "-fno-stack-protector", "-fPIC", "-fvisibility=hidden")
 
-_FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {}
+_FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {
+    ("x86", "asm"): x86.source,
+    ("armv7", "asm"): armv7.source,
+    ("armv7", "neon"): neon.source,
+    ("aarch64", "asm"): aarch64.source,
+}
 
 
 def kernels_for(architecture: Architecture, curve: Curve) -> tuple[str, ...]:

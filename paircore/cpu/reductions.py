@@ -32,7 +32,7 @@ def fewest_reductions(
                 if left and neighbour not in came_from:
                     came_from[neighbour] = node
                     queue.append(neighbour)
-        end = next(((v, after) for v, after in queue if after and v in needed), None)
+        end = next((node for node in queue if node[1] and node[0] in needed), None)
         if end is None:
             unreduced = {value for value, after in queue if after}
             return {value for value, _ in queue} - unreduced, unreduced
