@@ -7,18 +7,21 @@ ifneq ($(wildcard ../shared/pdk),)
 export PDK_ROOT ?= $(abspath ../shared/pdk)
 endif
 
-.PHONY: setup run test test-slow figures lint clean
+.PHONY: setup setup-cross run test test-slow figures lint clean
 
 setup:
 	@scripts/setup.sh
 
+setup-cross:
+	@scripts/setup.sh --cross
+
 run: setup
 	$(BIN)/paircore demo
 
-test: setup
+test: setup-cross
 	$(PYTEST) -m 'not slow'
 
-test-slow: setup
+test-slow: setup-cross
 	$(PYTEST) -m slow
 
 # Slow: it synthesises every configuration that the manual gives figures for.

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paircore.backends.cache import cached
+from paircore.backends.cpus import Architecture
 from paircore.backends.progress import activity
 from paircore.backends.sources import copy_sources, model_files, rtl_files, write_model, write_rtl
 from paircore.backends.tools import SOURCE_ROOT, find_tool
@@ -23,8 +24,13 @@ _VERILATOR_FLAGS = (
 )
 
 
-def model_simulator(machine: Machine, flags: Sequence[str] = ("-O2",)) -> Path:
-    compiler = find_tool("cc")
+def model_simulator(
+    machine: Machine, flags: Sequence[str] = ("-O2",), architecture: Architecture | None = None
+) -> Path:
+    """For this host, or else for `architecture`, whose launcher then starts it."""
+    compiler = architecture.tool("cc") if architecture else find_tool("cc")
+    if architecture:
+        flags = (*flags, *architecture.flags, *architecture.link_flags)
 
     def build(folder: Path) -> None:
         with activity(f"Building the C model of {machine}"):
