@@ -32,7 +32,7 @@ def executed_instructions(
         given.write(stdin)
         given.seek(0)
         reader, writer = os.pipe()
-        with open(reader, "rb") as log:
+        with os.fdopen(reader, "rb") as log:
             try:
                 process = subprocess.Popen(
                     [*qemu.command, "-d", _LOG_ITEMS, "-D", f"/dev/fd/{writer}", *command],
