@@ -16,7 +16,7 @@ from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.design import COORDINATES
 from paircore.microcode.fixed_argument import fixed_argument_program
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS, pairing_program
+from paircore.microcode.pairings import PAIRINGS, program_for
 from paircore.microcode.tower import GT_WORDS
 
 GT_POWERS = ("exact", "peer")
@@ -69,6 +69,8 @@ def pair(
     `lines` names a file from `precompute`.
     """
     options = power_options(gt_power) + [Option.VALIDATE] * validate
+    if lines is not None and coordinates == "affine":
+        raise InputError("with --lines no point is doubled or added; leave out --coordinates")
     given = take_pairs(pairs)
     named = [(given.curve, given.source)]
     stored = None if lines is None else read_lines(lines)
@@ -96,7 +98,7 @@ def pair(
         stream = stream_with_lines(target, given, stored, each=each, validate=validate)
     else:
         raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
-    source = fixed_argument_program if stored else pairing_program
+    source = fixed_argument_program if stored else program_for(target.design, len(given.pairs))
     entry = f"{pairing} each" if each else pairing
     answer = stream.run(stream.task(source, entry, len(given.pairs), options))
     numbers = answer.numbers

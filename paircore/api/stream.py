@@ -14,10 +14,9 @@ from paircore.formats import Pair
 from paircore.formats.place import Place
 from paircore.machine.isa import IO_WORD_BITS, Fault
 from paircore.microcode.design import Source
+from paircore.microcode.groth16 import PAIRS as GROTH16_PAIRS
 from paircore.microcode.options import Option
-from paircore.microcode.pair import PAIR_WORDS
-from paircore.microcode.pairings import PAIRINGS, pairing_program
-from paircore.microcode.products import chunk_size
+from paircore.microcode.pairings import PAIRINGS, pairing_program, pairs_in_chunk
 
 
 @dataclass(frozen=True)
@@ -82,8 +81,8 @@ class Stream:
         if fault is not Fault.NOT_IN_G2:
             raise self._explain(fault, self._fields[last])
         points = [field for field in self._fields[: last + 1] if field.q and field.is_flag]
-        singly = task.entry == "precompute" or task.entry.endswith(" each")
-        chunk = 1 if singly else chunk_size(self._target.design, PAIR_WORDS)
+        known = {"precompute": 1, "groth16": GROTH16_PAIRS}
+        chunk = known.get(task.entry) or pairs_in_chunk(self._target.design, task.entry)
         raise self._explain(fault, self._outside_g2(points[-chunk:]))
 
     def _outside_g2(self, suspects: list[_Field]) -> _Field:

@@ -19,7 +19,7 @@ class RefusedError(Exception):
 
 
 class Interpreter:
-    """One job. `products` counts its Fp multiplications, inversions apart."""
+    """One job. `products` counts its Fp multiplications, and `inversions` the rest."""
 
     def __init__(
         self, program: ir.Program, inputs: Iterable[int], items: int = 0, options: int = 0
@@ -30,7 +30,7 @@ class Interpreter:
         self._remaining, self._options = items, options
         self._chunk, self._flag = 0, False
         self.outputs: list[int] = []
-        self.products = 0
+        self.products = self.inversions = 0
 
     def run(self, entry: str) -> list[int]:
         self._call(ir.Call(entry, ()), {})
@@ -67,6 +67,7 @@ class Interpreter:
                 self._remaining -= self._chunk
             case ir.Invert(place):
                 p = self._field.p
+                self.inversions += 1
                 _store(frame, place, self._field(pow(_load(frame, place).re, p - 2, p)))
             case ir.Block(operations):
                 values: list[Fp2] = []

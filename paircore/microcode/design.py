@@ -29,6 +29,10 @@ class Design:
         return Design(machine.curve, machine.profile.registers)
 
     @property
+    def affine(self) -> bool:
+        return self.coordinates == "affine"
+
+    @property
     def compressed(self) -> bool:
         return self.squaring == "compressed"
 

@@ -121,8 +121,14 @@ def _times_inverse(out: Ref, factor: Ref) -> None:
 def _bls12_hard_part(f: Ref) -> None:
     """(z - 1)^2 / 3 * (z + p)(z^2 + p^2 - 1) + 1 (Hayashida, Hayasaka and Teruya)."""
     a = local("a", GT_WORDS)
-    power(a, f, (the_curve().seed - 1) // 3)
+    # Beside an inline `_finish`, this power's table needs a routine of its own to be freed.
+    (_dense_power if the_design().compressed else _dense_power.function)(a, f)
     _finish(f, a)
+
+
+@subroutine
+def _dense_power(out: Ref, base: Ref) -> None:
+    power(out, base, (the_curve().seed - 1) // 3)
 
 
 @subroutine

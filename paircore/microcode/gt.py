@@ -16,6 +16,16 @@ from paircore.microcode.tower import Fp6, Fp12, fp2_norm
 
 
 @subroutine
+def gt_one(f: Ref) -> None:
+    f.store(Fp12.sparse({0: constant(1)}))
+
+
+@subroutine
+def gt_square(f: Ref) -> None:
+    f.store(Fp12.load(f).square())
+
+
+@subroutine
 def gt_copy(out: Ref, a: Ref) -> None:
     out.store(a.load())
 

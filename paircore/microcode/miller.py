@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from paircore.compiler.trace import Ref, subroutine, the_curve
+from paircore.compiler.trace import Ref, local, subroutine, the_curve
 from paircore.curves import BN
-from paircore.microcode import walk
-from paircore.microcode.gt import gt_conjugate, gt_copy
+from paircore.microcode import affine, walk
+from paircore.microcode.design import the_design
+from paircore.microcode.gt import gt_conjugate, gt_copy, gt_frobenius, gt_multiply, gt_one
 from paircore.microcode.options import Option
 from paircore.microcode.pair import Pair
-from paircore.microcode.tower import Fp12
+from paircore.microcode.tower import GT_WORDS, Fp12
 
 
 def _tangent(pair: Pair) -> Fp12:
@@ -36,7 +37,7 @@ def _square_and_double(pairs: Ref, f: Ref) -> None:
 
 
 @subroutine
-def _add_step(words: Ref, f: Ref, *, line_only: bool = False) -> None:
+def add_step(words: Ref, f: Ref, *, line_only: bool = False) -> None:
     pair = Pair(words)
     total, chord = pair.t.add(pair.q)
     f.store(Fp12.load(f) * chord.at(pair.p))
@@ -44,32 +45,51 @@ def _add_step(words: Ref, f: Ref, *, line_only: bool = False) -> None:
         pair.set_t(total)
 
 
+def loop_count(*, plain: bool) -> int:
+    """Optimal ate's, or `plain` ate's."""
+    return 6 * the_curve().seed ** 2 if plain else walk.optimal_count(the_curve())
+
+
 @subroutine
-def _loop(pairs: Ref, f: Ref, *, plain: bool = False) -> None:
-    """f = the product of f_{n,Q}(P), and each T = [n]Q, for optimal ate's n or `plain` ate's."""
-    curve = the_curve()
-    count = 6 * curve.seed**2 if plain else walk.optimal_count(curve)
+def _loop(pairs: Ref, f: Ref, *, plain: bool) -> None:
+    count = loop_count(plain=plain)
     _first_step(pairs, f)
     _double_step.each(skip=1)(pairs, f)
     walk.to_multiple(
         pairs,
         count,
         double=lambda times: _square_and_double.times(times)(pairs, f),
-        add=lambda: _add_step.each()(pairs, f),
+        add=lambda: add_step.each()(pairs, f),
     )
     if count < 0:
         gt_conjugate(f)
 
 
+def _any_loop(pairs: Ref, f: Ref, *, plain: bool = False) -> None:
+    """f = the product of f_{n,Q}(P), and each T = [n]Q, for the loop count n.
+
+    The few steps that follow are homogeneous in every design, which spares their inversions.
+    """
+    if not the_design().affine:
+        _loop(pairs, f, plain=plain)
+        return
+    count = loop_count(plain=plain)
+    gt_one(f)
+    affine.walk_to(abs(count), affine.product_step, pairs, f)
+    if count < 0:
+        walk.negate_t.each()(pairs)
+        gt_conjugate(f)
+
+
 def optimal_ate(pairs: Ref, f: Ref) -> None:
-    _loop(pairs, f)
+    _any_loop(pairs, f)
     if the_curve().family == BN:
-        walk.closing_steps(pairs, add=lambda: _add_step.each()(pairs, f))
+        walk.closing_steps(pairs, add=lambda: add_step.each()(pairs, f))
     walk.check_subgroup.when(Option.VALIDATE)(pairs)
 
 
 def ate(pairs: Ref, f: Ref) -> None:
-    _loop(pairs, f, plain=True)
+    _any_loop(pairs, f, plain=True)
     walk.check_subgroup.when(Option.VALIDATE)(pairs)
 
 
@@ -78,11 +98,11 @@ def r_ate(pairs: Ref, f: Ref, g: Ref) -> None:
 
     The line through psi(aQ + Q) and aQ also meets psi^4(Q), so no point has to be made affine.
     """
-    _loop(pairs, f)
+    _any_loop(pairs, f)
     gt_copy(g, f)
-    _add_step.each()(pairs, g, line_only=True)
+    add_step.each()(pairs, g, line_only=True)
     walk.map_q.each()(pairs, power=4)
-    _add_step.each()(pairs, f, line_only=True)
+    add_step.each()(pairs, f, line_only=True)
     _check_after_r_ate.when(Option.VALIDATE)(pairs)
 
 
@@ -97,3 +117,26 @@ def _check_after_r_ate(pairs: Ref) -> None:
     walk.map_q.each()(pairs, power=2, negated=True)  # back to Q, as psi^6 = -1
     walk.closing_steps(pairs, add=lambda: _advance.each()(pairs))
     walk.check_subgroup(pairs)
+
+
+def join_r_ate(f: Ref, g: Ref) -> None:
+    gt_frobenius(g, g, power=1)
+    gt_multiply(f, f, g)
+
+
+def close_lone_r_ate(pair: Ref, f: Ref) -> None:
+    """From one pair's Miller function to its R-ate value, by the steps of `r_ate`."""
+    g = local("g", GT_WORDS)
+    gt_copy(g, f)
+    add_step(pair, g, line_only=True)
+    walk.map_q(pair, power=4)
+    add_step(pair, f, line_only=True)
+    join_r_ate(f, g)
+    _check_lone_r_ate.when(Option.VALIDATE)(pair)
+
+
+@subroutine
+def _check_lone_r_ate(pair: Ref) -> None:
+    walk.map_q(pair, power=2, negated=True)
+    walk.closing_steps(pair, add=lambda: _advance(pair), alone=True)
+    walk.require_t_is_psi_q(pair)

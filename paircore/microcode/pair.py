@@ -11,6 +11,7 @@ from paircore.microcode.options import Option
 from paircore.microcode.points import Affine, Projective
 
 PAIR_WORDS = 6
+Z_WORD = 5  # T's third coordinate
 
 
 @dataclass(frozen=True)

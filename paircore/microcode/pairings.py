@@ -6,22 +6,50 @@ from paircore.compiler import ir
 from paircore.compiler.trace import Ref, local, subroutine
 from paircore.curves import BN, Curve
 from paircore.microcode import miller
-from paircore.microcode.design import Design
-from paircore.microcode.gt import gt_frobenius, gt_multiply
+from paircore.microcode.batches import batch_entry
+from paircore.microcode.design import Design, Source
 from paircore.microcode.pair import PAIR_WORDS, neutral_pair, receive_pair
 from paircore.microcode.products import chunk_size, entry_points
 from paircore.microcode.tower import GT_WORDS
 
 PAIRINGS = ("optimal-ate", "ate", "r-ate")  # in the order of their entry points
 
+# A shared inversion takes a word for each pair, and the inversion itself ten or so.
+_BESIDE_AN_AFFINE_PRODUCT = 3 * GT_WORDS + 12
+_BESIDE_A_BATCH = GT_WORDS + 20  # R-ate's second value, and a step's temporaries
+
 
 def pairings_on(curve: Curve) -> tuple[str, ...]:
     return PAIRINGS if curve.family == BN else PAIRINGS[:1]
 
 
-def pairing_program(design: Design) -> ir.Program:
-    chunk = chunk_size(design, PAIR_WORDS)
+def pairs_in_chunk(design: Design, entry: str) -> int:
+    """How many pairs an entry point of `pairing_program` takes in before it checks their Q."""
+    if entry.endswith(" each"):
+        item_words = PAIR_WORDS + 2 * GT_WORDS + 1  # its f is held twice
+        return chunk_size(design, item_words, _BESIDE_A_BATCH) if design.affine else 1
+    most = chunk_size(design, PAIR_WORDS)
+    if design.affine:
+        return min(most, chunk_size(design, PAIR_WORDS + 1, _BESIDE_AN_AFFINE_PRODUCT))
+    return most
 
+
+def program_for(design: Design, pairs: int) -> Source:
+    """The quicker program for so many pairs. Either one is right for any number."""
+    return lone_pairing_program if design.affine and pairs <= 1 else pairing_program
+
+
+def pairing_program(design: Design) -> ir.Program:
+    name = PAIRINGS[0]
+    return _program(design, pairs_in_chunk(design, name), pairs_in_chunk(design, f"{name} each"))
+
+
+def lone_pairing_program(design: Design) -> ir.Program:
+    """Chunks of one pair, since a shared inversion does work for every slot of a chunk."""
+    return _program(design, chunk=1, batch=1)
+
+
+def _program(design: Design, chunk: int, batch: int) -> ir.Program:
     def receive_chunk() -> Ref:
         pairs = local("pairs", PAIR_WORDS, items=chunk)
         neutral_pair(pairs)  # for a product of no pairs
@@ -43,13 +71,15 @@ def pairing_program(design: Design) -> ir.Program:
     @subroutine
     def r_ate_chunk(f: Ref) -> None:
         g = local("g", GT_WORDS)
-        r_ate_factors(f, g)
-        gt_frobenius(g, g, power=1)
-        gt_multiply(f, f, g)
+        # Affine steps invert, which leaves the call stack no level for this routine.
+        (r_ate_factors.function if design.affine else r_ate_factors)(f, g)
+        miller.join_r_ate(f, g)
 
     loops = zip(
         pairings_on(design.curve), (optimal_ate_chunk, ate_chunk, r_ate_chunk), strict=False
     )
     entries = {k: v for name, loop in loops for k, v in entry_points(name, loop, chunk).items()}
+    if batch > 1:
+        entries |= {f"{name} each": batch_entry(name, batch) for name in pairings_on(design.curve)}
     products_first = sorted(entries, key=lambda name: name not in PAIRINGS)
     return design.trace({name: entries[name] for name in products_first})

@@ -15,14 +15,18 @@ _RESERVED_WORDS = 3 * GT_WORDS + 22  # three Fp12 values, and a Miller step's te
 _MAX_CHUNK = 64  # past this, sharing more squarings gains under 1%
 
 
-def chunk_size(design: Design, item_words: int) -> int:
+def chunk_size(design: Design, item_words: int, reserved: int = _RESERVED_WORDS) -> int:
     """How many items fit in storage at once."""
-    spare = design.words - _RESERVED_WORDS
+    spare = design.words - reserved
     return min(max(spare // item_words, 1), _MAX_CHUNK)
 
 
 def finish(f: Ref) -> None:
     final_exponentiation(f)
+    send_result(f)
+
+
+def send_result(f: Ref) -> None:
     gt_send.when(Option.IS_ONE, is_set=False)(f)
     send_is_one.when(Option.IS_ONE)(f)
 

@@ -41,13 +41,16 @@ def to_multiple(
     if sign < 0:
         map_q.each()(pairs, power=0, negated=True)
     if count < 0:
-        _negate_t.each()(pairs)
+        negate_t.each()(pairs)
 
 
-def closing_steps(pairs: Ref, add: Callable[[], None]) -> None:
-    """On BN curves: adds psi(Q) and -psi^2(Q), which on G2 leaves T = -psi^3(Q)."""
+def closing_steps(pairs: Ref, add: Callable[[], None], *, alone: bool = False) -> None:
+    """On BN curves: adds psi(Q) and -psi^2(Q), which on G2 leaves T = -psi^3(Q).
+
+    With `alone`, `pairs` is one pair and not the chunk.
+    """
     for negated in (False, True):
-        map_q.each()(pairs, power=1, negated=negated)
+        (map_q if alone else map_q.each())(pairs, power=1, negated=negated)
         add()
 
 
@@ -59,17 +62,17 @@ def map_q(words: Ref, *, power: int, negated: bool = False) -> None:
 
 
 @subroutine
-def _negate_t(words: Ref) -> None:
+def negate_t(words: Ref) -> None:
     pair = Pair(words)
     pair.set_t(Projective(pair.t.x, -pair.t.y, pair.t.z))
 
 
 @subroutine
-def _require_t_is_psi_q(words: Ref) -> None:
+def require_t_is_psi_q(words: Ref) -> None:
     pair = Pair(words)
     pair.t.require_equal(pair.q.frobenius(1), Fault.NOT_IN_G2)
 
 
 @subroutine
 def check_subgroup(pairs: Ref) -> None:
-    _require_t_is_psi_q.each()(pairs)
+    require_t_is_psi_q.each()(pairs)
