@@ -10,8 +10,10 @@ from string import Template
 from paircore.backends.cpus import Architecture
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.compiler import ir
+from paircore.cpu import hmm
 from paircore.cpu.assembly import aarch64, armv7, neon, x86, x86_64
 from paircore.cpu.assembly.x86_64_kernels import MAX_LIMBS
+from paircore.cpu.hmm_program import HmmProgram
 from paircore.cpu.montgomery import MontgomeryProgram
 from paircore.cpu.prime import Prime, header
 from paircore.cpu.public_header import header_values
@@ -39,12 +41,12 @@ def kernels_for(architecture: Architecture, curve: Curve) -> tuple[str, ...]:
     own = [kernel for name, kernel in _FIELD_KERNELS if name == architecture.name]
     if architecture.name == "x86-64" and Prime(curve.p, 64).limbs <= MAX_LIMBS:
         own = ["asm"]
-    return (*own, "portable")
+    return (*own, "portable", *["hmm"] * hmm.suits(curve, architecture.limb_bits))
 
 
 def generated_files(program: ir.Program, architecture: Architecture, kernel: str) -> dict[str, str]:
     prime = Prime(program.curve.p, architecture.limb_bits)
-    lowered = MontgomeryProgram(program, prime)
+    lowered = HmmProgram(program) if kernel == "hmm" else MontgomeryProgram(program, prime)
     field_kernels = _FIELD_KERNELS.get((architecture.name, kernel))
     adx = (architecture.name, kernel) == ("x86-64", "asm")
     switches = {
@@ -53,17 +55,22 @@ def generated_files(program: ir.Program, architecture: Architecture, kernel: str
         "PC_ADX": adx,
         "PC_ENTRIES": len(program.entries),
     }
-    parts = ["runtime.c", "inverse.c", "montgomery.c", "program.c"]
-    parts += ["portable.c"] * (field_kernels is None)
+    defines = prime.defines() | {k: f"{v:d}" for k, v in switches.items()}
+    parts = ["runtime.c", "inverse.c"]
+    if isinstance(lowered, HmmProgram):
+        defines |= lowered.format.defines()
+        parts += ["hmm.c", "program.c"]
+    else:
+        parts += ["montgomery.c", "program.c"] + ["portable.c"] * (field_kernels is None)
     parts += ["pairing.c"] * (program.entries[0] == PAIRINGS[0])
     template = Template((FIRMWARE / "paircore.h.in").read_text(encoding="utf-8"))
     files = {
         "paircore.h": template.substitute(header_values(program)),
-        "pc_prime.h": header(prime.defines() | {k: f"{v:d}" for k, v in switches.items()}),
+        "pc_prime.h": header(defines),
         "program.c": "\n".join(lowered.c_source()) + "\n",
         UNIT: "".join(f'#include "{part}"\n' for part in parts),
     }
-    if adx:
+    if adx and isinstance(lowered, MontgomeryProgram):
         files[ASSEMBLY] = x86_64.program_source(lowered)
     elif field_kernels:
         files[ASSEMBLY] = field_kernels(prime)

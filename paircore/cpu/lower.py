@@ -59,9 +59,9 @@ class _Held:
 
 def lower(block: ir.Block, prime: Prime, beta: int) -> tuple[list[Call], dict[ir.Place, Temporary]]:
     """Returns the calls, and what each place must hold after them."""
-    operations = _live(block)
+    operations = live_operations(block)
     needs = _needs(operations)
-    forms = {i: _form(op) for i, op in operations.items() if isinstance(op, ir.Linear)}
+    forms = {i: form_of(op) for i, op in operations.items() if isinstance(op, ir.Linear)}
     products = [i for i, op in operations.items() if isinstance(op, ir.Product)]
     reduced, wide = fewest_reductions(products, forms, needs)
     needs = dict.fromkeys(reduced, Need.REDUCED) | needs
@@ -76,7 +76,7 @@ def lower(block: ir.Block, prime: Prime, beta: int) -> tuple[list[Call], dict[ir
     return lowering.calls, lowering.stores
 
 
-def _live(block: ir.Block) -> dict[int, ir.Operation]:
+def live_operations(block: ir.Block) -> dict[int, ir.Operation]:
     wanted: set[int] = set()
     for index, operation in reversed(list(enumerate(block.operations))):
         pure = isinstance(operation, ir.Load | ir.Constant | ir.Linear | ir.Product | ir.Select)
@@ -94,7 +94,7 @@ def _needs(operations: dict[int, ir.Operation]) -> dict[int, Need]:
     return needs
 
 
-def _form(linear: ir.Linear) -> Form:
+def form_of(linear: ir.Linear) -> Form:
     form: Form = {}
     for (a, b, c, d), value in linear.terms:
         w, x, y, z = form.get(value, (0, 0, 0, 0))
@@ -184,14 +184,12 @@ class _Lowering:
             self.stores[place] = self._call(index, copying(self._prime), [held])
 
     def _effect(self, index: int, operation: ir.Operation) -> None:
-        numbers = (operation.zero, operation.fault) if isinstance(operation, ir.Require) else ()
         out = None
         if isinstance(operation, ir.Receive | ir.Select):
             out = Temporary(index, 2 * self._prime.limbs)
             self._held[index] = _Held(out, stored_word(self._prime))
         operands = tuple(self._held[value].slot for value in ir.operands(operation))
-        effect = Effect(_EFFECTS[type(operation)], tuple(map(int, numbers)))
-        self.calls.append(Call(effect, out, operands))
+        self.calls.append(Call(effect_of(operation), out, operands))
 
 
 _EFFECTS = {
@@ -202,6 +200,11 @@ _EFFECTS = {
     ir.Select: "pc_select",
     ir.Require: "pc_require",
 }
+
+
+def effect_of(operation: ir.Operation) -> Effect:
+    numbers = (operation.zero, operation.fault) if isinstance(operation, ir.Require) else ()
+    return Effect(_EFFECTS[type(operation)], tuple(map(int, numbers)))
 
 
 def copying(prime: Prime) -> Built:
