@@ -6,7 +6,7 @@
 
 #include "adx.h"
 
-/* A limb, or a top limb in two's complement, as a term of a column. */
+/* A limb as a term of a column. The top column wraps, so its sign does not matter. */
 #define PC_WIDE(limb) ((pc_signed_double_limb)(limb))
 
 /* Fills `out` from `column`, which may name the limb `i` and the `carry` into it. */

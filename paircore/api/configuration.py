@@ -9,7 +9,6 @@ from pathlib import Path
 from paircore.backends.cpu import STORAGE_WORDS, Cpu, kernels_for
 from paircore.backends.cpus import ARCHITECTURES
 from paircore.backends.simulate import SIMULATORS, Core
-from paircore.backends.target import Target
 from paircore.curves import DEFAULT_CURVE, Curve
 from paircore.errors import InputError
 from paircore.formats.curve_file import load_curve
@@ -43,7 +42,7 @@ def choose_target(
     coordinates: str = COORDINATES[0],
     squaring: str | None = None,
     waves: str | Path | None = None,
-) -> Target:
+) -> Core | Cpu:
     """What is left as None is the back end's own best choice."""
     require_choice("back end", on, BACK_ENDS)
     require_choice("coordinates", coordinates, COORDINATES)

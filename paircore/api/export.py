@@ -1,25 +1,29 @@
-"""The core as a folder that needs no Python."""
+"""The core, or a CPU's library, as a folder that needs no Python."""
 
 from __future__ import annotations
 
 import re
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from string import Template
 
-from paircore.api.configuration import configure
+from paircore.api.configuration import choose_target
 from paircore.api.known_answer import pairing_bench
 from paircore.api.listing import listing
 from paircore.backends.bench import Bench
+from paircore.backends.cpu import Cpu
 from paircore.backends.images import Rom, pairing_rom
-from paircore.backends.publish import publish
+from paircore.backends.library import write_package
+from paircore.backends.publish import publish, require_publishable
 from paircore.backends.sources import TOP, write_rtl
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.errors import InputError
 from paircore.machine import DEFAULT_PROFILE, Machine
 from paircore.machine.isa import IO_WORD_BITS
 from paircore.microcode.options import Option
+from paircore.microcode.pairings import pairing_program
 from paircore.synth.core import target_mhz
 from paircore.synth.timing import constraints
 
@@ -29,9 +33,10 @@ class ExportResult:
     folder: Path
     files: tuple[str, ...]  # relative to the folder
     curve: str
-    profile: str
-    multiplier: str
-    cycles: int  # of the test bench's pairing, with validation
+    profile: str | None = None  # these three are a core's
+    multiplier: str | None = None
+    cycles: int | None = None  # of the test bench's pairing, with validation
+    kernel: str | None = None  # a CPU's
 
 
 def export(
@@ -40,14 +45,20 @@ def export(
     curve: str | None = None,
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
+    on: str = "rtl",
+    kernel: str | None = None,
 ) -> ExportResult:
-    """Writes the RTL, its ROM images, constraints and a self-checking test bench.
+    """Writes the RTL with its ROM images, constraints and test bench, or a CPU's static library.
 
     `folder` is new, empty, or holds an earlier export whose files have not been edited.
     """
     if folder == "":
         raise InputError("the folder's name is empty")
-    machine = configure(curve, profile, multiplier)
+    target = choose_target(curve, on, profile, multiplier, kernel)
+    require_publishable(Path(folder))
+    if isinstance(target, Cpu):
+        return _export_library(target, Path(folder))
+    machine = target.machine
     rom = pairing_rom(machine)
     bench = pairing_bench(rom)
     assembly = listing(curve=machine.curve, profile=profile, multiplier=multiplier)
@@ -73,6 +84,12 @@ def export(
         multiplier=machine.multiplier,
         cycles=bench.cycles,
     )
+
+
+def _export_library(cpu: Cpu, folder: Path) -> ExportResult:
+    curve, built = cpu.design.curve, cpu.built(pairing_program)
+    write = partial(write_package, built, cpu.architecture, cpu.kernel, curve)
+    return ExportResult(folder, tuple(publish(folder, write)), curve.name, kernel=cpu.kernel)
 
 
 def _constraints(machine: Machine) -> str:

@@ -50,7 +50,7 @@ class Cpu:
     def run(self, task: Task) -> Answer:
         with activity(f"Running {self}"):
             fault, taken, *words = array("I", self._launch(task, "run"))
-        return Answer([] if fault else from_words(words, self.integer_words), Fault(fault), taken)
+        return Answer(from_words(words, self.integer_words), Fault(fault), taken)
 
     def nanoseconds(self, task: Task, seconds: float) -> float:
         """The best time of one run, among those that fit in `seconds`."""

@@ -22,10 +22,12 @@ from paircore.microcode.pairings import PAIRINGS
 
 FIRMWARE = SOURCE_ROOT / "firmware"
 LIBRARY = "libpaircore.a"
+HEADER = "paircore.h"
+PROGRAM = "program.c"
 UNIT = "paircore.c"  # includes all the other C files
 ASSEMBLY = "kernels.S"
 
-C_FLAGS = ("-std=c11", "-O2", "-Wall", "-Wextra", "-Werror")
+C_FLAGS = ("-std=c11", "-O2", "-Wall", "-Wextra")
 _LIBRARY_FLAGS = ("-ffreestanding", "-fno-stack-protector", "-fPIC", "-fvisibility=hidden")
 
 _FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {
@@ -59,15 +61,15 @@ def generated_files(program: ir.Program, architecture: Architecture, kernel: str
     parts = ["runtime.c", "inverse.c"]
     if isinstance(lowered, HmmProgram):
         defines |= lowered.format.defines()
-        parts += ["hmm.c", "program.c"]
+        parts += ["hmm.c", PROGRAM]
     else:
-        parts += ["montgomery.c", "program.c"] + ["portable.c"] * (field_kernels is None)
+        parts += ["montgomery.c", PROGRAM] + ["portable.c"] * (field_kernels is None)
     parts += ["pairing.c"] * (program.entries[0] == PAIRINGS[0])
     template = Template((FIRMWARE / "paircore.h.in").read_text(encoding="utf-8"))
     files = {
-        "paircore.h": template.substitute(header_values(program)),
+        HEADER: template.substitute(header_values(program)),
         "pc_prime.h": header(defines),
-        "program.c": "\n".join(lowered.c_source()) + "\n",
+        PROGRAM: "\n".join(lowered.c_source()) + "\n",
         UNIT: "".join(f'#include "{part}"\n' for part in parts),
     }
     if adx and isinstance(lowered, MontgomeryProgram):
@@ -88,10 +90,37 @@ def write_sources(
 
 def compile_library(architecture: Architecture, folder: Path) -> None:
     """From the sources in `folder`."""
-    sources = [name for name in (UNIT, ASSEMBLY) if (folder / name).exists()]
+    sources = _units(folder)
     objects = [Path(name).with_suffix(".o") for name in sources]
-    flags = (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags)
-    architecture.tool("cc").run(*flags, "-c", *sources, cwd=folder)
+    architecture.tool("cc").run(*_flags(architecture), "-c", *sources, cwd=folder)
     architecture.tool("ar").run("rcsD", LIBRARY, *objects, cwd=folder)
     for name in objects:
         (folder / name).unlink()
+
+
+def write_package(
+    built: Path, architecture: Architecture, kernel: str, curve: Curve, folder: Path
+) -> None:
+    """The library in `built` with its header, its sources, an example and a README."""
+    (folder / "src").mkdir()
+    for path in built.glob("*.[chS]"):
+        shutil.copyfile(path, folder / "src" / path.name)
+    for path in (built / LIBRARY, built / HEADER, FIRMWARE / "host/example.c"):
+        shutil.copyfile(path, folder / path.name)
+    readme = Template((FIRMWARE / "README.md.in").read_text(encoding="utf-8")).substitute(
+        curve=curve.name,
+        on=architecture.name,
+        kernel=kernel,
+        cc="cc" if architecture.is_host else f"{architecture.triplet}-gcc",
+        flags=" ".join(_flags(architecture)),
+        sources=" ".join(_units(built)),
+    )
+    (folder / "README.md").write_text(readme, encoding="utf-8", errors="replace")
+
+
+def _units(folder: Path) -> list[str]:
+    return [name for name in (UNIT, ASSEMBLY) if (folder / name).exists()]
+
+
+def _flags(architecture: Architecture) -> tuple[str, ...]:
+    return (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags)

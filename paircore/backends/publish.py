@@ -6,7 +6,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from paircore.errors import InputError
@@ -21,21 +21,38 @@ def publish(folder: Path, write: Callable[[Path], None]) -> list[str]:
     `folder` is new, empty or was published before. Then what has not been edited is replaced, and
     whatever was added beside it stays.
     """
-    try:
+    with _explained(folder):
         return _publish(folder, write)
+
+
+def require_publishable(folder: Path) -> None:
+    """What can be refused before there is anything to write."""
+    with _explained(folder):
+        _existing_base(Path(os.path.realpath(folder)))
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"{folder}: cannot write there: {cause}") from None
 
 
-def _publish(folder: Path, write: Callable[[Path], None]) -> list[str]:
-    folder = Path(os.path.realpath(folder))
+def _existing_base(folder: Path) -> Path:
     # A folder that exists stays itself: it may be a mount point, or where the user's shell is.
     base = next(path for path in (folder, *folder.parents) if path.exists())
     if not base.is_dir():
         raise InputError(f"{base}: not a folder; {_REMEDY}")
     if base == folder and any(folder.iterdir()) and not (folder / _MANIFEST).is_file():
         raise InputError(f"{folder}: holds other files; {_REMEDY}")
+    return base
+
+
+def _publish(folder: Path, write: Callable[[Path], None]) -> list[str]:
+    folder = Path(os.path.realpath(folder))
+    base = _existing_base(folder)
     with tempfile.TemporaryDirectory(prefix=".paircore-", dir=base) as scratch:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         draft = new / folder.relative_to(base)

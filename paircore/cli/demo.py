@@ -26,7 +26,13 @@ def demo(on: str, profile: str, as_json: bool) -> None:
     result = pair(curve=FAN_CURVE, on=on, profile=profile)
     if result.gt != curve_named(FAN_CURVE).gt:
         raise MismatchError("the pairing of the generators differs from its known answer")
-    assert result.cycles is not None
+    if result.cycles is None:
+        if as_json:
+            print_json({"cycles": None, "kernel": result.kernel})
+        else:
+            click.echo(f"Optimal ate pairing on {FAN_CURVE}, on {on} ({result.kernel}).")
+            click.echo("The result matches the known answer. `paircore bench` times it.")
+        return
     rows = table4(on=on, profile=profile)
     if as_json:
         table = [asdict(row) for row in rows]

@@ -17,16 +17,23 @@ from paircore.cli.output import print_json
 @options.curve
 @options.profile
 @options.multiplier
+@options.on
+@options.kernel
 @options.as_json
 def export(folder: str, as_json: bool, **choices: Any) -> None:
     """Write the RTL, ROM images, constraints and a test bench to DIR.
 
+    With --on and a CPU, write a static library, its header and an example instead.
     The folder needs no Python. DIR is new, empty, or holds an earlier export.
     """
     result = write_folder(folder, **choices)
     if as_json:
         print_json(asdict(result) | {"folder": str(result.folder)})
         return
-    core = f"{result.curve} ({result.profile}, {result.multiplier})"
-    click.echo(f"wrote {len(result.files)} files for {core} to {click.format_filename(folder)}")
-    click.echo(f"its README.md says how to run the test bench: {result.cycles:,} cycles")
+    kind = (choices["on"], result.kernel) if result.kernel else (result.profile, result.multiplier)
+    what = f"{result.curve} ({kind[0]}, {kind[1]})"
+    click.echo(f"wrote {len(result.files)} files for {what} to {click.format_filename(folder)}")
+    if result.kernel:
+        click.echo("its README.md says how to build the example")
+    else:
+        click.echo(f"its README.md says how to run the test bench: {result.cycles:,} cycles")

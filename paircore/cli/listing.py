@@ -16,9 +16,11 @@ from paircore.cli.output import print_json
 @options.profile
 @options.multiplier
 @options.program
+@options.on
+@options.kernel
 @options.as_json
 def listing(as_json: bool, **choices: Any) -> None:
-    """Print the program ROM as annotated assembly."""
+    """Print the program ROM as annotated assembly, or a CPU's program as C."""
     text = assembly(**choices)
     if as_json:
         print_json({"listing": text.splitlines()})
