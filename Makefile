@@ -27,7 +27,7 @@ test-slow: setup-cross
 # Slow: it synthesises every configuration that the manual gives figures for.
 figures: setup
 	$(BIN)/python scripts/record_figures.py
-	$(BIN)/paircore bench --on model --plot docs/area-latency.svg
+	$(BIN)/paircore bench --curve bn258 --on model --operation pairing --operation r-ate --plot docs/area-latency.svg
 
 # Verilator's lint and the strict C builds need generated files, so they are among the tests.
 lint: setup

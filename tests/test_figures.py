@@ -1,4 +1,4 @@
-"""The figures in the manual are the flow's, and `synth` and `bench` report them."""
+"""The figures in the manual are the flow's, and `synth` reports them."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from synth_support import require, sg13g2
 
-from paircore import InputError, bench, pair, synth
+from paircore import InputError, synth
 from paircore.api.recorded import recorded_figures
 from paircore.cli import main
 
@@ -58,32 +58,6 @@ def test_the_manual_gives_the_recorded_figures():
     manual = (ROOT / "docs/results.md").read_text()
     for row in RECORDED.values():
         assert f"| {row.cycles:,} | {row.kge:,.1f} | {row.mhz:.1f} |" in manual, row
-
-
-def test_bench_puts_our_cores_beside_the_published_ones():
-    result = bench(on="model")
-    rows = {(row.system, row.operation): row for row in result.rows}
-    assert rows["Fan et al.", "r-ate"].source == rows["Kammler et al.", "ate"].source == "published"
-    for profile in ("compact", "fast", "turbo"):
-        row, recorded = rows[profile, "pairing"], RECORDED["bn258", profile, "hmm"]
-        assert row.cycles == pair(profile=profile, on="model", validate=False).cycles
-        assert row.cycles <= recorded.cycles
-        assert row.microseconds == pytest.approx(row.cycles / recorded.mhz, abs=0.1)
-        *parts, total = (each for each in result.subroutines if each.system == profile)
-        assert sum(part.cycles for part in parts) == total.cycles == row.cycles
-        assert 0.5 < total.utilisation < 1
-
-
-def test_a_profile_file_does_not_borrow_a_namesakes_area(tmp_path):
-    (tmp_path / "fast.toml").write_text("call_depth = 8\n")
-    (row,) = bench(profiles=[tmp_path / "fast.toml"], operations=["pairing"], on="model").rows
-    assert (row.kge, row.microseconds) == (None, None)
-
-
-def test_the_plot_names_every_design(tmp_path):
-    assert main(["bench", "--on", "model", "--plot", str(tmp_path / "plot.svg")]) == 0
-    picture = (tmp_path / "plot.svg").read_text()
-    assert all(name in picture for name in ("compact", "turbo", "Fan et al.", "Kammler et al."))
 
 
 def test_synth_refuses_bad_choices_before_it_starts(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -38,3 +39,122 @@ FAN_CYCLES = {
     "final exponentiation": 281_558,
 } | {design.pairing: design.cycles for design in ASICS if design.cycles}
 """Their Table 4, and the multiplier's time from their section 5."""
+
+
+@dataclass(frozen=True)
+class Software:
+    """One paper's figures on one processor, by the names of our operations."""
+
+    system: str
+    curve: str
+    mhz: float
+    gt_power: str
+    cycles: Mapping[str, float]
+
+
+def _acar(fields: Sequence[Sequence[float]], pairings: Sequence[float]) -> dict[str, float]:
+    """Their ARM rows: microseconds in each field, and milliseconds per pairing, at 1 GHz."""
+    cycles: dict[str, float] = {
+        f"{field}-{operation}": round(time * 1e3)
+        for field, row in zip(("fp", "fp2", "fp6", "fp12"), fields, strict=True)
+        for operation, time in zip(("add", "multiply", "square", "invert"), row, strict=True)
+    }
+    for (name, pairs), time in zip(_ACAR_PAIRINGS.items(), pairings, strict=True):
+        cycles[name] = round(time * 1e6) * pairs
+    return cycles
+
+
+_ACAR_PAIRINGS = {
+    "pairing": 1,
+    "affine-pairing": 1,
+    "affine-20-at-once": 20,
+    "fixed-20-at-once": 20,
+    "affine-product-of-20": 20,
+    "fixed-product-of-20": 20,
+    "final-exponentiation": 1,
+}
+
+
+def _summary(*cycles: float) -> dict[str, float]:
+    names = ("pairing", "final-exponentiation", "miller-loop", "fp2-square", "fp2-multiply")
+    return dict(zip((*names, "fp2-add", "fp2-invert"), cycles, strict=False))
+
+
+SOFTWARE = (
+    # Acar et al., Tables 2 and 4.
+    Software(
+        "Acar et al., Cortex-A9",
+        "bn254n",
+        1000,
+        "exact",
+        _acar(
+            [
+                (0.67, 1.72, 1.68, 18.35),
+                (1.42, 8.18, 5.20, 26.61),
+                (4.43, 69.83, 48.24, 136.68),
+                (9.00, 228.27, 161.43, 379.09),
+            ],
+            (55.19, 51.01, 50.71, 46.06, 17.44, 12.72, 24.69),
+        ),
+    ),
+    Software(
+        "Acar et al., Cortex-A9",
+        "bn446",
+        1000,
+        "exact",
+        _acar(
+            [
+                (1.17, 4.01, 3.92, 35.85),
+                (2.37, 17.24, 10.84, 54.23),
+                (7.77, 152.79, 109.74, 302.34),
+                (15.65, 498.58, 364.34, 846.21),
+            ],
+            (195.56, 184.28, 183.54, 167.83, 62.33, 46.50, 86.75),
+        ),
+    ),
+    Software(
+        "Acar et al., Core 2",
+        "bn254n",
+        2400,
+        "exact",
+        {
+            "affine-pairing": 14_125_439,
+            "affine-20-at-once": 20 * 13_697_623,
+            "fixed-20-at-once": 20 * 12_491_536,
+            "affine-product-of-20": 20 * 4_688_080,
+            "fixed-product-of-20": 20 * 3_466_350,
+            "final-exponentiation": 6_633_846,
+        },
+    ),
+    # Beuchat et al., Table 3.
+    Software(
+        "Beuchat et al., Core i7",
+        "bn254b",
+        2800,
+        "exact",
+        _summary(2_330_000, 1_000_000, 1_330_000, 342, 435),
+    ),
+    # Sanchez et al., Table 4: the rows with NEON.
+    Software(
+        "Sanchez et al., Cortex-A9",
+        "bn254n",
+        1400,
+        "peer",
+        _summary(9_477_000, 3_794_000, 5_758_000, 2_000, 2_290, 160, 60_370),
+    ),
+    Software(
+        "Sanchez et al., Cortex-A15",
+        "bn254n",
+        1700,
+        "peer",
+        _summary(5_838_000, 2_353_000, 3_388_000, 860, 1_360, 140, 29_010),
+    ),
+)
+
+BEUCHAT_CURVE = "bn254b"
+BEUCHAT_COUNTS = {
+    "miller-loop": (1952, 568, 6912, 0, 400),
+    "final-exponentiation": (403, 1719, 7021, 1, 898),
+    "pairing": (2355, 2287, 13933, 1, 1298),
+}
+"""Their Table 2, in Fp2: products, squares, additions, inversions and products by xi."""

@@ -2,76 +2,165 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, astuple
 from typing import Any
 
 import click
 
 from paircore.api import bench as benchmark
-from paircore.api.plot import plot, require_plottable
+from paircore.api.bench.rows import BenchRow, CountRow, SubroutineRow
+from paircore.api.bench.sheet import require_sheet
+from paircore.api.configuration import BACK_ENDS, KERNELS
+from paircore.api.pairing import GT_POWERS
+from paircore.api.plot import plot, plot_times, require_plottable
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 
 _LISTED_SHARE = 0.01
+_TEXTS = {name: name for name in ("curve", "operation", "system", "source")} | {"gt_power": "power"}
+_FIGURES = {
+    "cycles": "cycles",
+    "instructions": "instructions",
+    "microseconds": "us",
+    "inversion_ratio": "I/M",
+    "kge": "kGE",
+    "mhz": "MHz",
+    "code_bytes": "code",
+    "stack_bytes": "stack",
+}
+_NOTES = {
+    "pairs": "Figures are for the whole job. Only eip197, eip2537 and groth16 validate points.",
+    "instructions": "Instructions are those executed under emulation: not cycles, and not time.",
+    "kge": "Our area and clock are recorded from `paircore synth`: pre-layout.",
+    "code_bytes": "Code and stack are in bytes.",
+}
 
 
-@click.command()
-@options.curve
+@click.command(epilog=f"Operations: {', '.join(benchmark.OPERATIONS)}. `pairing` is optimal ate.")
 @click.option(
-    "--profile", "profiles", metavar="NAME|FILE", multiple=True, help="Default: all three."
+    "--curve",
+    metavar="NAME|FILE",
+    multiple=True,
+    help="Default: five curves, each with the operations that it is known for.",
 )
 @click.option(
     "--operation",
     "operations",
-    type=click.Choice(benchmark.OPERATIONS, case_sensitive=False),
+    metavar="NAME",
     multiple=True,
-    help="`pairing` is optimal ate. Default: all that the curve has.",
+    help="One from the list below, or a pattern such as 'fp2-*'.",
 )
-@options.gt_power
+@click.option(
+    "--system",
+    "systems",
+    metavar="NAME",
+    multiple=True,
+    help="A name from the table, such as fast, x86-64 or blst; or `published`.",
+)
+@click.option(
+    "--on",
+    type=click.Choice(BACK_ENDS, case_sensitive=False),
+    multiple=True,
+    help="Default: the core on the model, and every CPU. The peers go with this machine's CPU.",
+)
+@click.option("--profile", "profiles", metavar="NAME|FILE", multiple=True, help="A size of core.")
+@click.option(
+    "--kernel",
+    "kernels",
+    type=click.Choice(KERNELS, case_sensitive=False),
+    multiple=True,
+    help="A CPU's field arithmetic.",
+)
 @options.multiplier
-@options.on
-@click.option("--plot", "picture", metavar="OUT.svg", help="Draw area against latency.")
+@click.option(
+    "--gt-power",
+    type=click.Choice(GT_POWERS, case_sensitive=False),
+    help="Default: exact on the core, as in its papers, and peer on CPUs, as in the peers.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Turns of 30 ms for each timed row. Default: 10 to 40.",
+)
+@click.option("--csv", "sheet", metavar="OUT.csv", help="Write the rows to a file too.")
+@click.option(
+    "--plot",
+    "picture",
+    metavar="OUT.svg",
+    help="Draw area against latency, or the times where no pairing has an area.",
+)
+@click.option("--plot-times", "times", metavar="OUT.svg", help="Draw the times as bars.")
 @options.as_json
-def bench(picture: str | None, as_json: bool, **choices: Any) -> None:
-    """Compare the profiles with each other and with published designs."""
-    if picture:
-        require_plottable(picture)
-    result = benchmark.bench(**choices)
-    if picture:
-        plot(result.rows, picture)
+def bench(
+    sheet: str | None, picture: str | None, times: str | None, as_json: bool, **filters: Any
+) -> None:
+    """Compare cores, CPU builds, other libraries and the papers. Filters can be repeated."""
+    for path in (picture, times):
+        if path is not None:
+            require_plottable(path)
+    if sheet is not None:
+        require_sheet(sheet)
+    result = benchmark.bench(**filters)
+    for note in result.skipped:
+        click.echo(f"paircore: skipped {note.system}: {note.reason}", err=True)
+    # The table first: it may have taken minutes, and a file can still fail.
     if as_json:
         print_json(asdict(result))
-        return
+    else:
+        _print_rows(result.rows)
+        _print_counts(result.counts)
+        _print_subroutines(result.subroutines)
+    if sheet is not None:
+        benchmark.write_csv(result.rows, sheet)
+    if times is not None:
+        plot_times(result.rows, times)
+    if picture is not None:
+        plot(result.rows, picture)
+
+
+def _cell(value: str | float | None) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return f"{value:,.0f}" if isinstance(value, int) or value >= 100 else f"{value:.3g}"
+
+
+def _print_rows(rows: Sequence[BenchRow]) -> None:
+    filled = {key for row in rows for key, value in asdict(row).items() if value is not None}
+    columns = {key: title for key, title in (_TEXTS | _FIGURES).items() if key in filled}
     print_table(
-        ("curve", "operation", "system", "source", "cycles", "kGE", "MHz", "us"),
-        (
-            (
-                *(row.curve, row.operation, row.system, row.source),
-                *(
-                    f"{n:,.0f}" if n else ""
-                    for n in (row.cycles, row.kge, row.mhz, row.microseconds)
-                ),
-            )
-            for row in result.rows
-        ),
-        text_columns=4,
+        list(columns.values()),
+        ([_cell(getattr(row, key)) for key in columns] for row in rows),
+        text_columns=len(columns.keys() & _TEXTS.keys()),
     )
-    click.echo("No validation. Our area and clock are recorded from `paircore synth`: pre-layout.")
-    totals = {row.system: row.cycles for row in result.subroutines if row.subroutine == "total"}
+    for key, note in _NOTES.items():
+        if key in filled:
+            click.echo(note)
+
+
+def _print_counts(counts: Sequence[CountRow]) -> None:
+    if counts:
+        click.echo("\nOperations in Fp2, and other products in Fp:")
+        print_table(
+            ("curve", "operation", "system", "source", "M", "S", "A", "I", "by xi", "Fp M"),
+            ([_cell(value) for value in astuple(row)] for row in counts),
+            text_columns=4,
+        )
+
+
+def _print_subroutines(parts: Sequence[SubroutineRow]) -> None:
+    """For the first curve alone: the others are in the JSON."""
+    shown = [part for part in parts if part.curve == parts[0].curve]
+    totals = {part.system: part.cycles for part in shown if part.subroutine == "total"}
     if totals:
-        click.echo("\nOptimal ate by subroutine, for those above 1%:")
+        click.echo(f"\nOptimal ate on {shown[0].curve} by subroutine, for those above 1%:")
         print_table(
             ("system", "subroutine", "cycles", "Fp products", "multiplier busy"),
             (
-                (
-                    row.system,
-                    row.subroutine,
-                    f"{row.cycles:,}",
-                    f"{row.products:,}",
-                    f"{row.utilisation:.0%}",
-                )
-                for row in result.subroutines
-                if row.cycles >= _LISTED_SHARE * totals[row.system]
+                (p.system, p.subroutine, f"{p.cycles:,}", f"{p.products:,}", f"{p.utilisation:.0%}")
+                for p in shown
+                if p.cycles >= _LISTED_SHARE * totals[p.system]
             ),
             text_columns=2,
         )

@@ -2,7 +2,7 @@
 
 A driver is called as `driver CURVE OPERATION SECONDS`. Each line of its input is a kind (`g1`,
 `g2`, `scalar` or `field`) and hex numbers. It prints the result of one run, a hex number to a
-line, then repeats the operation in batches of 1 to 2 ms and prints the best nanoseconds per run.
+line, then repeats the operation in batches of 0.1 ms or more and prints its best nanoseconds.
 
 product, fixed-argument, final-exponentiation: the pairing.
 miller-loop: the pairing too, since libraries scale their lines differently.

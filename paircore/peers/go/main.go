@@ -19,7 +19,8 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bn254/fp"
 )
 
-const shortestBatch = time.Millisecond
+// As in our own runner: with shorter batches than its rivals, a program would look faster.
+const shortestBatch = 100 * time.Microsecond
 
 var (
 	input    string

@@ -3,7 +3,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const BATCH: Duration = Duration::from_millis(1);
+/// As in our own runner: with shorter batches than its rivals, a program would look faster.
+const BATCH: Duration = Duration::from_micros(100);
 
 pub struct Job {
     pub curve: String,

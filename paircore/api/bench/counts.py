@@ -1,0 +1,77 @@
+"""Counts the field operations of a traced program, before any back end has seen it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from paircore.api.bench.rows import CountRow
+from paircore.api.pairing import power_options
+from paircore.compiler import ir
+from paircore.curves import Curve
+from paircore.machine import DEFAULT_PROFILE, load_profile
+from paircore.machine.isa import Repeat
+from paircore.microcode.design import Design
+from paircore.microcode.operations import halves_program
+
+_KINDS = ("products", "squares", "additions", "inversions", "by_xi", "fp_products")
+_LANE_MOVES = (ir.LOWER_LANE, ir.UPPER_LANE, (0, 0, 1, 0))
+
+
+def count_halves(curve: Curve, gt_power: str) -> list[CountRow]:
+    """The Miller loop, the final exponentiation and their sum, with the core's algorithms."""
+    program = halves_program(Design(curve, load_profile(DEFAULT_PROFILE).registers))
+    options = sum(1 << bit for bit in power_options(gt_power))
+    totals = {entry: _one_run(program, entry, options) for entry in program.entries}
+    totals["pairing"] = sum(totals.values(), Counter[str]())
+    return [
+        CountRow(curve.name, name, "paircore", "traced", *(total[kind] for kind in _KINDS))
+        for name, total in totals.items()
+    ]
+
+
+def _one_run(program: ir.Program, entry: str, options: int) -> Counter[str]:
+    """Of the routine that the entry point repeats."""
+    totals: dict[str, Counter[str]] = {}
+    for routine in program.routines:
+        total = totals[routine.name] = Counter()
+        for statement in routine.body:
+            match statement:
+                case ir.Block():
+                    total.update(_operations(statement, program.curve))
+                case ir.Invert():
+                    total["inversions"] += 1
+                case ir.Call() if routine.name != entry or statement.repeat is Repeat.WHILE:
+                    runs = _runs(statement, options)
+                    total.update({kind: runs * n for kind, n in totals[statement.routine].items()})
+    return totals[entry]
+
+
+def _runs(call: ir.Call, options: int) -> int:
+    """In a job of one item."""
+    option = options >> call.count & 1
+    runs = {
+        Repeat.EACH: max(1 - call.count, 0),
+        Repeat.WHILE: 1,
+        Repeat.IF: option,
+        Repeat.UNLESS: 1 - option,
+    }
+    return runs.get(call.repeat, call.count)
+
+
+def _operations(block: ir.Block, curve: Curve) -> Iterator[str]:
+    """Those whose results are used. A small multiple or a conjugate is one addition."""
+    re, im = curve.field(*curve.xi).centred()
+    xi = (re, curve.beta * im, im, re)
+    used: set[int] = set()
+    for index, operation in reversed(list(enumerate(block.operations))):
+        if isinstance(operation, ir.Linear | ir.Product) and index not in used:
+            continue
+        used.update(ir.operands(operation))
+        match operation:
+            case ir.Linear(terms) if terms[0][0] not in _LANE_MOVES:
+                yield "by_xi" if terms[0][0] == xi else "additions"
+            case ir.Product(ir.Shape.FP2, a, b):
+                yield "squares" if a == b else "products"
+            case ir.Product(shape):
+                yield from ["fp_products"] * (2 if shape is ir.Shape.SCALE else 1)

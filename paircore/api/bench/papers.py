@@ -1,0 +1,42 @@
+"""The published figures, as rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from paircore.api.bench.rows import BenchRow, CountRow
+from paircore.api.bench.workloads import WORKLOADS
+from paircore.api.published import ASICS, BEUCHAT_COUNTS, BEUCHAT_CURVE, FAN_CURVE, SOFTWARE
+
+PUBLISHED = "published"
+AUTHORS = tuple(dict.fromkeys([each.system for each in ASICS] + [each.system for each in SOFTWARE]))
+
+
+def published_rows(curve: str) -> Iterator[BenchRow]:
+    """Kammler et al. used another curve, but Fan et al. compare with them, and so do we."""
+    for design in ASICS:
+        if curve in (design.curve, FAN_CURVE):
+            yield BenchRow(
+                *(design.curve, design.pairing, design.system, PUBLISHED),
+                cycles=design.cycles,
+                microseconds=round(1000 * design.milliseconds),
+                pairs=1,
+                gt_power="exact",
+                kge=design.kge,
+                mhz=design.mhz,
+            )
+    for paper in SOFTWARE:
+        for name, cycles in paper.cycles.items() if paper.curve == curve else ():
+            yield BenchRow(
+                *(curve, name, paper.system, PUBLISHED),
+                cycles=cycles,
+                microseconds=round(cycles / paper.mhz, 4),
+                pairs=WORKLOADS[name].pairs,
+                gt_power=WORKLOADS[name].power(paper.gt_power),
+                mhz=paper.mhz,
+            )
+
+
+def published_counts(curve: str) -> list[CountRow]:
+    counts = BEUCHAT_COUNTS if curve == BEUCHAT_CURVE else {}
+    return [CountRow(curve, name, "Beuchat et al.", PUBLISHED, *n) for name, n in counts.items()]

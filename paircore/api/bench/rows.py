@@ -1,0 +1,67 @@
+"""What `bench` reports. A figure that does not apply is None."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class BenchRow:
+    curve: str
+    operation: str
+    system: str
+    source: str  # measured, simulated or published
+    cycles: float | None = None
+    instructions: int | None = None  # executed, under emulation
+    microseconds: float | None = None
+    pairs: int | None = None  # the figures are for all of them together
+    gt_power: str | None = None
+    inversion_ratio: float | None = None  # I/M, on the row of the inversion
+    kernel: str | None = None
+    code_bytes: int | None = None
+    stack_bytes: int | None = None
+    kge: float | None = None
+    mhz: float | None = None
+    version: str | None = None  # of a peer
+
+
+@dataclass(frozen=True)
+class SubroutineRow:
+    """Of one optimal ate pairing on the core."""
+
+    curve: str
+    system: str
+    subroutine: str
+    cycles: int
+    products: int  # in Fp
+    utilisation: float  # of the multiplier; above 1 where a subroutine leaves work to the next
+
+
+@dataclass(frozen=True)
+class CountRow:
+    """Operations in Fp2, as in Table 2 of Beuchat et al."""
+
+    curve: str
+    operation: str
+    system: str
+    source: str  # traced or published
+    products: int
+    squares: int
+    additions: int
+    inversions: int
+    by_xi: int
+    fp_products: int | None = None  # outside the Fp2 products and squares
+
+
+@dataclass(frozen=True)
+class Skipped:
+    system: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class BenchResult:
+    rows: list[BenchRow] = field(default_factory=list)
+    subroutines: list[SubroutineRow] = field(default_factory=list)
+    counts: list[CountRow] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)

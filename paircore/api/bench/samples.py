@@ -1,0 +1,57 @@
+"""Valid inputs for any curve. They are the same in every run."""
+
+from __future__ import annotations
+
+from functools import cache
+from hashlib import shake_128
+
+from paircore.curves import G1, G2, Curve
+from paircore.curves.groups import multiple
+from paircore.formats import Pair
+from paircore.formats.snarkjs import Proof, VerificationKey
+
+
+def numbers(label: str, count: int, modulus: int) -> list[int]:
+    size = modulus.bit_length() // 8 + 8
+    digests = (shake_128(f"{label} {i}".encode()).digest(size) for i in range(count))
+    return [int.from_bytes(digest) % modulus for digest in digests]
+
+
+def in_g1(curve: Curve, k: int) -> G1:
+    point = multiple((curve.field(curve.g1[0]), curve.field(curve.g1[1])), k % curve.r)
+    assert point
+    return point[0].re, point[1].re
+
+
+def in_g2(curve: Curve, k: int) -> G2:
+    point = multiple((curve.field(*curve.g2[0]), curve.field(*curve.g2[1])), k % curve.r)
+    assert point
+    return (point[0].re, point[0].im), (point[1].re, point[1].im)
+
+
+@cache
+def pairs(curve: Curve, count: int) -> tuple[Pair, ...]:
+    """The first is the generators."""
+    return tuple(Pair(in_g1(curve, k), in_g2(curve, k)) for k in range(1, count + 1))
+
+
+@cache
+def cancelling_pairs(curve: Curve) -> tuple[Pair, ...]:
+    a, b = numbers("check", 2, curve.r)
+    return Pair(in_g1(curve, a), in_g2(curve, b)), Pair(in_g1(curve, -a * b), curve.g2)
+
+
+@cache
+def groth16_case(curve: Curve) -> tuple[VerificationKey, Proof, list[int]]:
+    """With one public input. Whoever knows the key's logarithms can solve for the proof's C."""
+    alpha, beta, gamma, delta, first, second, a, b, public = numbers("groth16", 9, curve.r)
+    c = (a * b - alpha * beta - (first + public * second) * gamma) * pow(delta, -1, curve.r)
+    key = VerificationKey(
+        curve=curve.name,
+        alpha=in_g1(curve, alpha),
+        beta=in_g2(curve, beta),
+        gamma=in_g2(curve, gamma),
+        delta=in_g2(curve, delta),
+        ic=(in_g1(curve, first), in_g1(curve, second)),
+    )
+    return key, Proof(curve.name, in_g1(curve, a), in_g2(curve, b), in_g1(curve, c)), [public]

@@ -1,0 +1,147 @@
+"""From the filters to the curves, systems and operations that they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from paircore.api.bench.papers import AUTHORS, PUBLISHED
+from paircore.api.bench.systems import CoreSystem, CpuSystem, PeerSystem, System
+from paircore.api.bench.workloads import HALVES, WORKLOADS, Workload
+from paircore.api.configuration import BACK_ENDS, KERNELS, chosen_curve, require_choice
+from paircore.api.pairing import GT_POWERS
+from paircore.backends.cpu import kernels_for
+from paircore.backends.cpus import ARCHITECTURES
+from paircore.backends.simulate import SIMULATORS
+from paircore.curves import Curve, built_in_curves, curve_named
+from paircore.errors import InputError
+from paircore.formats.place import quote
+from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, load_profile, profile_names
+from paircore.microcode.pairings import PAIRINGS
+from paircore.peers.libraries import PEERS
+
+_TOUR = {
+    "bn258": ("pairing", *PAIRINGS[1:]),  # Fan et al.
+    "bn254n": ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*"),  # Acar et al.
+    "bn254b": ("pairing", *HALVES, "fp2-multiply", "fp2-square"),  # Beuchat et al.
+    "bn254": ("pairing", "eip197", "groth16"),
+    "bls12-381": ("pairing", "eip2537", "groth16"),
+}
+"""The table when no curve is named."""
+_ARM_CURVE, _ARM = "bn254n", "armv7"  # of the papers
+
+
+@dataclass(frozen=True)
+class Choice:
+    system: System
+    workloads: list[Workload]
+    is_named: bool  # then its failure is an error, and not a note
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An empty filter lets everything through."""
+
+    curve_names: Sequence[str | Path]
+    operations: Sequence[str]
+    systems: Sequence[str]  # in lower case
+    on: Sequence[str]
+    profiles: Sequence[str | Path]
+    kernels: Sequence[str]
+    multiplier: str | None
+    gt_power: str | None
+
+    def __post_init__(self) -> None:
+        for pattern in self.operations:
+            if not any(fnmatchcase(name, pattern) for name in WORKLOADS):
+                require_choice("operation", pattern, list(WORKLOADS))
+        for what, given, choices in (
+            ("back end", self.on, BACK_ENDS),
+            ("kernel", self.kernels, KERNELS),
+            ("multiplier", [self.multiplier], tuple(MULTIPLIERS)),
+            ("GT power", [self.gt_power], GT_POWERS),
+        ):
+            for each in filter(None, given):
+                require_choice(what, each, choices)
+        if set(SIMULATORS) <= set(self.on):
+            raise InputError("rtl and model count the same cycles; choose one")
+        plain = [*(name for name, _ in self._cores), *ARCHITECTURES, *PEERS, PUBLISHED]
+        others = [*(f"{cpu} {kernel}" for cpu in ARCHITECTURES for kernel in KERNELS), *AUTHORS]
+        for name in self.systems:
+            if name not in map(str.lower, plain + others):
+                raise InputError(f"unknown system {quote(name)}; choose from {', '.join(plain)}")
+
+    @cached_property
+    def _cores(self) -> list[tuple[str, str | Path]]:
+        return [(load_profile(each).name, each) for each in self.profiles or profile_names()]
+
+    def curves(self) -> list[Curve]:
+        if self.curve_names:
+            return list(dict.fromkeys(map(chosen_curve, self.curve_names)))
+        return list(map(curve_named, _TOUR))
+
+    def workloads(self, curve: Curve) -> list[Workload]:
+        filters = [self.operations or ["*"], ["*"] if self.curve_names else _TOUR[curve.name]]
+        return [
+            workload
+            for name, workload in WORKLOADS.items()
+            if workload.exists_on(curve)
+            and all(any(fnmatchcase(name, each) for each in patterns) for patterns in filters)
+        ]
+
+    def admits(self, *names: str) -> bool:
+        return not self.systems or any(name.lower() in self.systems for name in names)
+
+    def choices(self, curve: Curve) -> Iterator[Choice]:
+        """Every build takes seconds, so a minor system only pairs unless it is asked for more."""
+        everything = self.workloads(curve)
+        for system, is_named, is_major in (*self._on_cores(curve), *self._on_cpus(curve)):
+            brief = ("pairing", *(PAIRINGS[1:] if isinstance(system, CoreSystem) else ()))
+            whole = is_major or self.operations
+            yield Choice(system, [w for w in everything if whole or w.name in brief], is_named)
+        on_host = any(ARCHITECTURES[name].is_host for name in self._cpu_names())
+        for peer in PEERS.values():
+            is_named = peer.name in self.systems
+            wanted = is_named or (on_host and not self.systems)
+            if wanted and curve.name in peer.curves and curve in built_in_curves():
+                yield Choice(PeerSystem(peer, curve, retry=is_named), everything, is_named)
+
+    def _on_cores(self, curve: Curve) -> Iterator[tuple[System, bool, bool]]:
+        on = next((name for name in self.on if name in SIMULATORS), None)
+        if not (on or self.profiles) and (self.on or self.kernels):
+            return
+        for name, profile in self._cores:
+            if self.admits(name):
+                power = self.gt_power or "exact"
+                core = CoreSystem(name, curve, on or "model", profile, self.multiplier, power)
+                chosen = bool(self.profiles or self.systems)
+                yield core, chosen or bool(on), chosen or name == DEFAULT_PROFILE
+
+    def _cpu_names(self) -> list[str]:
+        if self.on or (self.profiles and not self.kernels):
+            return [name for name in ARCHITECTURES if name in self.on]
+        return list(ARCHITECTURES)
+
+    def _on_cpus(self, curve: Curve) -> Iterator[tuple[System, bool, bool]]:
+        for on in self._cpu_names():
+            architecture = ARCHITECTURES[on]
+            is_named = bool(self.on or self.systems)
+            on_tour = architecture.is_host or curve.name == _ARM_CURVE
+            if not (is_named or on_tour or self.curve_names or self.kernels):
+                continue
+            kernels = list(filter(architecture.can_run, kernels_for(architecture, curve)))
+            for kernel in kernels:
+                is_fastest = kernel == kernels[0]
+                name = on if is_fastest else f"{on} {kernel}"
+                # Beside --kernel, a CPU's bare name stands for all its builds.
+                names = (name, f"{on} {kernel}", *[on] * bool(self.kernels))
+                if kernel in (self.kernels or kernels) and self.admits(*names):
+                    usual = (
+                        is_named or architecture.is_host or (curve.name, on) == (_ARM_CURVE, _ARM)
+                    )
+                    is_major = bool(self.kernels or self.systems) or (is_fastest and usual)
+                    cpu = CpuSystem(name, curve, on, kernel, self.gt_power or "peer")
+                    yield cpu, is_named, is_major

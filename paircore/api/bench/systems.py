@@ -1,0 +1,157 @@
+"""What the table compares: cores, our CPU builds and peers. Each makes its own rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from paircore.api.bench.rivals import Rival
+from paircore.api.bench.rows import BenchRow, SubroutineRow
+from paircore.api.bench.workloads import Workload
+from paircore.api.configuration import choose_target
+from paircore.api.recorded import recorded_for
+from paircore.backends.cpu import Cpu
+from paircore.backends.simulate import Core
+from paircore.backends.target import Answer, Target, Task
+from paircore.compiler.replay import replay
+from paircore.curves import Curve
+from paircore.errors import MismatchError
+from paircore.machine.isa import ITEM_BITS, PRODUCTS
+from paircore.peers.driver import ask
+from paircore.peers.libraries import Peer
+
+_JOB_NANOSECONDS = 100_000  # so that a repeated operation dwarfs the job's input and output
+
+
+@dataclass(frozen=True)
+class Entry:
+    row: BenchRow
+    result: list[int] | None  # of one run, to compare with the other systems'
+    rival: Rival | None = None  # if the row has still to be timed
+    subroutines: tuple[SubroutineRow, ...] = ()
+
+
+def _row(curve: Curve, workload: Workload, system: str, source: str, gt_power: str) -> BenchRow:
+    power = workload.power(gt_power)
+    return BenchRow(curve.name, workload.name, system, source, pairs=workload.pairs, gt_power=power)
+
+
+def _answer(target: Target, task: Task) -> Answer:
+    answer = target.run(task)
+    if answer.fault:
+        raise MismatchError(f"a valid job stopped with the fault {answer.fault.name.lower()}")
+    return answer
+
+
+@dataclass(frozen=True)
+class CoreSystem:
+    name: str
+    curve: Curve
+    on: str
+    profile: str | Path
+    multiplier: str | None
+    gt_power: str
+
+    def entry(self, workload: Workload) -> Entry:
+        core = choose_target(
+            self.curve, self.on, self.profile, self.multiplier, coordinates=workload.coordinates
+        )
+        assert isinstance(core, Core)
+        task = workload.task_on(core, self.gt_power)
+        answer = _answer(core, task)
+        cycles: float = answer.cycles or 0
+        if runs := workload.runs:
+            idle, busy = (core.run(replace(task, items=n)).cycles or 0 for n in (0, runs))
+            cycles = round((busy - idle) / runs)
+        row = replace(
+            _row(self.curve, workload, self.name, "simulated", self.gt_power), cycles=cycles
+        )
+        if record := recorded_for(core.machine):
+            time = round(cycles / record.mhz, 4)
+            row = replace(row, microseconds=time, kge=record.kge, mhz=record.mhz)
+        parts = self._breakdown(core, task, answer) if workload.name == "pairing" else ()
+        return Entry(row, answer.numbers, subroutines=tuple(parts))
+
+    def _breakdown(self, core: Core, task: Task, answer: Answer) -> Iterator[SubroutineRow]:
+        image, machine = core.rom(task.source).image, core.machine
+        products: Counter[str] = Counter()
+        for step in replay(image, machine, image.entries.index(task.entry), 1, task.options):
+            for name in (image.notes[step.pc].routine, "total"):
+                products[name] += PRODUCTS.get(step.instruction.opcode, 0)
+        for name, cycles in (answer.subroutines | {"total": answer.cycles or 0}).items():
+            busy = round(products[name] * machine.arithmetic.interval / cycles, 3)
+            yield SubroutineRow(self.curve.name, self.name, name, cycles, products[name], busy)
+
+
+@dataclass(frozen=True)
+class CpuSystem:
+    name: str
+    curve: Curve
+    on: str
+    kernel: str
+    gt_power: str
+
+    def entry(self, workload: Workload) -> Entry:
+        cpu = choose_target(
+            self.curve, self.on, kernel=self.kernel, coordinates=workload.coordinates
+        )
+        assert isinstance(cpu, Cpu)
+        emulated = cpu.architecture.is_emulated
+        task = workload.task_on(cpu, self.gt_power)
+        result = _answer(cpu, task).numbers
+        source = "simulated" if emulated else "measured"
+        row = replace(
+            _row(self.curve, workload, self.name, source, self.gt_power), kernel=self.kernel
+        )
+        if workload.name == "pairing":
+            row = replace(
+                row, code_bytes=cpu.code_bytes(task.source), stack_bytes=cpu.stack_bytes(task)
+            )
+        if emulated:
+            return Entry(replace(row, instructions=_instructions(cpu, task, workload.runs)), result)
+        return Entry(row, result, _rival(cpu, task, workload.runs))
+
+
+def _instructions(cpu: Cpu, task: Task, runs: int) -> int:
+    if not runs:
+        return cpu.instructions(task)
+    idle, busy = (cpu.instructions(replace(task, items=n)) for n in (0, runs))
+    return round((busy - idle) / runs)
+
+
+def _rival(cpu: Cpu, task: Task, runs: int) -> Rival:
+    if not runs:
+        return Rival(partial(cpu.nanoseconds, task))
+    most = (1 << ITEM_BITS) - 1
+    while runs < most and cpu.nanoseconds(replace(task, items=runs), 0.002) < _JOB_NANOSECONDS:
+        runs = min(4 * runs, most)
+    busy, idle = (partial(cpu.nanoseconds, replace(task, items=n)) for n in (runs, 0))
+    return Rival(busy, idle, runs)
+
+
+@dataclass(frozen=True)
+class PeerSystem:
+    peer: Peer
+    curve: Curve
+    retry: bool  # a build that has failed lately
+
+    @property
+    def name(self) -> str:
+        return self.peer.name
+
+    def entry(self, workload: Workload) -> Entry | None:
+        request = workload.request and workload.request(self.curve)
+        if not request or not self.peer.offers(request.operation):
+            return None
+        call = partial(ask, self.peer.drivers(retry=self.retry), self.curve.name, request)
+        row = _row(self.curve, workload, self.name, "measured", "peer")
+        # Libraries scale their lines differently, so a driver gives the whole pairing for a half.
+        result = None if workload.is_half else call(0).numbers
+        rival = Rival(lambda seconds: call(seconds).nanoseconds)
+        return Entry(replace(row, version=self.peer.version), result, rival)
+
+
+System = CoreSystem | CpuSystem | PeerSystem
