@@ -29,7 +29,7 @@ static void run(block *function, memory m) {
 
 int main(void) {
     static memory ours, theirs;
-    size_t count = sizeof blocks / sizeof *blocks, choices = sizeof edges / sizeof stored;
+    size_t count = sizeof blocks / sizeof *blocks, choices = sizeof edges / (sizeof stored);
     for (size_t round = 0; round < ROUNDS; round++) {
         /* Few choices in a round, so that whole words meet at their extremes. */
         size_t first = (size_t)rand(), spread = 1 + round % choices;
