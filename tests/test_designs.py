@@ -188,7 +188,7 @@ def test_lines_take_no_coordinates():
 def test_sparse_exponents_are_compressed_and_dense_ones_are_not():
     assert isinstance(cheapest_plan(-curve_named("bn254n").seed, 8), Chain)
     dense = curve_named("bn254").seed
-    assert [cheapest_plan(dense, room) for room in (0, 1, 8)] == [
+    assert [cheapest_plan(dense, room) for room in (0, 2, 8)] == [
         Windows(dense, width) for width in (2, 3, 4)
     ]
 

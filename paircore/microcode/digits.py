@@ -27,3 +27,13 @@ def runs(digits: list[int]) -> list[tuple[int, int]]:
             steps.append((doublings, digit))
             doublings = 0
     return [*steps, (doublings, 0)] if doublings else steps
+
+
+def rising_runs(number: int) -> list[tuple[int, int]]:
+    """From the lowest nonzero digit up: (doublings since the one before, the digit)."""
+    steps, last = [], 0
+    for place, digit in enumerate(reversed(signed_digits(number))):
+        if digit:
+            steps.append((place - last, digit))
+            last = place
+    return steps

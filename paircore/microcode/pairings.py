@@ -10,13 +10,13 @@ from paircore.microcode.batches import batch_entry
 from paircore.microcode.design import Design, Source
 from paircore.microcode.pair import PAIR_WORDS, neutral_pair, receive_pair
 from paircore.microcode.products import chunk_size, entry_points
+from paircore.microcode.storage import batch_size
 from paircore.microcode.tower import GT_WORDS
 
 PAIRINGS = ("optimal-ate", "ate", "r-ate")  # in the order of their entry points
 
 # A shared inversion takes a word for each pair, and the inversion itself ten or so.
 _BESIDE_AN_AFFINE_PRODUCT = 3 * GT_WORDS + 12
-_BESIDE_A_BATCH = GT_WORDS + 20  # R-ate's second value, and a step's temporaries
 
 
 def pairings_on(curve: Curve) -> tuple[str, ...]:
@@ -26,8 +26,7 @@ def pairings_on(curve: Curve) -> tuple[str, ...]:
 def pairs_in_chunk(design: Design, entry: str) -> int:
     """How many pairs an entry point of `pairing_program` takes in before it checks their Q."""
     if entry.endswith(" each"):
-        item_words = PAIR_WORDS + 2 * GT_WORDS + 1  # its f is held twice
-        return chunk_size(design, item_words, _BESIDE_A_BATCH) if design.affine else 1
+        return batch_size(design)
     most = chunk_size(design, PAIR_WORDS)
     if design.affine:
         return min(most, chunk_size(design, PAIR_WORDS + 1, _BESIDE_AN_AFFINE_PRODUCT))
@@ -40,8 +39,7 @@ def program_for(design: Design, pairs: int) -> Source:
 
 
 def pairing_program(design: Design) -> ir.Program:
-    name = PAIRINGS[0]
-    return _program(design, pairs_in_chunk(design, name), pairs_in_chunk(design, f"{name} each"))
+    return _program(design, pairs_in_chunk(design, PAIRINGS[0]), batch_size(design))
 
 
 def lone_pairing_program(design: Design) -> ir.Program:

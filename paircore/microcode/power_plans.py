@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from math import isqrt
 
-from paircore.microcode.digits import signed_digits
+from paircore.microcode.digits import rising_runs, signed_digits
 
 # Fp products and reductions, which take about the same time.
 _SQUARE = 18 + 12
+_UNTRIPLED_SQUARE = _SQUARE + 2  # for its extra sums
 _COMPRESSED_SQUARE = 12 + 8
 _MULTIPLY = 54 + 12
 _DECOMPRESS = 32 + 22
 _INVERT = 100  # by a gcd
 
 _WIDTHS = range(2, 6)
-_MAX_FACTORED = 1 << 12
+_FACTORS = range(3, 64, 2)
+
+Steps = list[tuple[int, int]]  # each is some squarings, then the digit that their result has
 
 
 @dataclass(frozen=True)
@@ -45,24 +47,25 @@ class Windows:
 
 @dataclass(frozen=True)
 class Chain:
-    """From the lowest digit up. A step is some squarings, then the digit that their result has."""
+    """From the lowest digit up, with the squarings in the middle compressed."""
 
-    full: tuple[tuple[int, int], ...]
-    compressed: tuple[tuple[int, int], ...]  # the last result stands for all the higher digits too
-    top: tuple[Windows, ...]  # those digits, as factors
+    low: Steps
+    compressed: Steps  # the last one's digit is left to `high`
+    factor: int  # of the high digits, if that helps: 105 takes three products, and 7 * 15 two
+    high: Steps
 
     @property
     def variables(self) -> int:
-        return max(len(self.compressed), 2 if self.top else 1)
+        return max(len(self.compressed), 2 if self.factor > 1 else 1)
 
     @property
     def cost(self) -> int:
+        full = [*self.low, *rising_runs(self.factor), *self.high]
         return (
-            sum(squarings * _SQUARE for squarings, _ in self.full)
+            sum(squarings * _UNTRIPLED_SQUARE for squarings, _ in full)
             + sum(squarings * _COMPRESSED_SQUARE + _DECOMPRESS for squarings, _ in self.compressed)
             + _INVERT
-            + (len(self.full) + len(self.compressed) - 1) * _MULTIPLY
-            + sum(factor.cost for factor in self.top)
+            + (len(full) + len(self.compressed) - 3) * _MULTIPLY
         )
 
 
@@ -74,22 +77,14 @@ def cheapest_plan(exponent: int, variables: int) -> Windows | Chain:
 
 
 def _chains(exponent: int, most: int) -> Iterator[Chain]:
-    digits = signed_digits(exponent)[::-1]
-    places = [place for place, digit in enumerate(digits) if digit]
-    steps = tuple((b - a, digits[b]) for a, b in zip([0, *places], places, strict=False))
+    steps = rising_runs(exponent)
     for start, stop in combinations(range(len(steps) + 1), 2):
-        if steps[start][0] and stop - start <= most:
-            top = sum(digit << i for i, digit in enumerate(digits[places[stop - 1] :]))
-            last = (steps[stop - 1][0], 1)
-            yield Chain(steps[:start], (*steps[start : stop - 1], last), _factors(top))
-
-
-def _factors(number: int) -> tuple[Windows, ...]:
-    """A short number may be cheaper in two parts: 105 takes three products, and 7 * 15 two."""
-    divisors = range(1, isqrt(number) + 1) if number < _MAX_FACTORED else [1]
-    splits = [
-        tuple(Windows(factor) for factor in (divisor, number // divisor) if factor > 1)
-        for divisor in divisors
-        if number % divisor == 0
-    ]
-    return min(splits, key=lambda split: sum(factor.cost for factor in split))
+        if stop - start > most:
+            continue
+        high = 0
+        for squarings, digit in reversed(steps[stop:]):
+            high = (high + digit) << squarings
+        high += steps[stop - 1][1]
+        for factor in (1, *_FACTORS):
+            if high % factor == 0:
+                yield Chain(steps[:start], steps[start:stop], factor, rising_runs(high // factor))

@@ -5,17 +5,15 @@ from __future__ import annotations
 from itertools import pairwise
 
 from paircore.compiler.trace import Ref, constant, invert, local, subroutine, the_curve
-from paircore.curves import BN
 from paircore.microcode.compressed import compress, decompress, square_compressed, suspend
 from paircore.microcode.design import the_design
-from paircore.microcode.digits import runs
+from paircore.microcode.digits import rising_runs, runs
 from paircore.microcode.gt import cyclotomic_square, gt_conjugate, gt_copy, gt_multiply
-from paircore.microcode.power_plans import Chain, Windows, cheapest_plan
+from paircore.microcode.power_plans import Chain, Steps, Windows, cheapest_plan
+from paircore.microcode.storage import room_for_powers
 from paircore.microcode.tower import GT_WORDS, Fp12
 
 _UNROLL = 4  # on the core, squarings in a row overlap only within one routine
-_TEMPORARIES = 21  # words, for a product in Fp12
-_MIN_TRIPLED_DIGITS = 24  # fewer squarings do not repay the division by 3
 
 
 def power(out: Ref, base: Ref, exponent: int) -> None:
@@ -29,8 +27,7 @@ def power(out: Ref, base: Ref, exponent: int) -> None:
 def _plan(exponent: int) -> Windows | Chain:
     design = the_design()
     if design.compressed:
-        held = 5 if design.curve.family == BN else 4  # Fp12 values, by the final exponentiation
-        return cheapest_plan(exponent, max((design.words - _TEMPORARIES) // GT_WORDS - held, 0))
+        return cheapest_plan(exponent, room_for_powers(design))
     # A table entry costs a product, a square and six registers.
     narrow, wide = Windows(exponent, 2), Windows(exponent, 3)
     return wide if sum(map(bool, wide.digits)) + 2 < sum(map(bool, narrow.digits)) else narrow
@@ -68,24 +65,18 @@ def _odd_powers(base: Ref, count: int, scratch: Ref) -> list[Ref]:
 def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
     """Returns -1 if `out` is the inverse of the power, and else 1."""
     digits, table = plan.digits, _odd_powers(base, plan.variables, out)
-    compressed = the_design().compressed
-    tripled = not compressed or len(digits) >= _MIN_TRIPLED_DIGITS
-    unroll = 1 if compressed else _UNROLL
-    (_triple if tripled else gt_copy)(out, table[digits[0] // 2])
+    unroll = 1 if the_design().compressed else _UNROLL
+    _triple(out, table[digits[0] // 2])
     sign = 1  # conjugating the running power costs less than keeping inverses in the table
     for squarings, digit in runs(digits):
-        if tripled:
-            _tripled_square.times(squarings // unroll)(out, count=unroll)
-            _tripled_square.times(squarings % unroll)(out, count=1)
-        else:
-            cyclotomic_square.times(squarings)(out, out)
+        _tripled_square.times(squarings // unroll)(out, count=unroll)
+        _tripled_square.times(squarings % unroll)(out, count=1)
         if digit * sign < 0:
             gt_conjugate(out)
             sign = -sign
         if digit:
             gt_multiply(out, out, table[abs(digit) // 2])
-    if tripled:
-        _third(out)
+    _third(out)
     return sign
 
 
@@ -93,12 +84,9 @@ def _by_chain(out: Ref, base: Ref, plan: Chain) -> int:
     """Returns a sign, as `_by_windows` does."""
     variables = [local("kept", GT_WORDS) for _ in range(plan.variables)]
     kept, running = variables[-len(plan.compressed) :], variables[-1]
-    sign = 0
-    for squarings, digit in plan.full:
-        for _ in range(squarings):
-            cyclotomic_square(running, base)
-            base = running
-        sign = _gather(out, sign, base, digit)
+    sign = _climb(out, 0, base, running, plan.low)
+    if any(squarings for squarings, _ in plan.low):
+        base = running
 
     norms = local("norms", 1)
     norms[0] = constant(1)
@@ -112,11 +100,22 @@ def _by_chain(out: Ref, base: Ref, plan: Chain) -> int:
 
     for variable, (_, digit) in zip(kept[:-1], plan.compressed, strict=False):
         sign = _gather(out, sign, variable, digit)
-    top_sign, spare = 1, variables[0]
-    for factor in plan.top:
-        top_sign *= _by_windows(spare, running, factor)
-        running, spare = spare, running
-    return _gather(out, sign, running, top_sign)
+    if plan.factor > 1:
+        # The highest digit is 1, so this leaves no sign behind.
+        _climb(variables[0], 0, running, running, rising_runs(plan.factor))
+        running = variables[0]
+    return _climb(out, sign, running, running, plan.high)
+
+
+def _climb(out: Ref, sign: int, base: Ref, running: Ref, steps: Steps) -> int:
+    """Squares `base` into `running`, and gathers each step's power into `out`."""
+    for squarings, digit in steps:
+        if squarings:
+            cyclotomic_square(running, base)
+            cyclotomic_square.times(squarings - 1)(running, running)
+            base = running
+        sign = _gather(out, sign, base, digit)
+    return sign
 
 
 def _gather(out: Ref, sign: int, factor: Ref, digit: int) -> int:
