@@ -54,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGINT
     except SystemExit as ending:
         # Click exits with 1 when the reader of a pipe has gone, which here would mean "false".
-        if isinstance(ending.__context__, BrokenPipeError):
+        if ending.code == 1:
             return 128 + signal.SIGPIPE
         raise
     except OSError as error:
