@@ -161,12 +161,14 @@ def test_beuchats_counts_stand_beside_ours():
 
 
 def test_filters_choose_the_systems():
-    assert planned("bn254", on=["model"]).keys() == {"compact", "fast", "turbo"}
+    assert planned("bn258", on=["model"]).keys() == {"compact", "fast", "turbo"}
     assert planned("bn254", profiles=["turbo"]) == {"turbo": ["pairing", "eip197", "groth16"]}
     assert planned("bn254", systems=["mcl", "blst"]).keys() == {"mcl"}
     assert planned("bn254", on=[HOST]).keys() >= {HOST, "mcl", "gnark-crypto"}
     assert planned("bn258", on=["x86"], kernels=["portable"]).keys() == {"x86 portable"}
-    assert planned("bn254n")["compact"] == ["pairing"]
+    assert planned("bn254", curve_names=["bn254"])["compact"] == ["pairing", "ate", "r-ate"]
+    assert planned("bn254n")["armv7 portable"] == ["pairing"]
+    assert f"{HOST} hmm" in planned("bn258")
     assert set(planned("bn254n")["armv7"]) > FIELD_OPERATIONS.keys()
 
 

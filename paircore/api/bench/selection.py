@@ -13,8 +13,9 @@ from paircore.api.bench.systems import CoreSystem, CpuSystem, PeerSystem, System
 from paircore.api.bench.workloads import HALVES, WORKLOADS, Workload
 from paircore.api.configuration import BACK_ENDS, KERNELS, chosen_curve, require_choice
 from paircore.api.pairing import GT_POWERS
+from paircore.api.published import BEUCHAT_CURVE, FAN_CURVE
 from paircore.backends.cpu import kernels_for
-from paircore.backends.cpus import ARCHITECTURES
+from paircore.backends.cpus import ARCHITECTURES, Architecture
 from paircore.backends.simulate import SIMULATORS
 from paircore.curves import Curve, built_in_curves, curve_named
 from paircore.errors import InputError
@@ -23,15 +24,15 @@ from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, load_profile, profile
 from paircore.microcode.pairings import PAIRINGS
 from paircore.peers.libraries import PEERS
 
+_ARM_CURVE, _ARM = "bn254n", "armv7"  # of Acar et al. and Sanchez et al.
 _TOUR = {
-    "bn258": ("pairing", *PAIRINGS[1:]),  # Fan et al.
-    "bn254n": ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*"),  # Acar et al.
-    "bn254b": ("pairing", *HALVES, "fp2-multiply", "fp2-square"),  # Beuchat et al.
+    FAN_CURVE: ("pairing", *PAIRINGS[1:]),
+    _ARM_CURVE: ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*"),
+    BEUCHAT_CURVE: ("pairing", *HALVES, "fp2-multiply", "fp2-square"),
     "bn254": ("pairing", "eip197", "groth16"),
     "bls12-381": ("pairing", "eip2537", "groth16"),
 }
 """The table when no curve is named."""
-_ARM_CURVE, _ARM = "bn254n", "armv7"  # of the papers
 
 
 @dataclass(frozen=True)
@@ -96,52 +97,58 @@ class Selection:
         return not self.systems or any(name.lower() in self.systems for name in names)
 
     def choices(self, curve: Curve) -> Iterator[Choice]:
-        """Every build takes seconds, so a minor system only pairs unless it is asked for more."""
-        everything = self.workloads(curve)
-        for system, is_named, is_major in (*self._on_cores(curve), *self._on_cpus(curve)):
-            brief = ("pairing", *(PAIRINGS[1:] if isinstance(system, CoreSystem) else ()))
-            whole = is_major or self.operations
-            yield Choice(system, [w for w in everything if whole or w.name in brief], is_named)
+        yield from self._cores_on(curve)
+        for name in self._cpu_names():
+            yield from self._builds_on(curve, ARCHITECTURES[name])
         on_host = any(ARCHITECTURES[name].is_host for name in self._cpu_names())
         for peer in PEERS.values():
             is_named = peer.name in self.systems
             wanted = is_named or (on_host and not self.systems)
             if wanted and curve.name in peer.curves and curve in built_in_curves():
-                yield Choice(PeerSystem(peer, curve, retry=is_named), everything, is_named)
+                yield Choice(PeerSystem(peer, curve, is_named), self.workloads(curve), is_named)
 
-    def _on_cores(self, curve: Curve) -> Iterator[tuple[System, bool, bool]]:
+    def _share(self, curve: Curve, few: Sequence[str], homes: Sequence[str]) -> list[Workload]:
+        """What a minor system runs, since each program takes long to build.
+
+        That is a `few` operations unless some are named, on its `homes` unless a curve is named.
+        """
+        if not self.curve_names and curve.name not in homes:
+            return []
+        return [each for each in self.workloads(curve) if self.operations or each.name in few]
+
+    def _cores_on(self, curve: Curve) -> Iterator[Choice]:
         on = next((name for name in self.on if name in SIMULATORS), None)
         if not (on or self.profiles) and (self.on or self.kernels):
             return
+        is_chosen, power = bool(self.profiles or self.systems), self.gt_power or "exact"
         for name, profile in self._cores:
-            if self.admits(name):
-                power = self.gt_power or "exact"
+            if is_chosen or name == DEFAULT_PROFILE:
+                workloads = self.workloads(curve)
+            else:
+                workloads = self._share(curve, _TOUR[FAN_CURVE], [FAN_CURVE])
+            if workloads and self.admits(name):
                 core = CoreSystem(name, curve, on or "model", profile, self.multiplier, power)
-                chosen = bool(self.profiles or self.systems)
-                yield core, chosen or bool(on), chosen or name == DEFAULT_PROFILE
+                yield Choice(core, workloads, is_chosen or bool(on))
 
     def _cpu_names(self) -> list[str]:
         if self.on or (self.profiles and not self.kernels):
             return [name for name in ARCHITECTURES if name in self.on]
         return list(ARCHITECTURES)
 
-    def _on_cpus(self, curve: Curve) -> Iterator[tuple[System, bool, bool]]:
-        for on in self._cpu_names():
-            architecture = ARCHITECTURES[on]
-            is_named = bool(self.on or self.systems)
-            on_tour = architecture.is_host or curve.name == _ARM_CURVE
-            if not (is_named or on_tour or self.curve_names or self.kernels):
-                continue
-            kernels = list(filter(architecture.can_run, kernels_for(architecture, curve)))
-            for kernel in kernels:
-                is_fastest = kernel == kernels[0]
-                name = on if is_fastest else f"{on} {kernel}"
-                # Beside --kernel, a CPU's bare name stands for all its builds.
-                names = (name, f"{on} {kernel}", *[on] * bool(self.kernels))
-                if kernel in (self.kernels or kernels) and self.admits(*names):
-                    usual = (
-                        is_named or architecture.is_host or (curve.name, on) == (_ARM_CURVE, _ARM)
-                    )
-                    is_major = bool(self.kernels or self.systems) or (is_fastest and usual)
-                    cpu = CpuSystem(name, curve, on, kernel, self.gt_power or "peer")
-                    yield cpu, is_named, is_major
+    def _builds_on(self, curve: Curve, architecture: Architecture) -> Iterator[Choice]:
+        on, is_named = architecture.name, bool(self.on or self.systems)
+        is_major = is_named or architecture.is_host or (curve.name, on) == (_ARM_CURVE, _ARM)
+        homes = [_ARM_CURVE, FAN_CURVE] if is_major else [_ARM_CURVE]  # FAN_CURVE has HMM
+        kernels = list(filter(architecture.can_run, kernels_for(architecture, curve)))
+        for kernel in kernels:
+            is_fastest = kernel == kernels[0]
+            if self.kernels or self.systems or (is_fastest and is_major):
+                workloads = self.workloads(curve)
+            else:
+                workloads = self._share(curve, ["pairing"], homes)
+            name = on if is_fastest else f"{on} {kernel}"
+            # Beside --kernel, a CPU's bare name stands for all its builds.
+            names = (name, f"{on} {kernel}", on if self.kernels else name)
+            if workloads and kernel in (self.kernels or kernels) and self.admits(*names):
+                cpu = CpuSystem(name, curve, on, kernel, self.gt_power or "peer")
+                yield Choice(cpu, workloads, is_named)
