@@ -48,6 +48,7 @@ class Cpu:
         return _built(self, source)
 
     def run(self, task: Task) -> Answer:
+        self.built(task.source)  # first, as progress displays do not nest
         with activity(f"Running {self}"):
             fault, taken, *words = array("I", self._launch(task, "run"))
         return Answer(from_words(words, self.integer_words), Fault(fault), taken)

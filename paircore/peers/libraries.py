@@ -21,7 +21,7 @@ _RUST, _GO = Path(__file__).with_name("rust"), Path(__file__).with_name("go")
 _GO_CURVE = "bn254"  # the one that main.go imports
 _RETRY_SECONDS = 3600
 _HOW_TO_GET = {
-    "cargo": "install Rust 1.80 or later (https://rustup.rs)",
+    "cargo": "install Rust (https://rustup.rs)",
     "cmake": "install CMake (Debian: sudo apt-get install cmake)",
     "go": "install Go (https://go.dev/dl)",
 }
@@ -57,9 +57,9 @@ class Peer:
                 with activity(f"Building {self.name} {self.version}, once"):
                     self.build(self, builder, scratch, folder)
             except ToolError as error:
-                advice = f"{error}\n  --system {self.name} tries the build again"
-                failure.write_text(advice, encoding="utf-8")
-                raise
+                report = f"{error}\n  To build it again within the hour, use --system {self.name}."
+                failure.write_text(report, encoding="utf-8")
+                raise ToolError(report) from None
             shutil.rmtree(scratch)
 
         return cached(f"peer-{self.name}", [platform.machine(), self.sources], build)
