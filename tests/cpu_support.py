@@ -11,6 +11,7 @@ from paircore.backends.tools import SOURCE_ROOT
 from paircore.errors import ToolError
 
 FIRMWARE = SOURCE_ROOT / "firmware"
+DRIVERS = Path(__file__).parent / "c"
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic")
 
 

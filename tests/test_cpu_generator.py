@@ -3,11 +3,10 @@
 from array import array
 from dataclasses import replace
 from io import BytesIO
-from pathlib import Path
 from random import Random
 
 import pytest
-from cpu_support import FIRMWARE, build_program, require_cpu, run_program
+from cpu_support import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 from pairing_jobs import generators, pairing_job
 from random_sources import INPUTS, random_source
 
@@ -27,7 +26,6 @@ from paircore.curves import built_in_curves, curve_named
 from paircore.microcode.design import Design
 from paircore.microcode.pairings import pairing_program
 
-DRIVERS = Path(__file__).parent / "c"
 UNWRITTEN = 0xFE  # what -ftrivial-auto-var-init=pattern fills locals with
 
 

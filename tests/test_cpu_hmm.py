@@ -2,11 +2,10 @@
 
 import struct
 from itertools import cycle, product
-from pathlib import Path
 from random import Random
 
 import pytest
-from cpu_support import FIRMWARE, build_program, require_cpu, run_program
+from cpu_support import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 
 from paircore.api.pairing import pair
 from paircore.cpu.hmm import LOW_BOUND, MAX_GAIN, OFFSET_LIMIT, TOP_BOUND, HmmFormat, suits
@@ -40,7 +39,7 @@ def test_results_are_exact_and_within_the_bounds(cpu, seed, tmp_path):
     architecture, form, random = require_cpu(cpu), HmmFormat(seed), Random(seed)
     p = form.p
     (tmp_path / "pc_prime.h").write_text(header(Prime(p, 64).defines() | form.defines()))
-    sources = (Path(__file__).with_name("hmm_driver.c"), FIRMWARE / "hmm.c")
+    sources = (DRIVERS / "hmm_driver.c", FIRMWARE / "hmm.c")
     program = build_program(architecture, tmp_path, "-O2", *TRAP, *sources)
 
     half = MAX_GAIN // 2

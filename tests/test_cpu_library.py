@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cpu_support import STRICT, build_program, require_cpu, run_program
+from cpu_support import DRIVERS, STRICT, build_program, require_cpu, run_program
 from test_deployed_curves import case_named
 from test_vectors import only_pair, vectors
 
@@ -22,7 +22,6 @@ from paircore.microcode.options import Option
 from paircore.microcode.pairings import pairing_program
 
 CURVE = "bn254n"
-DRIVERS = Path(__file__).parent / "c"
 ADX_ABSENT, ADX_PRESENT = "1", "2"
 
 
@@ -114,9 +113,10 @@ def test_on_arm_the_instruction_count_does_not_depend_on_the_points(on, kernel):
     ("curve", "on", "kernel", "adx"),
     [
         (CURVE, "x86-64", "asm", ADX_PRESENT),
-        (CURVE, "x86-64", "asm", ADX_ABSENT),
         (CURVE, "x86", "asm", ""),
-        ("bls12-381", "x86-64", "asm", ADX_PRESENT),
+        pytest.param(CURVE, "x86-64", "asm", ADX_ABSENT, marks=pytest.mark.slow),
+        pytest.param("bls12-381", "x86-64", "asm", ADX_PRESENT, marks=pytest.mark.slow),
+        pytest.param("bn258", "x86-64", "hmm", "", marks=pytest.mark.slow),
         pytest.param(CURVE, "x86", "portable", "", marks=pytest.mark.slow),
         pytest.param(CURVE, "aarch64", "asm", "", marks=pytest.mark.slow),
     ],

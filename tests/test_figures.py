@@ -46,7 +46,7 @@ def test_synthesis_is_no_worse_than_documented(key, capsys):
     assert "Fan et al." in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("key", [key for key in TARGETS if key in RECORDED], ids="-".join)
+@pytest.mark.parametrize("key", TARGETS, ids="-".join)
 def test_the_recorded_figures_meet_their_targets(key):
     row, (cycles, kge, mhz) = RECORDED[key], TARGETS[key]
     assert row.cycles <= (cycles or row.cycles)

@@ -6,14 +6,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from cpu_support import FIRMWARE, build_program, require_cpu, run_program
+from cpu_support import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 from sympy import nextprime, prevprime
 
 from paircore.backends.cpus import ARCHITECTURES
 from paircore.cpu.prime import Prime, header
 from paircore.curves import built_in_curves
 
-TESTS = Path(__file__).parent
 GENERATORS = {"x86": "x86", "armv7": "armv7", "neon": "armv7", "aarch64": "aarch64"}
 KERNELS = ("multiply", "reduce", "montgomery")
 TOP_LIMB_LIMIT = 1 << 28  # of what `reduce` takes
@@ -81,7 +80,7 @@ def check_kernels(cpu: str, generator: str | None, p: int, folder: Path) -> None
     if generator:
         kernels = folder / "kernels.S"
         kernels.write_text(import_module(f"paircore.cpu.assembly.{generator}").source(prime))
-    program = build_program(architecture, folder, "-O2", TESTS / "kernel_driver.c", kernels)
+    program = build_program(architecture, folder, "-O2", DRIVERS / "kernel_driver.c", kernels)
 
     limb = prime.limb_bits // 8
     for kernel in KERNELS:
@@ -102,7 +101,7 @@ def check_inverse(cpu: str, p: int, folder: Path) -> None:
     architecture = require_cpu(cpu)
     prime = Prime(p, architecture.limb_bits)
     (folder / "pc_prime.h").write_text(header(prime.defines()))
-    sources = (TESTS / "inverse_driver.c", FIRMWARE / "inverse.c")
+    sources = (DRIVERS / "inverse_driver.c", FIRMWARE / "inverse.c")
     program = build_program(architecture, folder, "-O2", *sources)
 
     random = Random(p)

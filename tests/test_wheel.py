@@ -24,7 +24,9 @@ def wheel(tmp_path_factory):
 
 
 def test_the_wheel_carries_every_source_and_data_file(wheel):
-    prefixes = {"paircore": ""} | dict.fromkeys(("rtl", "model", "sim"), "paircore/sources/")
+    prefixes = {"paircore": ""} | dict.fromkeys(
+        ("rtl", "model", "sim", "firmware"), "paircore/sources/"
+    )
     wanted = {
         prefix + path.relative_to(SOURCE_ROOT).as_posix()
         for folder, prefix in prefixes.items()

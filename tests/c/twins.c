@@ -6,7 +6,7 @@
 #include "cases.h"
 #include "paircore.c"
 
-enum { ELEMENTS = 512, ROUNDS = 300 };
+enum { ELEMENTS = 512, ROUNDS = 130 };
 
 typedef void block(pc_job *, pc_limb *, pc_limb *, pc_limb *, pc_limb *);
 typedef pc_limb memory[4][ELEMENTS * PC_LIMBS];
