@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from paircore.compiler.image import Image, Note
-from paircore.compiler.replay import Step, replay
+from paircore.compiler.replay import Step, Stretch, stretches
 from paircore.errors import MismatchError
 from paircore.machine import Machine
 from paircore.machine.arithmetic import Arithmetic, Bounds, scaled
@@ -43,28 +43,22 @@ def check_image(image: Image, machine: Machine) -> None:
     for entry in range(len(image.entries)):
         for job in {(0, 0), (chunk + 1, options)}:
             checker = _Checker(image, machine)
-            for step in replay(image, machine, entry, *job):
-                note = image.notes[step.pc]
-                try:
-                    checker.issue(step, note)
-                except _ViolationError as violation:
-                    where = f"address {step.pc}, in {note.routine}"
-                    raise MismatchError(f"the image is unsound at {where}: {violation}") from None
+            for stretch in stretches(image, machine, entry, *job):
+                checker.run(stretch)
 
 
 @dataclass(frozen=True)
 class _Content:
     name: str
     block: int
-    bounds: Bounds
 
 
 @cache
-def _stored(arithmetic: Arithmetic, loose: Bounds) -> Bounds:
+def _require_storable(arithmetic: Arithmetic, loose: Bounds) -> None:
+    """So a register may be taken to hold anything within the stored bounds."""
     _require(_within(loose, arithmetic.loose_bounds), "the result overflows the normaliser")
     stored = arithmetic.normalised_bounds(loose)
     _require(_within(stored, arithmetic.stored_bounds), "the result overflows a register")
-    return stored
 
 
 @cache
@@ -81,6 +75,11 @@ def _within(bounds: Bounds, limits: Bounds) -> bool:
     return all(map(int.__le__, bounds, limits))
 
 
+def _uses_io(step: Step) -> bool:
+    is_io = Opcode.GETFLAG <= step.instruction.opcode < Opcode.CALL
+    return is_io or any(source.bank is Bank.LIMB for source in step.sources)
+
+
 class _Checker:
     def __init__(self, image: Image, machine: Machine) -> None:
         self._image, self._profile = image, machine.profile
@@ -92,8 +91,23 @@ class _Checker:
         self._received = False  # the IO buffer holds the host's integer
         self._coefficients: list[int] = []  # bounds of those taken in by HORNER, highest first
         self._range = (0, 0)  # of the integer that they make
+        self._passed: set[int] = set()
 
-    def issue(self, step: Step, note: Note) -> None:
+    def run(self, stretch: Stretch) -> None:
+        """Registers stay written and the flag stays set, so plain arithmetic needs one pass."""
+        if id(stretch) in self._passed:
+            return
+        for step in stretch:
+            note = self._image.notes[step.pc]
+            try:
+                self._issue(step, note)
+            except _ViolationError as violation:
+                where = f"address {step.pc}, in {note.routine}"
+                raise MismatchError(f"the image is unsound at {where}: {violation}") from None
+        if not any(map(_uses_io, stretch)):
+            self._passed.add(id(stretch))
+
+    def _issue(self, step: Step, note: Note) -> None:
         this = step.instruction
         _require(step.depth <= self._profile.call_depth, "the call stack overflows")
         _require(len(note.reads) == len(step.sources), "it reads other operands than were meant")
@@ -114,8 +128,8 @@ class _Checker:
         if this.writes:
             inside = step.dst.bank is Bank.ABSOLUTE and step.dst.offset < self._profile.registers
             _require(inside, "it writes outside the register file")
-            bounds = _stored(self._arithmetic, loose)
-            self._registers[step.dst.offset] = _Content(note.result, self._block, bounds)
+            _require_storable(self._arithmetic, loose)
+            self._registers[step.dst.offset] = _Content(note.result, self._block)
 
     def _read(self, operand: Operand, meant: str) -> Bounds:
         arithmetic = self._arithmetic
@@ -132,7 +146,7 @@ class _Checker:
         is_local = content.block == self._block
         intact = is_local and content.name == meant if meant[0] == "%" else not is_local
         _require(intact, f"register {operand.offset} does not hold {meant}")
-        return content.bounds
+        return arithmetic.stored_bounds
 
     def _sum(self, step: Step, values: list[Bounds]) -> Bounds:
         this = step.instruction

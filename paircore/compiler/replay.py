@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from paircore.compiler.image import Image
 from paircore.machine import Machine
@@ -29,8 +30,19 @@ class Step:
     depth: int
 
 
+Stretch = tuple[Step, ...]
+
+
 def replay(image: Image, machine: Machine, entry: int, items: int, options: int) -> Iterator[Step]:
     """Every instruction of a job that meets no fault, up to and including its HALT."""
+    for stretch in stretches(image, machine, entry, items, options):
+        yield from stretch
+
+
+def stretches(
+    image: Image, machine: Machine, entry: int, items: int, options: int
+) -> Iterator[Stretch]:
+    """The same, cut after each control instruction. A stretch met again is the same object."""
     code = [machine.encoding.decode(word) for word in image.words]
     stack = [Activation(0, Repeat.TIMES, 1, [0, 0, 0])]
     pc, chunk = ENTRY_STRIDE * entry, 0
@@ -41,10 +53,23 @@ def replay(image: Image, machine: Machine, entry: int, items: int, options: int)
         base = stack[-1].pointers[operand.bank - Bank.POINTER0]
         return Operand(Bank.ABSOLUTE, base + operand.offset)
 
+    def straight_on(start: int) -> Iterator[Step]:
+        for at in count(start):
+            this = code[at]
+            yield Step(
+                at, this, tuple(map(absolute, this.sources)), absolute(this.dst), len(stack) - 1
+            )
+            if this.opcode >= Opcode.CALL:
+                return
+
+    known: dict[tuple[int, ...], Stretch] = {}
     while True:
-        this, frame = code[pc], stack[-1]
-        yield Step(pc, this, tuple(map(absolute, this.sources)), absolute(this.dst), len(stack) - 1)
-        pc += 1
+        frame = stack[-1]
+        key = (pc, len(stack), *frame.pointers)
+        if key not in known:
+            known[key] = tuple(straight_on(pc))
+        yield known[key]
+        this, pc = known[key][-1].instruction, known[key][-1].pc + 1
         if this.opcode is Opcode.HALT:
             return
         if this.opcode is Opcode.TAKE and this.mode & TakeMode.FIXED:
