@@ -27,7 +27,7 @@ from paircore.microcode.operations import (
     halves_program,
 )
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS, pairing_program, pairings_on
+from paircore.microcode.pairings import PAIRINGS, pairing_program, pairings_on, program_for
 from paircore.peers.driver import Request
 
 MANY = 20  # pairs in the batches and products of Acar et al.
@@ -79,7 +79,7 @@ def _request(operation: str, count: int = 1) -> Callable[[Curve], Request]:
 def _pairings(name: str, entry: str, count: int, coordinates: str = COORDINATES[0]) -> Workload:
     def task(target: Target) -> Task:
         stream = _pair_stream(target, samples.pairs(target.design.curve, count))
-        return stream.task(pairing_program, entry, count, ())
+        return stream.task(program_for(target.design, count), entry, count, ())
 
     on_peers = (entry, coordinates) == (_PRODUCT, COORDINATES[0])
     return Workload(
