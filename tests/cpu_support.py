@@ -1,5 +1,6 @@
 """For tests that build and run programs for the CPUs."""
 
+import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,13 +17,18 @@ STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic")
 
 
 def require_cpu(name: str, *, emulator: bool = False) -> Architecture:
-    """Skips the test if a tool is missing. `emulator` asks for QEMU even on the CPU itself."""
+    """Skips the test if a tool is missing, except in CI.
+
+    `emulator` asks for QEMU even on the CPU itself.
+    """
     architecture = ARCHITECTURES[name]
     try:
         architecture.tool("cc")
         if emulator or architecture.is_emulated:
             architecture.qemu()
     except ToolError as error:
+        if os.environ.get("PAIRCORE_REQUIRE_CPUS"):
+            raise
         pytest.skip(str(error))
     return architecture
 

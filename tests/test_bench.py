@@ -168,7 +168,7 @@ def test_filters_choose_the_systems():
     assert planned("bn258", on=["x86"], kernels=["portable"]).keys() == {"x86 portable"}
     assert planned("bn254", curve_names=["bn254"])["compact"] == ["pairing", "ate", "r-ate"]
     assert planned("bn254n")["armv7 portable"] == ["pairing"]
-    assert f"{HOST} hmm" in planned("bn258")
+    assert "aarch64 hmm" in planned("bn258", on=["aarch64"])
     assert set(planned("bn254n")["armv7"]) > FIELD_OPERATIONS.keys()
 
 

@@ -3,28 +3,29 @@
 from array import array
 from dataclasses import replace
 from io import BytesIO
+from itertools import count
 from random import Random
 
 import pytest
 from cpu_support import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 from pairing_jobs import generators, pairing_job
 from random_sources import INPUTS, random_source
+from sympy import isprime
 
-from paircore.api.configuration import choose_target, configure
+from paircore.api.configuration import choose_target
 from paircore.backends import library
-from paircore.backends.cpu import Cpu
-from paircore.backends.images import pairing_rom
 from paircore.backends.sources import write_model
 from paircore.backends.target import Task, from_words, to_words
 from paircore.compiler import ir
+from paircore.compiler import trace as t
 from paircore.compiler.interpret import Interpreter
 from paircore.cpu import horner
 from paircore.cpu.montgomery import MontgomeryProgram
 from paircore.cpu.prime import Prime
 from paircore.cpu.reductions import fewest_reductions
-from paircore.curves import built_in_curves, curve_named
-from paircore.microcode.design import Design
+from paircore.curves import BN, built_in_curves, curve_named
 from paircore.microcode.pairings import pairing_program
+from paircore.microcode.tower import Fp12
 
 UNWRITTEN = 0xFE  # what -ftrivial-auto-var-init=pattern fills locals with
 
@@ -72,6 +73,30 @@ def test_random_source_runs_as_it_is_interpreted(name, on, seeds, monkeypatch, t
             assert cpu.run(Task(source, entry, words, options=options)).numbers == expected, entry
 
 
+@pytest.mark.parametrize("bits", [574, 638])
+def test_the_longest_numbers_fit_the_registers_of_x86_64(bits, monkeypatch, tmp_path):
+    """No built-in curve has nine or ten limbs. Any seed that gives a prime will do here."""
+    require_cpu("x86-64")
+    monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path))
+    seed = next(z for z in count(1 << (bits - 6) // 4) if isprime(BN.p(z)))
+    curve, rng = replace(curve_named("bn254b" if bits == 574 else "bn254"), seed=seed), Random(bits)
+    assert Prime(curve.p, 64).limbs == bits // 64 + 1
+
+    def main():
+        x = Fp12.of([t.receive().with_upper(t.receive()) for _ in range(6)])
+        for word in x * x.cyclotomic_square(tripled=False):
+            t.send(word)
+            t.send(word.im())
+
+    def source(design):
+        return design.trace({"main": main})
+
+    cpu = choose_target(curve, "x86-64")
+    for numbers in [curve.p - 1] * 12, [rng.randrange(curve.p) for _ in range(12)]:
+        answer = cpu.run(Task(source, "main", to_words(numbers, cpu.integer_words)))
+        assert answer.numbers == Interpreter(source(cpu.design), numbers).run("main")
+
+
 @pytest.mark.parametrize(
     "name", [c.name if c.name == "bls12-381" else slow(c.name) for c in built_in_curves()]
 )
@@ -107,15 +132,15 @@ def test_each_assembly_block_equals_its_c_twin_at_the_carry_edges(name, tmp_path
     assert run_program(architecture, [program], b"").split() == [b"agreed", b"%d" % blocks]
 
 
-def returns_on_the_model(machine, job, folder):
+def returns_on_the_model(core, job, folder):
     """Each routine that returns, and the first words behind its three pointers."""
+    architecture, machine, rom = require_cpu("x86-64"), core.machine, core.rom(pairing_program)
     sources = write_model(machine, folder)
-    architecture, rom = require_cpu("x86-64"), pairing_rom(machine)
     program = build_program(architecture, folder, "-O2", "-Imodel", DRIVERS / "returns.c", *sources)
     words = array("I", [job.entry, job.options, job.items, len(job.words), *job.words])
     command = [program, rom.folder / "program.hex", rom.folder / "constants.hex"]
     stream = BytesIO(run_program(architecture, command, words.tobytes()))
-    (size, count), arithmetic = array("I", stream.read(8)), machine.arithmetic
+    (size, shown), arithmetic = array("I", stream.read(8)), machine.arithmetic
 
     def element():
         raw = (stream.read(size) for _ in range(arithmetic.coefficients))
@@ -123,7 +148,7 @@ def returns_on_the_model(machine, job, folder):
 
     while pc := stream.read(4):
         name = rom.image.notes[int.from_bytes(pc, "little")].routine
-        yield name, [[element() for _ in range(2 * count)] for _ in range(3)]
+        yield name, [[element() for _ in range(2 * shown)] for _ in range(3)]
 
 
 def returns_on_the_cpu(cpu, job, folder):
@@ -151,15 +176,14 @@ def returns_on_the_cpu(cpu, job, folder):
         )
 
 
-@pytest.mark.parametrize("name", ["bn258", slow("bls12-381")])
-def test_every_subroutine_returns_what_it_does_on_the_model(name, tmp_path):
-    machine = configure(name)
-    cpu = replace(choose_target(name, "x86-64"), design=Design.of(machine))
-    assert isinstance(cpu, Cpu)
+@pytest.mark.parametrize(("name", "squaring"), [("bn258", "full"), slow("bls12-381", "compressed")])
+def test_every_subroutine_returns_what_it_does_on_the_model(name, squaring, tmp_path):
+    core = choose_target(name, "model", squaring=squaring)
+    cpu, machine = replace(choose_target(name, "x86-64"), design=core.design), core.machine
     job = pairing_job(machine, [generators(machine)] * 2)
     for folder in ("core", "cpu"):
         (tmp_path / folder).mkdir()
-    on_the_model = returns_on_the_model(machine, job, tmp_path / "core")
+    on_the_model = returns_on_the_model(core, job, tmp_path / "core")
     # Each back end has its own way to invert.
     expected = (each for each in on_the_model if not each[0].startswith("fp_inverse"))
     found, compared = returns_on_the_cpu(cpu, job, tmp_path / "cpu"), 0

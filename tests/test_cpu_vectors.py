@@ -8,8 +8,8 @@ from test_precompiles import balanced
 from test_vectors import NOT_IN_THE_ROM, flaw, only_pair, refusal, vectors
 
 from paircore import InputError, check, groth16, pair, precompute
-from paircore.backends.cpu import kernels_for
 from paircore.backends.cpus import ARCHITECTURES
+from paircore.backends.library import kernels_for
 from paircore.cli import main
 from paircore.curves import curve_named
 
@@ -38,6 +38,21 @@ def test_every_case_and_every_refusal_holds(curve, on, kernel):
     for entry in vectors(curve)["refused"]:
         cause = flaw(curve_named(curve), only_pair(entry))
         assert f"pairs[0].{cause}" in refusal(entry, **choices), entry["name"]
+
+
+@pytest.mark.parametrize("on", CPUS)
+def test_affine_coordinates_give_the_same_answers_and_refusals(on):
+    require_cpu(on)
+    choices = {"curve": "bn254n", "on": on, "coordinates": "affine"}
+    for case in vectors("bn254n")["cases"]:
+        if case["pairing"] not in NOT_IN_THE_ROM:
+            assert pair(case, **choices).gt == numbers(case["gt"]), case["name"]
+    cases = [case_named("bn254n", name) for name in ("random", "q at infinity", "generators")] * 4
+    pairs = list(map(only_pair, cases))
+    assert pair(pairs, each=True, **choices).gts == tuple(numbers(case["gt"]) for case in cases)
+    for bad in map(only_pair, vectors("bn254n")["refused"]):
+        message = refusal([*pairs, bad], each=True, **choices)
+        assert f"pairs[12].{flaw(curve_named('bn254n'), bad)}" in message
 
 
 def test_a_bad_pair_is_named_in_any_chunk_and_the_first_fault_wins():

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paircore.backends.cpu import STORAGE_WORDS, Cpu, kernels_for
+from paircore.backends.cpu import STORAGE_WORDS, Cpu
 from paircore.backends.cpus import ARCHITECTURES
+from paircore.backends.library import kernels_for
 from paircore.backends.simulate import SIMULATORS, Core
 from paircore.curves import DEFAULT_CURVE, Curve
 from paircore.errors import InputError

@@ -50,10 +50,15 @@ class Software:
     mhz: float
     gt_power: str
     cycles: Mapping[str, float]
+    prints_times: bool = False  # and not cycles
 
 
 def _acar(fields: Sequence[Sequence[float]], pairings: Sequence[float]) -> dict[str, float]:
-    """Their ARM rows: microseconds in each field, and milliseconds per pairing, at 1 GHz."""
+    """Their ARM rows: microseconds in each field, and milliseconds per pairing, at 1 GHz.
+
+    On bn254n, our copy of the paper cuts off digits of six inversions and Fp12 operations. They are
+    restored from its I/M ratios and from the quotation in Sanchez et al.
+    """
     cycles: dict[str, float] = {
         f"{field}-{operation}": round(time * 1e3)
         for field, row in zip(("fp", "fp2", "fp6", "fp12"), fields, strict=True)
@@ -96,6 +101,7 @@ SOFTWARE = (
             ],
             (55.19, 51.01, 50.71, 46.06, 17.44, 12.72, 24.69),
         ),
+        prints_times=True,
     ),
     Software(
         "Acar et al., Cortex-A9",
@@ -111,9 +117,10 @@ SOFTWARE = (
             ],
             (195.56, 184.28, 183.54, 167.83, 62.33, 46.50, 86.75),
         ),
+        prints_times=True,
     ),
     Software(
-        "Acar et al., Core 2",
+        "Acar et al., Core 2 x86-64",
         "bn254n",
         2400,
         "exact",

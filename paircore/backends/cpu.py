@@ -9,19 +9,17 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from paircore.backends import library
+from paircore.backends import cpus, library
 from paircore.backends.cache import cached
 from paircore.backends.cpus import Architecture
 from paircore.backends.images import COMPILER
-from paircore.backends.library import kernels_for
+from paircore.backends.instructions import executed_instructions
 from paircore.backends.progress import activity
 from paircore.backends.target import Answer, Task, from_words
 from paircore.cpu import prime
 from paircore.errors import ToolError
 from paircore.machine.isa import Fault
 from paircore.microcode.design import Design, Source
-
-__all__ = ["STORAGE_WORDS", "Cpu", "kernels_for"]
 
 STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within 32 KB of stack
 
@@ -45,6 +43,8 @@ class Cpu:
 
     def built(self, source: Source) -> Path:
         """The folder with the library, its sources and its runner."""
+        if not _built(self, source).is_dir():  # the cache may be deleted at any time
+            _built.cache_clear()
         return _built(self, source)
 
     def run(self, task: Task) -> Answer:
@@ -59,8 +59,6 @@ class Cpu:
 
     def instructions(self, task: Task) -> int:
         """Executed by one run, under emulation."""
-        from paircore.backends.instructions import executed_instructions
-
         runner, job = self.built(task.source) / _RUNNER, self._job(task)
         none, one = (
             executed_instructions(self.architecture, [runner, "repeat", times], job)
@@ -112,5 +110,6 @@ def _built(cpu: Cpu, source: Source) -> Path:
                 cwd=folder,
             )
 
-    files = (*COMPILER, Path(prime.__file__).parent, library.FIRMWARE, Path(library.__file__))
+    recipes = map(Path, (__file__, library.__file__, cpus.__file__))
+    files = (*COMPILER, Path(prime.__file__).parent, library.FIRMWARE, *recipes)
     return cached("cpu", [compiler.identity, source.__name__, repr(cpu), *files], build)

@@ -28,11 +28,13 @@ _FIGURES = {
     "mhz": "MHz",
     "code_bytes": "code",
     "stack_bytes": "stack",
+    "derived": "derived",
 }
 _NOTES = {
     "pairs": "Figures are for the whole job. Only eip197, eip2537 and groth16 validate points.",
     "instructions": "Instructions are those executed under emulation: not cycles, and not time.",
     "kge": "Our area and clock are recorded from `paircore synth`: pre-layout.",
+    "derived": "Derived: from the paper's clock, and x20 from its figure for one pairing.",
     "code_bytes": "Code and stack are in bytes.",
 }
 
@@ -77,6 +79,12 @@ _NOTES = {
     "--gt-power",
     type=click.Choice(GT_POWERS, case_sensitive=False),
     help="Default: exact on the core, as in its papers, and peer on CPUs, as in the peers.",
+)
+@click.option(
+    "--no-validate",
+    is_flag=True,
+    expose_value=False,
+    help="Changes nothing: pairings are timed without validation, and checks with it.",
 )
 @click.option(
     "--rounds",

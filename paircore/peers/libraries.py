@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from paircore.backends.cache import cache_root, cached
+from paircore.backends.cpus import host_extensions
 from paircore.backends.progress import activity
 from paircore.backends.tools import Tool, find_tool
 from paircore.errors import ToolError
@@ -62,7 +63,8 @@ class Peer:
                 raise ToolError(report) from None
             shutil.rmtree(scratch)
 
-        return cached(f"peer-{self.name}", [platform.machine(), self.sources], build)
+        host = (platform.machine(), *sorted(host_extensions()))
+        return cached(f"peer-{self.name}", [*host, self.sources], build)
 
 
 def _build_crate(crate: str, peer: Peer, cargo: Tool, scratch: Path, folder: Path) -> None:

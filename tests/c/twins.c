@@ -21,10 +21,12 @@ static int within_bounds(const pc_limb *element) {
     return element[i] <= stored[i];
 }
 
-static void run(block *function, memory m) {
+/* Returns what the block did to its job. */
+static pc_limb run(block *function, memory m) {
     paircore_job host = {0};
     pc_job job = {.host = &host};
     function(&job, m[0], m[1], m[2], m[3]);
+    return job.flag ^ job.fault;
 }
 
 int main(void) {
@@ -41,9 +43,8 @@ int main(void) {
             static memory before;
             memcpy(before, ours, sizeof ours);
             memcpy(theirs, ours, sizeof ours);
-            run(blocks[n][0], ours);
-            run(blocks[n][1], theirs);
-            int good = !memcmp(ours, theirs, sizeof ours);
+            int good = run(blocks[n][0], ours) == run(blocks[n][1], theirs);
+            good &= !memcmp(ours, theirs, sizeof ours);
             for (size_t i = 0; i < 4 * 64; i++)
                 good &= within_bounds(&ours[i % 4][i / 4 * PC_LIMBS]);
             if (!good) return printf("block %zu fails in round %zu\n", n, round) < 0;

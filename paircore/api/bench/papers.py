@@ -6,7 +6,14 @@ from collections.abc import Iterator
 
 from paircore.api.bench.rows import BenchRow, CountRow
 from paircore.api.bench.workloads import WORKLOADS
-from paircore.api.published import ASICS, BEUCHAT_COUNTS, BEUCHAT_CURVE, FAN_CURVE, SOFTWARE
+from paircore.api.published import (
+    ASICS,
+    BEUCHAT_COUNTS,
+    BEUCHAT_CURVE,
+    FAN_CURVE,
+    SOFTWARE,
+    Software,
+)
 
 PUBLISHED = "published"
 AUTHORS = tuple(dict.fromkeys([each.system for each in ASICS] + [each.system for each in SOFTWARE]))
@@ -34,7 +41,13 @@ def published_rows(curve: str) -> Iterator[BenchRow]:
                 pairs=WORKLOADS[name].pairs,
                 gt_power=WORKLOADS[name].power(paper.gt_power),
                 mhz=paper.mhz,
+                derived=_derived(paper, WORKLOADS[name].pairs or 1),
             )
+
+
+def _derived(paper: Software, pairs: int) -> str:
+    """The papers give figures for one pairing, and the rows for the whole job."""
+    return ("cycles" if paper.prints_times else "us") + f", x{pairs}" * (pairs > 1)
 
 
 def published_counts(curve: str) -> list[CountRow]:

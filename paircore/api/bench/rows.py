@@ -23,6 +23,7 @@ class BenchRow:
     kge: float | None = None
     mhz: float | None = None
     version: str | None = None  # of a peer
+    derived: str | None = None  # what we worked out from a paper's figures
 
 
 @dataclass(frozen=True)

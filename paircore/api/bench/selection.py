@@ -14,8 +14,8 @@ from paircore.api.bench.workloads import HALVES, WORKLOADS, Workload
 from paircore.api.configuration import BACK_ENDS, KERNELS, chosen_curve, require_choice
 from paircore.api.pairing import GT_POWERS
 from paircore.api.published import BEUCHAT_CURVE, FAN_CURVE
-from paircore.backends.cpu import kernels_for
 from paircore.backends.cpus import ARCHITECTURES, Architecture
+from paircore.backends.library import kernels_for
 from paircore.backends.simulate import SIMULATORS
 from paircore.curves import Curve, built_in_curves, curve_named
 from paircore.errors import InputError
