@@ -26,6 +26,7 @@ std::unique_ptr<VerilatedContext> context;
 std::unique_ptr<Vpc_sim_top> rtl;
 pc_core model;
 uint64_t cycle; // of the job
+unsigned routine_start[PC_PROGRAM_WORDS];
 #if VM_TRACE
 std::unique_ptr<VerilatedFstC> waves;
 #endif
@@ -108,6 +109,11 @@ void device_open(const pc_rom *rom, [[maybe_unused]] const char *waves_path) {
         waves->open(waves_path);
     }
 #endif
+    for (unsigned pc = 1; pc < PC_PROGRAM_WORDS; pc++) {
+        unsigned before = rom->program[pc - 1].opcode;
+        bool starts = before == PC_OP_RETURN || before == PC_OP_HALT;
+        routine_start[pc] = starts ? pc : routine_start[pc - 1];
+    }
     pc_core_reset(&model, rom);
     rtl->start_i = rtl->rst_ni = 0;
     half_cycle(false);
@@ -124,6 +130,7 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
     rtl->in_valid_i = in->in_valid;
     rtl->in_data_i = in->in_data;
     rtl->out_ready_i = in->out_ready;
+    rtl->routine_i = routine_start[rtl->pc_o];
     half_cycle(false);
     out->busy = rtl->busy_o;
     out->done = rtl->done_o;

@@ -20,6 +20,9 @@ module pc_sim_top
   input  logic                  out_ready_i,
   output logic [IoWordBits-1:0] out_data_o,
 
+  // For the waves alone: where the running routine starts, so that its name stays in place.
+  input  pc_t                   routine_i,
+
   output pc_t                   pc_o,
   output logic [OpcodeBits-1:0] opcode_o,
   output logic                  write_o,
@@ -28,6 +31,8 @@ module pc_sim_top
   output slice_t                write_data_o
 );
   paircore u_core (.*);
+
+  wire unused_routine = ^routine_i;
 
   assign pc_o            = u_core.u_controller.u_sequencer.pc_q;
   assign opcode_o        = u_core.instruction.opcode;

@@ -224,3 +224,11 @@ def test_list_and_show(capsys):
     assert main(["curve", "show", "BLS12_381", "--json"]) == 0
     shown = json.loads(capsys.readouterr().out)
     assert (shown["p_bits"], shown["r_bits"], shown["twist"]) == (381, 255, "M")
+
+
+def test_an_invisible_character_in_a_curve_file_is_named(tmp_path):
+    built_in = Path(paircore.curves.__file__).with_name("data") / "bn254.json"
+    path = tmp_path / "mine.json"
+    path.write_text(json.dumps(json.loads(built_in.read_text()) | {"security": "100\xa0bits"}))
+    with pytest.raises(InputError, match=r"security: has the invisible character U\+00A0"):
+        load_curve(path)

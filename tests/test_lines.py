@@ -10,6 +10,7 @@ from test_vectors import vectors
 from paircore import InputError, pair, precompute
 from paircore.curves import curve_named
 from paircore.formats import Pair
+from paircore.formats.lines import read_lines
 
 STORED = Path(__file__).parent / "stored/lines-v1.json"  # of bn254n's generator; never rewrite it
 MODEL = {"curve": "bn254n", "on": "model"}
@@ -85,6 +86,12 @@ def test_a_changed_file_is_refused(change, cause, tmp_path):
     path.write_text(json.dumps(file))
     with pytest.raises(InputError, match=cause):
         pair(lines=path, on="model")
+
+
+def test_a_version_in_quotes_is_that_version(tmp_path):
+    path = tmp_path / "lines.json"
+    path.write_text(json.dumps(json.loads(STORED.read_text()) | {"version": "1"}))
+    assert read_lines(path).table == read_lines(STORED).table
 
 
 def test_lines_are_for_one_curve_and_one_pairing():

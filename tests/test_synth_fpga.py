@@ -85,7 +85,7 @@ def test_a_toy_becomes_a_bitstream(toy):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("profile", "least_mhz"), [("compact", 50), ("fast", 25)])
+@pytest.mark.parametrize(("profile", "least_mhz"), [("compact", 50), ("fast", 42)])
 def test_the_core_is_routed_on_the_ecp5(profile, least_mhz):
     require("yosys", "nextpnr-ecp5")
     report = fpga.synthesise_fpga(pairing_rom(configure(profile=profile)), "ecp5")

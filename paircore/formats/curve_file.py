@@ -135,8 +135,10 @@ def checked_name(value: object, place: Place) -> str:
 
 
 def _text(value: object, place: Place) -> str:
-    if not isinstance(value, str) or not value.strip().isprintable():
+    if not isinstance(value, str):
         raise place.refusal(f"{describe(value)}; expected one line of text in quotes")
+    if odd := [character for character in value.strip() if not character.isprintable()]:
+        raise place.refusal(f"has the invisible character U+{ord(odd[0]):04X}; remove it")
     return value.strip()
 
 

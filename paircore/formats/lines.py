@@ -60,7 +60,7 @@ def read_lines(path: str | Path) -> Lines:
     document, place, reader = read_json(path), Place(source_name(path)), NumberReader()
     if not isinstance(document, Mapping) or not is_lines_file(document):
         raise place.refusal("not a lines file; `paircore precompute` writes one")
-    if document.get("version") != VERSION:
+    if document.get("version") not in (VERSION, str(VERSION)):
         raise place["version"].refusal(f"this release reads version {VERSION} only")
     kinds = {"curve": str, "validated": bool, "sha256": str, "points": list}
     for key, kind in kinds.items():
