@@ -227,7 +227,7 @@ def test_list_and_show(capsys):
 
 
 def test_an_invisible_character_in_a_curve_file_is_named(tmp_path):
-    built_in = Path(paircore.curves.__file__).with_name("data") / "bn254.json"
+    built_in = DATA / "bn254.json"
     path = tmp_path / "mine.json"
     path.write_text(json.dumps(json.loads(built_in.read_text()) | {"security": "100\xa0bits"}))
     with pytest.raises(InputError, match=r"security: has the invisible character U\+00A0"):

@@ -272,8 +272,8 @@ def test_the_core_runs_both_choices_in_constant_time(name, profile):
     assert nothing.gt == ONE
     assert {result.cycles for result in results} == {nothing.cycles}
 
-    case = case_named(name, "product of 21")
-    assert pair(case, on="model", **choices).gt == gt(case)
+    longest = max(vectors(name)["cases"], key=lambda case: len(case["pairs"]))
+    assert pair(longest, on="model", **choices).gt == gt(longest)
 
     count = pairs_in_chunk(Design(curve_named(name), CORE_WORDS, **BOTH), "optimal-ate each") + 1
     pairs = [generators(name)] * count
