@@ -96,11 +96,17 @@ def test_the_halves_make_a_pairing_and_their_counts_are_what_runs(curve):
     assert tuple(numbers) == curve.gt
 
 
+def recorded_on_bn258(multiplier):
+    return [
+        row for row in recorded_figures() if (row.curve, row.multiplier) == ("bn258", multiplier)
+    ]
+
+
 def test_bench_puts_our_cores_beside_the_published_ones():
     result = bench(curve="bn258", on="model", operations=["pairing", "ate", "r-ate"])
     rows = {(row.system, row.operation): row for row in result.rows}
     assert rows["Fan et al.", "r-ate"].source == rows["Kammler et al.", "ate"].source == "published"
-    for recorded in (each for each in recorded_figures() if each.curve == "bn258"):
+    for recorded in recorded_on_bn258("hmm"):
         row = rows[recorded.profile, "pairing"]
         assert (row.source, row.gt_power) == ("simulated", "exact")
         assert row.cycles == pair(profile=recorded.profile, on="model", validate=False).cycles
@@ -109,6 +115,14 @@ def test_bench_puts_our_cores_beside_the_published_ones():
         *parts, total = (each for each in result.subroutines if each.system == recorded.profile)
         assert sum(part.cycles for part in parts) == total.cycles == row.cycles
         assert 0.5 < total.utilisation < 1
+
+
+def test_a_forced_multiplier_has_its_own_area_and_clock():
+    (recorded,) = recorded_on_bn258("montgomery")
+    (row,) = bench(
+        curve="bn258", systems=[recorded.profile], operations=["pairing"], multiplier="montgomery"
+    ).rows
+    assert (row.cycles, row.kge, row.mhz) == (recorded.cycles, recorded.kge, recorded.mhz)
 
 
 def test_a_profile_file_does_not_borrow_a_namesakes_area(tmp_path):
