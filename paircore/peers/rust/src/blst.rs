@@ -3,7 +3,7 @@
 mod job;
 
 use blst::*;
-use job::{show_verdict, Job};
+use job::{binary, show_verdict, unary, Job};
 use std::{array, ptr, slice};
 
 const LINES: usize = 68;
@@ -64,16 +64,6 @@ fn groth16(p: &[blst_p1_affine], q: &[blst_p2_affine], inputs: &[[u8; 32]]) -> b
         blst_fp_cneg(&mut points[0].y, &p[0].y, true);
     }
     valid(p, q) && is_one(&points, q)
-}
-
-fn binary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T, *const T)) {
-    let mut operands = job.all("field", parse::<T>);
-    let x = operands.remove(0);
-    job.time(x, |x| unsafe { operate(x, x, &operands[0]) }, show);
-}
-
-fn unary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T)) {
-    job.time(job.all("field", parse::<T>).remove(0), |x| unsafe { operate(x, x) }, show);
 }
 
 fn main() {

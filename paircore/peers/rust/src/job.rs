@@ -1,5 +1,6 @@
 //! What the drivers share: their input and their stopwatch. driver.py gives the protocol.
 
+use crate::{parse, show};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -55,6 +56,16 @@ impl Job {
             }
         }
     }
+}
+
+pub fn binary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T, *const T)) {
+    let mut operands = job.all("field", parse::<T>);
+    let x = operands.remove(0);
+    job.time(x, |x| unsafe { operate(x, x, &operands[0]) }, show);
+}
+
+pub fn unary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T)) {
+    job.time(job.all("field", parse::<T>).remove(0), |x| unsafe { operate(x, x) }, show);
 }
 
 pub fn show_verdict(holds: &bool) {

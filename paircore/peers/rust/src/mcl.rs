@@ -2,7 +2,7 @@
 
 mod job;
 
-use job::{show_verdict, Job};
+use job::{binary, show_verdict, unary, Job};
 use mcl_rust::{CurveType, Fp, Fp2, Fr, G1, G2, GT};
 use std::slice;
 
@@ -73,16 +73,6 @@ fn groth16(p: &[G1], q: &[G2], inputs: &[Fr]) -> bool {
     points[3] += &sum;
     G1::neg(&mut points[0], &p[0]);
     valid(p, q) && is_one(&points, q)
-}
-
-fn binary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T, *const T)) {
-    let mut operands = job.all("field", parse::<T>);
-    let x = operands.remove(0);
-    job.time(x, |x| unsafe { operate(x, x, &operands[0]) }, show);
-}
-
-fn unary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T)) {
-    job.time(job.all("field", parse::<T>).remove(0), |x| unsafe { operate(x, x) }, show);
 }
 
 fn main() {
