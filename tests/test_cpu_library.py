@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 from cpu_support import DRIVERS, STRICT, build_program, require_cpu, run_program
-from test_deployed_curves import case_named
-from test_vectors import only_pair, vectors
+from test_vectors import case_named, only_pair, vectors
 
 from paircore import export, listing
 from paircore.api.configuration import choose_target

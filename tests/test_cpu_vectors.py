@@ -2,10 +2,18 @@
 
 import pytest
 from cpu_support import require_cpu
-from test_deployed_curves import CURVES, case_named, numbers
 from test_groth16 import forged
 from test_precompiles import balanced
-from test_vectors import NOT_IN_THE_ROM, flaw, only_pair, refusal, vectors
+from test_vectors import (
+    CURVES,
+    assert_vectors_hold,
+    case_named,
+    flaw,
+    numbers,
+    only_pair,
+    refusal,
+    vectors,
+)
 
 from paircore import InputError, check, groth16, pair, precompute
 from paircore.backends.cpus import ARCHITECTURES
@@ -31,22 +39,14 @@ CPUS = [pytest.param(on, marks=[pytest.mark.slow] * (on != "x86-64")) for on in 
 @pytest.mark.parametrize(("curve", "on", "kernel"), BUILDS)
 def test_every_case_and_every_refusal_holds(curve, on, kernel):
     require_cpu(on)
-    choices = {"curve": curve, "on": on, "kernel": kernel}
-    for case in vectors(curve)["cases"]:
-        if case["pairing"] not in NOT_IN_THE_ROM:
-            assert pair(case, **choices).gt == numbers(case["gt"]), case["name"]
-    for entry in vectors(curve)["refused"]:
-        cause = flaw(curve_named(curve), only_pair(entry))
-        assert f"pairs[0].{cause}" in refusal(entry, **choices), entry["name"]
+    assert_vectors_hold(curve, on=on, kernel=kernel)
 
 
 @pytest.mark.parametrize("on", CPUS)
 def test_affine_coordinates_give_the_same_answers_and_refusals(on):
     require_cpu(on)
     choices = {"curve": "bn254n", "on": on, "coordinates": "affine"}
-    for case in vectors("bn254n")["cases"]:
-        if case["pairing"] not in NOT_IN_THE_ROM:
-            assert pair(case, **choices).gt == numbers(case["gt"]), case["name"]
+    assert_vectors_hold(**choices)
     cases = [case_named("bn254n", name) for name in ("random", "q at infinity", "generators")] * 4
     pairs = list(map(only_pair, cases))
     assert pair(pairs, each=True, **choices).gts == tuple(numbers(case["gt"]) for case in cases)

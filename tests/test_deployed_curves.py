@@ -8,14 +8,19 @@ import pytest
 from plain_groups import GT_ONE, gt_power
 from public_vectors import public_json
 from test_cli import COMMAND
-from test_vectors import NOT_IN_THE_ROM, flaw, only_pair, refusal, vectors
+from test_vectors import (
+    CURVES,
+    assert_vectors_hold,
+    case_named,
+    numbers,
+    refusal,
+)
 
 from paircore import pair
-from paircore.curves import BN, built_in_curves, curve_named
+from paircore.curves import BN, curve_named
 from paircore.formats import Pair
 from paircore.machine import profile_names
 
-CURVES = [curve.name for curve in built_in_curves()]
 MACHINES = [
     *(pytest.param(curve, "fast", "model") for curve in CURVES),
     *(pytest.param(curve, "fast", "rtl") for curve in ("bn254", "bls12-381", "bls12-443")),
@@ -28,23 +33,9 @@ MACHINES = [
 TRUSTED = {"on": "model", "validate": False, "gt_power": "peer"}
 
 
-def numbers(texts):
-    return tuple(int(text, 16) for text in texts)
-
-
-def case_named(curve, name):
-    return next(case for case in vectors(curve)["cases"] if case["name"] == name)
-
-
 @pytest.mark.parametrize(("curve", "profile", "on"), MACHINES)
 def test_every_case_and_every_refusal_holds(curve, profile, on):
-    choices = {"curve": curve, "profile": profile, "on": on}
-    for case in vectors(curve)["cases"]:
-        if case["pairing"] not in NOT_IN_THE_ROM:
-            assert pair(case, **choices).gt == numbers(case["gt"]), case["name"]
-    for entry in vectors(curve)["refused"]:
-        cause = flaw(curve_named(curve), only_pair(entry))
-        assert f"pairs[0].{cause}" in refusal(entry, **choices), entry["name"]
+    assert_vectors_hold(curve, profile=profile, on=on)
 
 
 @pytest.mark.parametrize("name", CURVES)

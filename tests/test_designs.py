@@ -5,7 +5,15 @@ from functools import cache
 from itertools import cycle
 
 import pytest
-from test_vectors import NOT_IN_THE_ROM, flaw, only_pair, refusal, vectors
+from test_vectors import (
+    CURVES,
+    assert_vectors_hold,
+    case_named,
+    numbers,
+    only_pair,
+    refusal,
+    vectors,
+)
 
 from paircore import InputError, pair
 from paircore.api.configuration import configure
@@ -14,7 +22,6 @@ from paircore.compiler import trace as t
 from paircore.compiler.frames import lay_out
 from paircore.compiler.interpret import Interpreter, RefusedError
 from paircore.compiler.inversion import lower_inversions
-from paircore.curves import built_in_curves
 from paircore.curves.catalog import curve_named
 from paircore.curves.groups import square_root
 from paircore.formats import Pair, parse_pairs
@@ -29,7 +36,6 @@ from paircore.microcode.tower import GT_WORDS, Fp12
 BOTH = {"coordinates": "affine", "squaring": "compressed"}
 CORE_WORDS, CPU_WORDS = 64, 232
 ONE = (1,) + (0,) * 11
-CURVES = [curve.name for curve in built_in_curves()]
 
 
 def slow(*values):
@@ -82,13 +88,8 @@ def interpret(monkeypatch):
     return use
 
 
-def case_named(curve, name):
-    known = vectors(curve)
-    return next(case for case in known["cases"] + known["refused"] if case["name"] == name)
-
-
 def gt(case):
-    return tuple(int(n, 16) for n in case["gt"])
+    return numbers(case["gt"])
 
 
 def generators(name):
@@ -113,12 +114,7 @@ def test_products_and_the_other_pairings_hold(interpret, name):
 @pytest.mark.parametrize("name", CURVES)
 def test_every_known_answer_and_refusal_holds(interpret, name, words):
     interpret(name, words, **BOTH)
-    for case in vectors(name)["cases"]:
-        if case["pairing"] not in NOT_IN_THE_ROM:
-            assert pair(case, curve=name).gt == gt(case), case["name"]
-    for entry in vectors(name)["refused"]:
-        cause = flaw(curve_named(name), only_pair(entry))
-        assert f"pairs[0].{cause}" in refusal(entry, curve=name)
+    assert_vectors_hold(name)
 
 
 def test_the_peer_power_is_the_same_when_compressed(interpret):

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from test_deployed_curves import TRUSTED, case_named, numbers
-from test_vectors import vectors
+from test_deployed_curves import TRUSTED
+from test_vectors import case_named, numbers, vectors
 
 from paircore import InputError, pair, precompute
 from paircore.curves import curve_named

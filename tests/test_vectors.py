@@ -10,15 +10,26 @@ from pairing_jobs import generators, pairs_in_a_chunk
 from plain_groups import g1_multiple, g2_multiple
 
 from paircore import InputError, pair
+from paircore.curves import built_in_curves, curve_named
 from paircore.formats import parse_pairs
 from paircore.microcode.pairings import PAIRINGS
 
+CURVES = [curve.name for curve in built_in_curves()]
 NOT_IN_THE_ROM = {"beta-weil"}
 
 
 @cache
 def vectors(curve):
     return json.loads((Path(__file__).parent / "vectors" / f"{curve}.json").read_text())
+
+
+def case_named(curve, name):
+    known = vectors(curve)
+    return next(case for case in known["cases"] + known["refused"] if case["name"] == name)
+
+
+def numbers(texts):
+    return tuple(int(text, 16) for text in texts)
 
 
 def on_every_configuration(section):
@@ -59,6 +70,15 @@ def refusal(pairs, **choices):
     with pytest.raises(InputError) as refused:
         pair(pairs, **choices)
     return str(refused.value)
+
+
+def assert_vectors_hold(curve, **choices):
+    for case in vectors(curve)["cases"]:
+        if case["pairing"] not in NOT_IN_THE_ROM:
+            assert pair(case, curve=curve, **choices).gt == numbers(case["gt"]), case["name"]
+    for entry in vectors(curve)["refused"]:
+        cause = flaw(curve_named(curve), only_pair(entry))
+        assert f"pairs[0].{cause}" in refusal(entry, curve=curve, **choices), entry["name"]
 
 
 @pytest.mark.parametrize(("options", "case"), on_every_configuration("cases"))
