@@ -10,6 +10,7 @@ from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves,
 from paircore.api.export import ExportResult, export
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
+from paircore.api.multiplication import MulResult, mul
 from paircore.api.pairing import PairResult, pair
 from paircore.api.plot import plot, plot_times
 from paircore.api.running import RunResult, run_image
@@ -26,6 +27,7 @@ __all__ = [
     "FoundCurve",
     "InputError",
     "MismatchError",
+    "MulResult",
     "PairResult",
     "PaircoreError",
     "PrecomputeResult",
@@ -40,6 +42,7 @@ __all__ = [
     "groth16",
     "list_curves",
     "listing",
+    "mul",
     "pair",
     "plot",
     "plot_times",

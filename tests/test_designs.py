@@ -1,10 +1,7 @@
 """Affine coordinates and compressed squaring change the work, and never the answer."""
 
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import cycle
-
 import pytest
+from interpreted import CORE_WORDS, CPU_WORDS, Interpreted, traced
 from test_vectors import (
     CURVES,
     assert_vectors_hold,
@@ -17,15 +14,13 @@ from test_vectors import (
 
 from paircore import InputError, pair
 from paircore.api.configuration import configure
-from paircore.backends.target import Answer, from_words
 from paircore.compiler import trace as t
 from paircore.compiler.frames import lay_out
-from paircore.compiler.interpret import Interpreter, RefusedError
+from paircore.compiler.interpret import Interpreter
 from paircore.compiler.inversion import lower_inversions
 from paircore.curves.catalog import curve_named
 from paircore.curves.groups import square_root
 from paircore.formats import Pair, parse_pairs
-from paircore.machine.isa import IO_WORD_BITS, Fault
 from paircore.microcode import compressed
 from paircore.microcode.design import Design
 from paircore.microcode.gt import gt_frobenius, gt_send
@@ -34,46 +29,11 @@ from paircore.microcode.power_plans import Chain, Windows, cheapest_plan
 from paircore.microcode.tower import GT_WORDS, Fp12
 
 BOTH = {"coordinates": "affine", "squaring": "compressed"}
-CORE_WORDS, CPU_WORDS = 64, 232
 ONE = (1,) + (0,) * 11
 
 
 def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
-
-
-@cache
-def traced(source, design):
-    return source(design)
-
-
-@dataclass
-class Interpreted:
-    """A target for the `pairing` program that needs no compiling."""
-
-    design: Design
-    jobs: list = field(default_factory=list)
-    kernel = None
-
-    @property
-    def integer_words(self):
-        return self.design.curve.p.bit_length() // IO_WORD_BITS + 1
-
-    def run(self, task):
-        size, taken = self.integer_words, 0
-
-        def inputs():
-            nonlocal taken
-            for words in cycle([size] * 2 + [1] + [size] * 4 + [1]):
-                taken += words
-                yield from from_words(task.words[taken - words : taken], words)
-
-        job = Interpreter(traced(task.source, self.design), inputs(), task.items, task.options)
-        self.jobs.append(job)
-        try:
-            return Answer(job.run(task.entry), Fault.NONE, taken)
-        except RefusedError as refused:
-            return Answer([], refused.fault, taken)
 
 
 @pytest.fixture

@@ -54,7 +54,8 @@ def choose_target(
     if on in ARCHITECTURES:
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
-        design = Design(chosen_curve(curve), STORAGE_WORDS, coordinates, squaring or "compressed")
+        squaring = squaring or "compressed"
+        design = Design(chosen_curve(curve), STORAGE_WORDS, coordinates, squaring, for_cpu=True)
         return _cpu(on, design, kernel)
     if kernel is not None:
         raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")

@@ -5,16 +5,20 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import cast
 
 from paircore.backends.target import Answer, Target, Task, to_words
 from paircore.curves import G1, G2, Curve, built_in_curves
 from paircore.errors import InputError, MismatchError
 from paircore.formats import Pair
+from paircore.formats.elements import Element, flattened
 from paircore.formats.place import Place
 from paircore.machine.isa import IO_WORD_BITS, Fault
+from paircore.microcode import groups
 from paircore.microcode.design import Source
 from paircore.microcode.groth16 import PAIRS as GROTH16_PAIRS
+from paircore.microcode.groups import Group
 from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS, pairing_program, pairs_in_chunk
 
@@ -26,6 +30,7 @@ class _Field:
     p: G1 | None = None  # the point that the field belongs to
     q: G2 | None = None
     is_flag: bool = False
+    whole: Place | None = None  # the element of GT that the field ends
 
 
 class Stream:
@@ -61,12 +66,22 @@ class Stream:
         self.flags([q is None])
         self._fields.append(_Field(len(self.words), place, q=q, is_flag=True))
 
+    def element(self, group: Group, element: Element, place: Place) -> None:
+        if group is groups.GT:
+            for i, number in enumerate(flattened(element)):
+                self.numbers([number], place[i])
+            self._fields[-1] = replace(self._fields[-1], whole=place)
+        elif group is groups.G1:
+            self.g1(cast(G1 | None, element), place)
+        else:
+            self.g2(cast(G2 | None, element), place)
+
     def pairs(self, pairs: Iterable[Pair], place: Place) -> None:
         for index, pair in enumerate(pairs):
             self.g1(pair.p, place[index]["p"])
             self.g2(pair.q, place[index]["q"])
 
-    def task(self, source: Source, entry: str, items: int, options: Iterable[Option]) -> Task:
+    def task(self, source: Source, entry: str, items: int, options: Iterable[int]) -> Task:
         return Task(source, entry, self.words, items, sum(1 << option for option in options))
 
     def run(self, task: Task) -> Answer:
@@ -81,9 +96,13 @@ class Stream:
         if fault is not Fault.NOT_IN_G2:
             raise self._explain(fault, self._fields[last])
         points = [field for field in self._fields[: last + 1] if field.q and field.is_flag]
-        known = {"precompute": 1, "groth16": GROTH16_PAIRS}
-        chunk = known.get(task.entry) or pairs_in_chunk(self._target.design, task.entry)
-        raise self._explain(fault, self._outside_g2(points[-chunk:]))
+        raise self._explain(fault, self._outside_g2(points[-self._chunk(task.entry) :]))
+
+    def _chunk(self, entry: str) -> int:
+        """How many Q an entry point takes in before it checks them."""
+        if entry.removesuffix(" each") in PAIRINGS:
+            return pairs_in_chunk(self._target.design, entry)
+        return GROTH16_PAIRS if entry == "groth16" else 1
 
     def _outside_g2(self, suspects: list[_Field]) -> _Field:
         """A chunk is checked after its loop, so only running its points singly tells which."""
@@ -97,6 +116,8 @@ class Stream:
 
     def _explain(self, fault: Fault, field: _Field) -> InputError:
         curve = self._target.design.curve
+        if fault is Fault.REFUSED:
+            return (field.whole or field.place).refusal(f"not in the subgroup GT of {curve.name}")
         causes = {
             Fault.OUT_OF_RANGE: f"out of range: not below the modulus p of {curve.name}",
             Fault.NOT_ON_CURVE: f"not on the curve {curve.name}",

@@ -18,6 +18,7 @@ from paircore.cli.demo import demo
 from paircore.cli.export import export
 from paircore.cli.images import compile_, run
 from paircore.cli.listing import listing
+from paircore.cli.mul import mul
 from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
 from paircore.cli.synth import synth
@@ -30,6 +31,7 @@ from paircore.errors import PaircoreError
         precompute,
         check,
         groth16,
+        mul,
         compile_,
         run,
         curve,

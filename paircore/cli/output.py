@@ -9,6 +9,9 @@ from contextlib import AbstractContextManager, nullcontext
 
 import click
 
+from paircore.formats.elements import Element, flattened
+from paircore.formats.numbers import to_hex
+
 
 def print_json(document: Mapping[str, object]) -> None:
     click.echo(json.dumps(document, indent=2))
@@ -20,6 +23,16 @@ def print_cycles(cycles: int | None, on: str) -> None:
         return
     where = "the RTL, in lock-step with the model" if on == "rtl" else "the model"
     click.echo(f"cycles  {cycles:,}, simulated on {where}")
+
+
+def print_element(name: str, element: Element, p: int) -> None:
+    """One number to a line."""
+    numbers = flattened(element)
+    labels = {2: [".x", ".y"], 4: [".x0", ".x1", ".y0", ".y1"]}.get(len(numbers))
+    for i, number in enumerate(numbers):
+        click.echo(f"{name + (labels[i] if labels else f'[{i}]'):<8}{to_hex(number, p)}")
+    if not numbers:
+        click.echo(f"{name:<8}infinity")
 
 
 def print_table(

@@ -54,6 +54,8 @@ def lay_out(program: ir.Program, machine: Machine) -> dict[str, Frame]:
             callee.depth = max(callee.depth, caller.depth + 1)
             times = call.count if call.repeat is Repeat.TIMES else int(call.repeat != Repeat.WHILE)
             callee.runs.update({entry: runs * times for entry, runs in caller.runs.items()})
+            if call.repeat is Repeat.WHILE:  # one run of such a loop counts as a job of its own
+                callee.runs[call.routine] = 1
             for parameter, place in zip(callee.routine.parameters, call.arguments, strict=True):
                 callee.targets.setdefault(parameter, set()).update(caller.storage(place.variable))
     return frames

@@ -36,17 +36,18 @@ class Precompile:
         pairs = (self._pair(data, i * size, place["pairs"][i]) for i in range(count))
         return PairsInput(source, self.curve, None, tuple(pairs))
 
-    def _pair(self, data: bytes, start: int, place: Place) -> Pair:
+    def numbers(self, data: bytes, start: int, count: int, place: Place) -> list[int]:
         numbers = []
-        for index in range(_NUMBERS):
-            at = start + index * self.number_bytes
+        for at in range(start, start + count * self.number_bytes, self.number_bytes):
             if any(data[at : at + self.padding_bytes]):
-                cause = (
-                    f"the top {self.padding_bytes} bytes of the number at byte {at} are not zero"
-                )
-                raise place["p" if index < 2 else "q"].refusal(cause)
+                top = f"the top {self.padding_bytes} bytes"
+                raise place.refusal(f"{top} of the number at byte {at} are not zero")
             numbers.append(int.from_bytes(data[at : at + self.number_bytes]))
-        x, y, a, b, c, d = numbers
+        return numbers
+
+    def _pair(self, data: bytes, start: int, place: Place) -> Pair:
+        x, y = self.numbers(data, start, 2, place["p"])
+        a, b, c, d = self.numbers(data, start + 2 * self.number_bytes, 4, place["q"])
         q = ((b, a), (d, c)) if self.imaginary_first else ((a, b), (c, d))
         return Pair((x, y) if x or y else None, q if a or b or c or d else None)
 

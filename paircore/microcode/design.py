@@ -23,6 +23,7 @@ class Design:
     words: int  # of storage, which sets how many items share a chunk
     coordinates: str = COORDINATES[0]  # of T in a Miller loop
     squaring: str = SQUARINGS[0]  # in the cyclotomic subgroup
+    for_cpu: bool = False  # where products cost more, and reading a word costs nothing
 
     @staticmethod
     def of(machine: Machine) -> Design:

@@ -15,14 +15,11 @@ from paircore.compiler.trace import (
 )
 from paircore.compiler.values import Value
 from paircore.curves import BLS12
-from paircore.curves.curve import evaluate
+from paircore.curves.lattices import cube_root
 from paircore.machine.isa import Fault
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.options import Option
 from paircore.microcode.points import Affine, Projective
-
-# In the seed: the cube root of unity for which (x, y) -> (root * x, y) is -z^2 on G1.
-_BLS12_CUBE_ROOT = (-2, 1, 0, -3, 3, -1)
 
 
 def unpacked(word: Value) -> Affine:
@@ -79,5 +76,5 @@ def _validate_g1(p: Ref) -> None:
         if digit:
             _g1_add(t, p, negated=digit < 0)
     x, y = unpacked(p[0])
-    image = Affine(x * evaluate(_BLS12_CUBE_ROOT, curve.seed), -y)
+    image = Affine(x * cube_root(curve), -y)
     load_projective(t).require_equal(image, Fault.NOT_IN_G1)

@@ -87,13 +87,17 @@ class Projective:
         h = run3 + z * rise.square() - 2 * x_run2
         return Projective(run * h, rise * (x_run2 - h) - y * run3, z * run3), chord
 
-    def complete_add(self, other: Projective, b: Fp2) -> Projective:
+    def complete_add(self, other: Projective | Affine, b: Fp2) -> Projective:
         """Renes, Costello and Batina: right for all points of odd order, infinity included."""
-        (x1, y1, z1), (x2, y2, z2) = self, other
-        xx, yy, zz = x1 * x2, y1 * y2, z1 * z2
+        (x1, y1, z1), x2, y2 = self, other.x, other.y
+        xx, yy = x1 * x2, y1 * y2
+        zz = z1 if isinstance(other, Affine) else z1 * other.z
         xy = (x1 + y1) * (x2 + y2) - xx - yy
-        yz = (y1 + z1) * (y2 + z2) - yy - zz
-        xz = ((x1 + z1) * (x2 + z2) - xx - zz) * (b * 3)
+        if isinstance(other, Affine):
+            yz, xz = y1 + y2 * z1, (x1 + x2 * z1) * (b * 3)
+        else:
+            yz = (y1 + z1) * (y2 + other.z) - yy - zz
+            xz = ((x1 + z1) * (x2 + other.z) - xx - zz) * (b * 3)
         plus, minus = yy + zz * (b * 3), yy - zz * (b * 3)
         return Projective(
             xy * minus - yz * xz, plus * minus + (3 * xx) * xz, yz * plus + (3 * xx) * xy

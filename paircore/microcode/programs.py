@@ -4,6 +4,7 @@ from paircore.errors import InputError
 from paircore.microcode.design import Source
 from paircore.microcode.fixed_argument import fixed_argument_program
 from paircore.microcode.groth16 import groth16_program
+from paircore.microcode.multiples import comb_program, multiply_program
 from paircore.microcode.pairings import pairing_program
 
 DEFAULT_PROGRAM = "pairing"
@@ -11,6 +12,8 @@ PROGRAMS = {
     "pairing": pairing_program,
     "lines": fixed_argument_program,
     "groth16": groth16_program,
+    "multiply": multiply_program,
+    "comb": comb_program,
 }
 
 

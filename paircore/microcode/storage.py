@@ -7,17 +7,17 @@ from paircore.microcode.design import Design
 from paircore.microcode.pair import PAIR_WORDS
 from paircore.microcode.tower import GT_WORDS
 
-_TEMPORARIES = 20  # words, for a product in Fp12
+TEMPORARIES = 20  # words, for a product in Fp12
 
 
 def batch_size(design: Design) -> int:
     """How many separate pairings run side by side. Only affine ones gain from it."""
     item = PAIR_WORDS + 2 * GT_WORDS + 1  # f is held twice, and the shared inversion takes a word
-    spare = design.words - GT_WORDS - _TEMPORARIES  # R-ate has a second value
+    spare = design.words - GT_WORDS - TEMPORARIES  # R-ate has a second value
     return max(spare // item, 1) if design.affine else 1
 
 
 def room_for_powers(design: Design) -> int:
     """How many Fp12 values a power may keep, beside the batch and the hard part's own."""
     held = batch_size(design) + (4 if design.curve.family == BN else 3)
-    return max((design.words - _TEMPORARIES) // GT_WORDS - held, 0)
+    return max((design.words - TEMPORARIES) // GT_WORDS - held, 0)

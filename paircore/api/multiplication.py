@@ -1,0 +1,79 @@
+"""Scalar multiplication in G1 and G2, and exponentiation in GT."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.api import arithmetic
+from paircore.api.configuration import choose_target, require_choice
+from paircore.api.inputs import agreed_curve
+from paircore.api.jobs import Jobs
+from paircore.errors import InputError
+from paircore.formats.elements import Element
+from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
+from paircore.formats.place import Place
+from paircore.formats.precompile import read_hex
+from paircore.formats.text import read_json, source_name
+from paircore.machine import DEFAULT_PROFILE
+from paircore.microcode.groups import GROUPS
+
+
+@dataclass(frozen=True)
+class MulResult:
+    elements: dict[str, Element]  # by group: "g1", "g2" or "gt"
+    cycles: int | None  # of all the groups together; None on a CPU
+    curve: str
+    p: int
+    table_cycles: int | None = None  # of making the combs' tables, which `cycles` leaves out
+    output: bytes | None = None  # in a precompile's encoding
+
+
+def mul(
+    given: str | Path | bytes | Mapping[str, object],
+    *,
+    format: str | None = None,
+    public: bool = False,
+    comb: bool = False,
+    curve: str | None = None,
+    on: str = "rtl",
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+    kernel: str | None = None,
+    validate: bool = True,
+) -> MulResult:
+    """Multiplies each element by k, in constant time unless k is `public`.
+
+    `given` is a file's name or a parsed input file. With a `format`, it is a precompile's input:
+    the bytes, or the name of a file of hex text. `comb` treats each element as a fixed base.
+    """
+    if public and comb:
+        raise InputError("a comb is for secret scalars; choose --public or --comb")
+    parsed = _parsed(given, format)
+    chosen = agreed_curve(curve, [(parsed.curve, parsed.source)])
+    target = choose_target(chosen, on, profile, multiplier, kernel)
+    jobs, tables = Jobs(target, validate), Jobs(target, validate)
+    elements: dict[str, Element] = {}
+    for name, element in parsed.elements.items():
+        group, term = GROUPS[name], arithmetic.Term(parsed.k, element, Place(parsed.source)[name])
+        if comb:
+            table = arithmetic.comb_table(tables, group, element, term.place)
+            (elements[name],) = arithmetic.comb_products(jobs, group, table, term.place, [term.k])
+        elif public:
+            (elements[name],) = arithmetic.public_sums(jobs, group, [[term]])
+        else:
+            (elements[name],) = arithmetic.products(jobs, group, [term])
+    output = None if format is None else MULTIPLICATIONS[format].output(*elements.copy().popitem())
+    return MulResult(elements, jobs.cycles, chosen.name, chosen.p, tables.cycles, output)
+
+
+def _parsed(given: object, format: str | None) -> MultipleInput:
+    source = source_name(given) if isinstance(given, str | Path) else "input"
+    if format is None:
+        return parse_multiple(read_json(given) if isinstance(given, str | Path) else given, source)
+    require_choice("format", format, list(MULTIPLICATIONS))
+    data = read_hex(given) if isinstance(given, str | Path) else given
+    if not isinstance(data, bytes):
+        raise InputError(f"{format} takes bytes, or the name of a file of hex text")
+    return MULTIPLICATIONS[format].parse(data, source)

@@ -1,0 +1,45 @@
+"""Elements of G1, G2 and GT, as JSON and as the numbers that a job takes and gives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from paircore.curves import G1, G2
+from paircore.formats.numbers import NumberReader, to_hex
+from paircore.formats.pairs import read_g1, read_g2
+from paircore.formats.place import Place, describe
+
+GT = tuple[int, ...]
+Element = G1 | G2 | GT | None
+"""None is the point at infinity."""
+
+GT_NUMBERS = 12
+
+
+def read_gt(value: object, place: Place, numbers: NumberReader) -> GT:
+    if not isinstance(value, list | tuple) or len(value) != GT_NUMBERS:
+        raise place.refusal(f"{describe(value)}; expected a list of {GT_NUMBERS} numbers")
+    return tuple(numbers.read(number, place[i]) for i, number in enumerate(value))
+
+
+READERS = {"g1": read_g1, "g2": read_g2, "gt": read_gt}
+
+
+def to_json(element: Element, p: int) -> list[object] | None:
+    if element is None:
+        return None
+    return [to_hex(part, p) if isinstance(part, int) else to_json(part, p) for part in element]
+
+
+def flattened(element: Element) -> list[int]:
+    """Nothing, for infinity."""
+    return [n for part in element or () for n in ([part] if isinstance(part, int) else part)]
+
+
+def from_numbers(numbers: Sequence[int]) -> Element:
+    """Zeros are infinity, since they lie on no curve here."""
+    if not any(numbers):
+        return None
+    if len(numbers) == 4:
+        return (numbers[0], numbers[1]), (numbers[2], numbers[3])
+    return tuple(numbers)
