@@ -52,16 +52,42 @@ class Proof:
     parameters: Mapping[str, object] = field(default_factory=dict)  # of the harness
     script: tuple[str, ...] = ()  # Yosys commands for the flattened design
     timeout: int = 240  # seconds, for each run
+    apart: str | None = None  # a generate block whose assertions get a run for each line
 
 
 def check(proof: Proof, folder: Path) -> None:
     """The assertions hold, every cover is reached, and the fault breaks an assertion."""
-    expect("pass", proof, folder / "assertions")
+    for number, share in enumerate(_shares(proof)):
+        expect("pass", share, folder / f"assertions-{number}")
     search = replace(proof, engine=YICES, depth=proof.reach)
     expect("pass", replace(search, mode="cover"), folder / "covers")
     if proof.fault:
         # A failed induction shows nothing, so it takes a trace from the initial state.
         expect("fail", replace(search, mode="bmc"), folder / "fault", proof.fault)
+
+
+def _shares(proof: Proof) -> list[Proof]:
+    """Yices can lose its way among assertions that are each easy.
+
+    Each run asserts one line, and assumes the others of earlier cycles only. So none can be the
+    first to fail.
+    """
+    if proof.apart is None:
+        return [proof]
+    file = f"formal/{proof.harness}.sv"
+    before, block = (SOURCE_ROOT / file).read_text().split(f"begin : {proof.apart}\n")
+    lines = enumerate(block.partition("\n  end\n")[0].splitlines(), before.count("\n") + 2)
+    cells = [f"a:src=*{file}:{number}.*" for number, line in lines if "assert (" in line]
+    assert cells, f"{proof.apart} has no assertions"
+    # SymbiYosys undoes the delay of an assumption, unless a gate follows it. `-skip` adds one.
+    script = (
+        "chformal -lower; select -set others {all} %% t:$assert %i {own} %d; "
+        "chformal -delay 1 @others; chformal -skip 2 @others; chformal -assert2assume @others"
+    )
+    return [
+        replace(proof, script=(*proof.script, script.format(all=" ".join(cells), own=own)))
+        for own in cells
+    ]
 
 
 def expect(verdict: str, proof: Proof, folder: Path, fault: Fault | None = None) -> None:

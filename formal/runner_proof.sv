@@ -12,12 +12,14 @@ module runner_proof #(
     if (count_i) count_q <= count_q == 4'd9 ? '0 : count_q + 1'b1;
   end
 
-  always_comb begin
 `ifndef NO_ASSERTION
-    assert (count_q <= 4'(Most));
+  // Each follows from the other, so neither may be assumed in the cycle that checks the other.
+  if (1) begin : g_twins
+    always_comb assert (count_q <= 4'(Most));
+    always_comb assert (5'(count_q) + 5'd1 <= 5'(Most + 1));
+  end
 `endif
 `ifndef NO_COVER
-    cover (count_q == 4'(Visited));
+  always_comb cover (count_q == 4'(Visited));
 `endif
-  end
 endmodule

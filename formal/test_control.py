@@ -25,8 +25,6 @@ FAULTS = {
 @pytest.mark.parametrize("part", FAULTS)
 @pytest.mark.parametrize("profile", PROFILES)
 def test_controller(profile, part, tmp_path):
-    if (profile, part) == ("turbo", "hazards"):
-        pytest.skip("the solver does not finish on turbo's scoreboard")
     machine = configure(profile=profile)
     proof = Proof(
         "controller_proof",
@@ -36,6 +34,7 @@ def test_controller(profile, part, tmp_path):
         fault=FAULTS[part],
         files=(CONTRACT, *STUBS),
         parameters={"Part": f'"{part}"'},
+        apart="g_hazards" if (profile, part) == ("turbo", "hazards") else None,
     )
     check(proof, tmp_path)
 

@@ -11,6 +11,10 @@ FILE = "formal/runner_proof.sv"
 SOUND = Proof("runner_proof", configure(), reach=12, fault=Fault(FILE, "== 4'd9", "== 4'd10"))
 UNSOUND = {
     "false": ({"parameters": {"Most": 8}, "depth": 12}, "prove should pass(?s:.*)FAIL"),
+    "false-apart": (
+        {"parameters": {"Most": 8}, "depth": 12, "apart": "g_twins"},
+        "prove should pass(?s:.*)FAIL",
+    ),
     "undecided": ({"parameters": {"Most": 8}}, "UNKNOWN"),
     "unreached": ({"parameters": {"Visited": 10}}, "cover should pass(?s:.*)FAIL"),
     "no-assertion": ({"defines": {"NO_ASSERTION": 1}}, r"less than the minimum.*\$assert"),
@@ -20,8 +24,9 @@ UNSOUND = {
 }
 
 
-def test_a_sound_proof_passes(tmp_path):
-    check(replace(SOUND, engine=PDR), tmp_path)
+@pytest.mark.parametrize("changes", [{"engine": PDR}, {"apart": "g_twins"}], ids=["pdr", "apart"])
+def test_a_sound_proof_passes(changes, tmp_path):
+    check(replace(SOUND, **changes), tmp_path)
 
 
 @pytest.mark.parametrize(("changes", "complaint"), UNSOUND.values(), ids=UNSOUND)
