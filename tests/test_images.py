@@ -92,6 +92,7 @@ def test_every_back_end_gives_the_same_outputs_and_the_same_refusal(image, on, k
     if on not in ("rtl", "model"):
         require_cpu(on)
     total = {"entry": "añadir", "items": 2, "options": 8, "inputs": ["0x10", "20", CURVE.p - 1]}
+    total["comment"] = "is ignored"
     for job, expected in (([2, True, 3], 6), ([2, 1, 4], -8), ([6, 0], 6), (total, 36)):
         result = run_image(image, job, on=on, kernel=kernel)
         assert result.outputs == [expected % CURVE.p]
@@ -112,6 +113,8 @@ def test_every_back_end_gives_the_same_outputs_and_the_same_refusal(image, on, k
         ([True, 0], r"inputs\[0\]: a boolean, but branches takes a number"),
         ([[1, 2]], r"inputs\[0\]: a list of 2"),
         ({"input": [1]}, "inputs: missing"),
+        ({"option": 1, "inputs": [2, 0]}, "unknown key 'option'; did you mean \"options\""),
+        ({"Items": 1, "inputs": [2, 0]}, "unknown key 'Items'"),
         ({"entry": "other"}, "entry: no entry 'other'; choose from branches, añadir"),
         ({"items": 1, "inputs": [2, 0]}, "items: 1, but branches takes 0"),
         ({"items": 1 << 16}, "items: must be from 0 to 65,535"),
