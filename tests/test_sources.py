@@ -102,6 +102,11 @@ def test_a_source_without_proper_entries_is_refused(text, cause, capsys):
     assert cause in complaint(capsys, "own.py", "own.img")
 
 
+def test_entries_are_numbered_in_the_order_of_the_source():
+    Path("own.py").write_text(f"{GOOD}@entry\ndef invert():\n    pass\n")
+    assert compile_image("own.py", "own.img").entries == ("main", "invert")
+
+
 def test_only_an_image_is_replaced_and_only_by_a_whole_one(capsys):
     Path("own.py").write_text(GOOD)
     Path("bad.py").write_text(HEAD)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import traceback
+from collections import UserDict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -20,12 +21,24 @@ _MODULE = "paircore_source"
 _CAUSE_LENGTH = 300
 
 
+class _InOrderOfBinding(UserDict[str, object]):
+    """A module's names. An entry is numbered by where it stands, even if it hides an import."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self.data = vars(module)
+
+    def __setitem__(self, name: str, value: object) -> None:
+        self.data.pop(name, None)
+        self.data[name] = value
+
+
 def trace_source(path: str | Path, design: Design) -> ir.Program:
     text, name = read_text(path), source_name(path)
     if "\0" in text:
         raise InputError(f"{name}: not Python source; the source comes first, then the image")
     with blamed_on(name), _running(path) as module:
-        exec(compile(text, name, "exec", dont_inherit=True), vars(module))
+        code = compile(text, name, "exec", dont_inherit=True)
+        exec(code, vars(module), _InOrderOfBinding(module))
         entries = {k: v.function for k, v in vars(module).items() if isinstance(v, Entry)}
         if not entries:
             raise InputError("no entry; mark a function with @entry from paircore.language")
