@@ -16,6 +16,7 @@ from peakrdl_regblock.udps import ALL_UDPS
 from systemrdl import AddrmapNode, RDLCompiler
 
 from paircore.machine.isa import Fault
+from paircore.machine.loading import IMAGE_MAGIC
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = "rtl/axi/paircore.rdl"
@@ -63,6 +64,7 @@ def write_header(top: AddrmapNode, path: Path) -> None:
     head, tail = text[: text.index("// addrmap")], text[text.rindex("#ifdef __cplusplus") :]
     path.write_text(
         f"// {NOTICE}\n// clang-format off\n{head}"
+        f"// the first word of an image\n#define PAIRCORE__IMAGE_MAGIC {IMAGE_MAGIC:#x}\n\n"
         f"// values of error\n{enums}\n// offsets\n{offsets}\n{tail}"
     )
 

@@ -157,6 +157,9 @@ extern "C" {
 #define PAIRCORE__DATA_OUT__WORD_bp 0
 #define PAIRCORE__DATA_OUT__WORD_bw 32
 
+// the first word of an image
+#define PAIRCORE__IMAGE_MAGIC 0x4d494350
+
 // values of error
 #define PAIRCORE__FAULT__NONE 0
 #define PAIRCORE__FAULT__ILLEGAL_INSTRUCTION 1

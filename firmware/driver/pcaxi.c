@@ -11,7 +11,6 @@
 #define WRITE(core, name, word)                                                                    \
     (core)->bus.write((core)->bus.context, PAIRCORE__##name##_offset, word)
 
-#define IMAGE_MAGIC UINT32_C(0x4d494350) /* PCIM */
 #define CRC_POLYNOMIAL UINT32_C(0xedb88320)
 
 enum { FIRST_CAUSE = 16, HEADER_WORDS = 4, WORD_BYTES = 4 };
@@ -85,7 +84,7 @@ static pcaxi_error check_image(const pcaxi_core *core, const uint8_t *image, siz
     if (!core->program_ram) return PCAXI_NO_PROGRAM_RAM;
     if (words < HEADER_WORDS) return PCAXI_SHORT_IMAGE;
     /* The header comes before the length, which differs too in an image for another core. */
-    if (image_word(image, 0) != IMAGE_MAGIC) return PCAXI_NOT_AN_IMAGE;
+    if (image_word(image, 0) != PAIRCORE__IMAGE_MAGIC) return PCAXI_NOT_AN_IMAGE;
     if (image_word(image, 1) != core->image_version) return PCAXI_WRONG_VERSION;
     if (image_word(image, 2) != core->curve_id) return PCAXI_WRONG_CURVE;
     if (image_word(image, 3) != core->profile_id) return PCAXI_WRONG_PROFILE;
