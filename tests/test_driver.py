@@ -342,6 +342,17 @@ def test_a_stalled_stream_times_out_and_an_abort_frees_the_core(rom):
     assert_usable(rom)
 
 
+def test_a_job_that_was_given_up_raises_no_interrupt_when_it_ends(rom):
+    rom.core.timeout = 1000
+    rom.stall_sink(True)
+    rom.send(NUMBERS)
+    assert rom.run(Job.of(stream_in=True, stream_out=True, interrupt=True)) == "timeout"
+    rom.stall_sink(False)
+    assert not rom.interrupts_within(1000)
+    assert rom.read("status")["done"]
+    assert rom.run(echo()) == "ok"
+
+
 def test_mapped_registers_are_words_at_their_offsets(rom):
     memory = (c.c_uint32 * 32)(0x50414952, 0x70001, 11, 12, 0, 100)
     functions = c.cast(rom.library.pcaxi_mapped_read, Read)

@@ -118,7 +118,8 @@ static pcaxi_error stop(pcaxi_core *core, uint32_t command) {
         bool late = is_late(core, since);
         if (!READ(core, STATUS, &status)) return PCAXI_BUS_ERROR;
         if (!GET(STATUS__BUSY, status)) return acknowledge(core) ? PCAXI_OK : PCAXI_BUS_ERROR;
-        if (late) return PCAXI_TIMEOUT;
+        /* The job may yet end, when no call is left that would lower its interrupt. */
+        if (late) return WRITE(core, IRQ_ENABLE, 0) ? PCAXI_TIMEOUT : PCAXI_BUS_ERROR;
     }
 }
 
