@@ -26,6 +26,7 @@ std::unique_ptr<VerilatedContext> context;
 std::unique_ptr<Vpc_sim_top> rtl;
 pc_core model;
 uint64_t cycle; // of the job
+bool in_wipe;   // whose instructions have no address
 unsigned routine_start[PC_PROGRAM_WORDS];
 #if VM_TRACE
 std::unique_ptr<VerilatedFstC> waves;
@@ -54,9 +55,11 @@ std::string hex(wide value) {
 }
 
 bool report(const std::string &what, unsigned pc, wide from_rtl, wide from_model) {
+    std::string address = in_wipe ? "null" : std::to_string(pc);
     std::printf("\n{\"cycle\": %" PRIu64
-                ", \"pc\": %u, \"what\": \"%s\", \"rtl\": \"%s\", \"model\": \"%s\"}\n",
-                cycle, pc, what.c_str(), hex(from_rtl).c_str(), hex(from_model).c_str());
+                ", \"pc\": %s, \"what\": \"%s\", \"rtl\": \"%s\", \"model\": \"%s\"}\n",
+                cycle, address.c_str(), what.c_str(), hex(from_rtl).c_str(),
+                hex(from_model).c_str());
     return false;
 }
 
@@ -143,6 +146,7 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
 
     pc_outputs expected;
     pc_trace trace;
+    in_wipe = model.phase == PC_WIPE;
     pc_core_clock(&model, &expected, &trace, in);
     cycle = in->start ? 0 : cycle + 1;
     bool agreed = agree(*out, expected, trace);

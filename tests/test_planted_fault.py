@@ -16,7 +16,14 @@ from paircore.machine.isa import Fault, Instruction, Opcode, Operand, Term
 
 MACHINE = configure()
 SOUND = "<= write_data_i;"
-FAULTY = "<= write_data_i ^ Width'(write_addr_i == 5);"  # flips one bit of one memory cell
+# Flips one bit of the memory cell that the environment names.
+CELL = r"""$c32("std::atoi(std::getenv(\"FAULTY_CELL\"))")"""
+FAULTY = f"<= write_data_i ^ Width'(int'(write_addr_i) == {CELL});"
+
+
+@pytest.fixture(autouse=True)
+def in_a_register_that_the_wipe_does_not_read(monkeypatch):
+    monkeypatch.setenv("FAULTY_CELL", "5")
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +64,12 @@ def test_a_flipped_bit_is_reported_with_cycle_instruction_and_both_values(
     assert report, caught.value
     assert sum(sound.cycles_at[:2]) < int(report[1]) <= sound.cycles
     assert caught.value.exit_status == 3
+
+
+def test_a_mismatch_in_the_wipe_is_not_blamed_on_the_job(faulty_simulator, tmp_path, monkeypatch):
+    monkeypatch.setenv("FAULTY_CELL", "0")
+    with pytest.raises(MismatchError, match=r"in cycle \d+, during the wipe: r0 lane"):
+        run_simulator([faulty_simulator], copy_through(1, tmp_path), [Job()])
 
 
 def test_a_program_that_avoids_the_fault_raises_no_alarm(faulty_simulator, tmp_path):

@@ -137,12 +137,16 @@ def run_simulator(command: Sequence[str | Path], rom: Rom, jobs: Sequence[Job]) 
     return [Outcome(**json.loads(line)) for line in lines]
 
 
-def _mismatch(report: dict[str, int | str], rom: Rom) -> MismatchError:
-    pc, notes = int(report["pc"]), rom.image.notes
+def _mismatch(report: dict[str, int | str | None], rom: Rom) -> MismatchError:
+    where = "during the wipe" if report["pc"] is None else _at_address(int(report["pc"]), rom)
+    return MismatchError(
+        f"the RTL and the model disagree in cycle {report['cycle']}, {where}: "
+        f"{report['what']} is {report['rtl']} in the RTL and {report['model']} in the model"
+    )
+
+
+def _at_address(pc: int, rom: Rom) -> str:
+    notes = rom.image.notes
     routine = f" in {notes[pc].routine}" if pc < len(notes) else ""
     instruction = " ".join(disassemble(rom.image, rom.machine, pc).split())
-    return MismatchError(
-        f"the RTL and the model disagree in cycle {report['cycle']}, at address {pc}{routine} "
-        f"({instruction}): {report['what']} is {report['rtl']} in the RTL "
-        f"and {report['model']} in the model"
-    )
+    return f"at address {pc}{routine} ({instruction})"
