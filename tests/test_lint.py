@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from paircore.api.configuration import configure
 from paircore.backends.sources import TOPS, copy_sources, write_model, write_rtl
 from paircore.backends.tools import SOURCE_ROOT, find_tool
 from paircore.compiler.image import Image
 
 STRICT = ("-Wall", "-Wextra", "-Werror", "-pedantic", "-Imodel")
+THROUGH_LOGIC = "%coe*"  # Yosys's output cone, up to the flip-flops
 
 
 def write_harness(folder):
@@ -30,18 +32,33 @@ def test_verilator_has_no_warning(machine, top, tmp_path):
     assert "%Warning" not in log
 
 
+def run_yosys(machine, top, folder, *commands):
+    Image((), (), (), ()).save(folder, machine)
+    choice = [top.name, *(f"-G {name}=1" for name in top.switches), *top.write(machine, folder)]
+    read = f"read_slang -j 1 --ignore-assertions --top {' '.join(choice)}"
+    find_tool("yosys").run("-q", "-p", "; ".join([read, *commands]), cwd=folder)
+
+
 @pytest.mark.parametrize("top", ["bare", "axi-ram"])
 def test_yosys_reads_the_core_and_finds_no_latch_or_loop(machine, top, tmp_path):
-    Image((), (), (), ()).save(tmp_path, machine)
-    top = TOPS[top]
-    choice = [top.name, *(f"-G {name}=1" for name in top.switches), *top.write(machine, tmp_path)]
-    script = (
-        f"read_slang -j 1 --ignore-assertions --top {' '.join(choice)}",
-        "check -assert",
-        "select -assert-none t:$*latch*",
-        "select -assert-any t:$mul",
+    checks = "check -assert", "select -assert-none t:$*latch*", "select -assert-any t:$mul"
+    run_yosys(machine, TOPS[top], tmp_path, *checks)
+
+
+@pytest.mark.parametrize("top", ["axi", "axi-ram"])
+def test_no_output_of_the_axi_top_depends_on_an_input_of_the_same_cycle(top, tmp_path):
+    checks = (
+        "opt_clean -purge; splitnets -driver",
+        f"select -assert-any i:s_axil_awvalid {THROUGH_LOGIC} t:$logic_and %i",
+        f"select -assert-none i:* {THROUGH_LOGIC} o:* %i",
     )
-    find_tool("yosys").run("-q", "-p", "; ".join(script), cwd=tmp_path)
+    run_yosys(configure(), TOPS[top], tmp_path, *checks)
+
+
+def test_a_streamed_operand_reaches_no_flip_flop_of_the_wrapper(tmp_path):
+    reached = f"i:s_axis_tdata {THROUGH_LOGIC} %co1 t:$*ff* %i"
+    checks = f"select -assert-any {reached}", f"select -assert-none {reached} c:*u_core.* %d"
+    run_yosys(configure(), TOPS["axi"], tmp_path, *checks)
 
 
 def test_the_model_and_its_host_are_clean_c(machine, tmp_path):
