@@ -25,7 +25,7 @@ test-slow: setup-cross
 	$(PYTEST) -m slow
 
 formal: setup
-	$(PYTEST) -m 'not slow' formal
+	PAIRCORE_REQUIRE_PROOFS=1 $(PYTEST) -m 'not slow' formal
 
 # Ten minutes on the image loader, then ten on the parsers.
 fuzz: setup-cross

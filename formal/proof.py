@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sysconfig
 from collections.abc import Mapping
@@ -159,7 +160,8 @@ def _sby() -> Tool:
     try:
         native = {name: find_tool(f"yosys-{name}", "no native Yosys") for name in _NATIVE_TOOLS}
     except ToolError:
-        pytest.skip("the proofs need a native Yosys: run `make setup` with a conda client")
+        give_up = pytest.fail if os.environ.get("PAIRCORE_REQUIRE_PROOFS") else pytest.skip
+        give_up("the proofs need a native Yosys: run `make setup` with a conda client")
     yosys, scripts = find_tool("yosys"), Path(sysconfig.get_path("scripts"))
     command = [str(scripts / "yowasp-sby"), "-j", "1", "--yosys", *yosys.command]
     for name, tool in native.items():

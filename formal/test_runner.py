@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import proof
 import pytest
 from proof import PDR, Fault, Proof, check
 
 from paircore.api.configuration import configure
+from paircore.backends.tools import find_tool
 
 FILE = "formal/runner_proof.sv"
 SOUND = Proof("runner_proof", configure(), reach=12, fault=Fault(FILE, "== 4'd9", "== 4'd10"))
@@ -33,3 +35,11 @@ def test_a_sound_proof_passes(changes, tmp_path):
 def test_an_unsound_proof_is_refused(changes, complaint, tmp_path):
     with pytest.raises(AssertionError, match=complaint):
         check(replace(SOUND, **changes), tmp_path)
+
+
+def test_make_formal_does_not_pass_by_skipping_every_proof(monkeypatch, tmp_path):
+    monkeypatch.setattr(proof, "find_tool", lambda name, hint: find_tool(f"absent-{name}", hint))
+    monkeypatch.setenv("PAIRCORE_REQUIRE_PROOFS", "1")
+    with pytest.raises((pytest.fail.Exception, pytest.skip.Exception)) as caught:
+        check(SOUND, tmp_path)
+    assert caught.type is pytest.fail.Exception
