@@ -119,6 +119,8 @@ TAMPERINGS = [
     ("it repeats from outside", "square", Opcode.RETURN, {"target": 0}),
     ("the routine before it does not return", "branch", Opcode.RETURN, {"opcode_": Opcode.GETFLAG}),
     ("it halts inside a routine", "branch", Opcode.REQUIRE, {"opcode_": Opcode.HALT}),
+    ("its fault is not a refusal", "branch", Opcode.REQUIRE, {"count": Fault.NONE}),
+    ("its fault is not a refusal", "branch", Opcode.REQUIRE, {"count": len(Fault)}),
     ("the flag is undefined", "branch", Opcode.GETFLAG, {"opcode_": Opcode.ADJUST}),
     ("the instruction is illegal", "branch", Opcode.CALL, {"count": 2}),
     ("the instruction is illegal", "branch", Opcode.CALL, {"mode": 7}),

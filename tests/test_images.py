@@ -15,7 +15,7 @@ from paircore.curves import curve_named
 from paircore.formats.curve_file import curve_text
 from paircore.formats.image_file import read_image, sealed, unsealed
 from paircore.formats.place import Place
-from paircore.machine.isa import Opcode
+from paircore.machine.isa import Fault, Instruction, Opcode
 
 CURVE = curve_named("bn258")
 SOURCE = """
@@ -183,7 +183,8 @@ def test_an_image_is_checked_again_when_it_is_read(image, tmp_path):
 
     encoding = file.machine.encoding
     code = map(encoding.decode, file.image.words)
-    code = (replace(i, opcode=Opcode.REQUIRE) if i.opcode is Opcode.SEND else i for i in code)
+    require = Instruction(Opcode.REQUIRE, count=Fault.REFUSED)
+    code = (require if i.opcode is Opcode.SEND else i for i in code)
     words = tuple(map(encoding.encode, code))
     tampered = replace(file, image=replace(file.image, words=words))
     assert "in añadir: it branches on a value" in refusal(tampered.to_bytes(), tmp_path)

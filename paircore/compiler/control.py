@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from paircore.compiler.image import Image
 from paircore.errors import MismatchError
 from paircore.machine import Machine
-from paircore.machine.isa import ENTRY_STRIDE, OPTION_BITS, Instruction, Opcode, Repeat, TakeMode
+from paircore.machine.isa import (
+    ENTRY_STRIDE,
+    OPTION_BITS,
+    Fault,
+    Instruction,
+    Opcode,
+    Repeat,
+    TakeMode,
+)
 
 _COUNTS = {Repeat.IF: OPTION_BITS, Repeat.UNLESS: OPTION_BITS, Repeat.FLAG: 2}
 
@@ -69,6 +77,8 @@ def _follow(
     match this.opcode:
         case Opcode.HALT:
             return "it halts inside a routine"
+        case Opcode.REQUIRE if not Fault.OUT_OF_RANGE < this.count <= max(Fault):
+            return "its fault is not a refusal"
         case Opcode.RETURN if this.target != routine.start:
             return "it repeats from outside the start of its routine"
         case Opcode.TAKE:
