@@ -29,7 +29,7 @@ def test_it_builds_strictly_for_armv7_and_needs_no_library(level, tmp_path):
     stricter = "-Wconversion", "-Wshadow", "-Wcast-align=strict", "-Wvla"
     link = "-nostdlib", "-static", "-Wl,--entry=pcaxi_run", "-o", "driver"
     flags = *STRICT, *stricter, *arm.flags, level, *bare, *link
-    compiler.run(*flags, DRIVER / "pcaxi.c", cwd=tmp_path)
+    compiler.run(*flags, *DRIVER.glob("*.c"), cwd=tmp_path)
     _, data, bss = arm.tool("size").run("driver", cwd=tmp_path).splitlines()[-1].split()[:3]
     assert (data, bss) == ("0", "0")
 

@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paircore.backends.bench import Bench
+from paircore.backends.target import to_words
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.machine import Machine
 from paircore.machine.loading import WORD_BYTES, Layout
+from paircore.microcode.design import Design
+from paircore.microcode.recoding import all_combs
 
 DRIVER = SOURCE_ROOT / "firmware" / "driver"
+COMBS_HEADER = "paircore_combs.h"
 
 
 def write_driver(machine: Machine, bench: Bench, folder: Path) -> None:
@@ -37,6 +41,27 @@ def write_driver(machine: Machine, bench: Bench, folder: Path) -> None:
 {_array("example_gt", bench.results)}
 """
     (copy / "example/example_job.h").write_text(header, encoding="utf-8")
+    (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
+
+
+def combs_header(design: Design) -> str:
+    """What `pcaxi_recode` needs to know of a curve and a register file."""
+    combs = all_combs(design)
+    lattices = {comb.lattice: f"pcaxi_lattice{len(comb.lattice.basis)}" for comb in combs}
+    lines = ["/* The combs of this core. `paircore export` writes it again. */", "#pragma once"]
+    lines += ["", '#include "pcaxi_scalar.h"', ""]
+    for lattice, name in lattices.items():
+        negated = (-number for row in lattice.basis for number in row)
+        lines.append(_array(f"{name}_quotients", to_words(lattice.quotients, lattice.words + 1)))
+        lines.append(_array(f"{name}_basis", to_words(negated, lattice.words)))
+    for comb in combs:
+        lattice, name = comb.lattice, lattices[comb.lattice]
+        even, odd = (sum(bit << i for i, bit in enumerate(bits)) for bits in lattice.parities)
+        shape = len(lattice.basis), comb.images, comb.ranks, comb.spacing, comb.doublings
+        fields = (lattice.words, len(comb.flags(0)), *shape, comb.steps, f"{{{even}, {odd}}}")
+        lines += ["", f"static const pcaxi_comb pcaxi_{comb} = {{"]
+        lines.append(f"    {', '.join(map(str, fields))}, {name}_quotients, {name}_basis}};")
+    return "\n".join([*lines, ""])
 
 
 def _array(name: str, words: Sequence[int]) -> str:

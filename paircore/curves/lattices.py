@@ -10,7 +10,7 @@ from paircore.curves.curve import BN, Curve, evaluate
 
 Vector = tuple[int, ...]
 
-GUARD_BITS = 32  # of the fixed-point quotients
+_WORD_BITS = 32
 
 # In the seed: the cube root of unity for which (x, y) -> (root * x, y) has the eigenvalue below.
 _CUBE_ROOTS = {"bn": (1, 9, 18, 18), "bls12": (-2, 1, 0, -3, 3, -1)}
@@ -29,8 +29,13 @@ class Lattice:
     basis: tuple[Vector, ...]  # signed so that no quotient is negative
 
     @property
+    def words(self) -> int:
+        """Of a scalar, in the C driver. A quotient has one more, so that rounding errs little."""
+        return -(-self.r.bit_length() // _WORD_BITS)
+
+    @property
     def shift(self) -> int:
-        return -(-self.r.bit_length() // 32) * 32 + GUARD_BITS
+        return (self.words + 1) * _WORD_BITS
 
     @cached_property
     def quotients(self) -> Vector:
@@ -48,7 +53,7 @@ class Lattice:
     def bits(self) -> int:
         """No part's magnitude has more."""
         most = max(sum(map(abs, column)) for column in zip(*self.basis, strict=True))
-        return (most + (most >> GUARD_BITS) + 1).bit_length()
+        return (most + (most >> _WORD_BITS) + 1).bit_length()
 
     def odd_parts(self, k: int) -> Vector:
         """Rounding each coordinate to the right parity costs one bit, and no correction after."""

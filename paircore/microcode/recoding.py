@@ -9,7 +9,7 @@ from paircore.curves.lattices import Lattice
 from paircore.machine.arithmetic import ceiling
 from paircore.microcode.design import Design
 from paircore.microcode.digits import signed_digits
-from paircore.microcode.groups import GT, Group
+from paircore.microcode.groups import GROUPS, GT, Group
 from paircore.microcode.storage import TEMPORARIES
 
 _TEETH = 4
@@ -81,6 +81,11 @@ def fixed_comb(curve: Curve, group: Group) -> Comb:
     lattice, ranks = group.lattice(curve), _GT_COMB_TEETH if group is GT else _TEETH
     steps = ceiling(lattice.bits, ranks)
     return Comb("fixed", group, lattice, 1, ranks, steps, 1, steps)
+
+
+def all_combs(design: Design) -> list[Comb]:
+    curve, groups = design.curve, GROUPS.values()
+    return [comb for g in groups for comb in (variable_comb(design, g), fixed_comb(curve, g))]
 
 
 def naf_width(group: Group) -> int:
