@@ -63,9 +63,15 @@ void pc_test_zero(pc_job *job, const pc_limb *word) {
     job->flag = is_zero(word);
 }
 
+/* Two limbs at a time, as a look-up by a secret index selects over its whole table. */
+typedef pc_limb two_limbs
+    __attribute__((vector_size(2 * sizeof(pc_limb)), aligned(sizeof(pc_limb)), may_alias));
+
 void pc_select(pc_job *job, pc_limb *out, const pc_limb *if_set, const pc_limb *if_clear) {
-    pc_limb flag = job->flag;
-    for (int i = 0; i < 2 * PC_LIMBS; i++) out[i] = (if_set[i] & flag) | (if_clear[i] & ~flag);
+    const two_limbs flag = {job->flag, job->flag};
+    const two_limbs *a = (const two_limbs *)if_set, *b = (const two_limbs *)if_clear;
+    PC_UNROLL
+    for (int i = 0; i < PC_LIMBS; i++) ((two_limbs *)out)[i] = b[i] ^ ((a[i] ^ b[i]) & flag);
 }
 
 void pc_require(pc_job *job, const pc_limb *word, int zero, int fault) {

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from paircore.compiler.trace import Ref, constant, local, subroutine, the_curve
-from paircore.compiler.values import Value
+from paircore.compiler.values import SMALL, Value
 from paircore.curves import Curve
 from paircore.curves.fp2 import Fp2
 from paircore.curves.lattices import Lattice, cube_root, cube_root_lattice, frobenius_lattice
@@ -67,6 +67,10 @@ class Points(Group):
     @abstractmethod
     def pack(self, point: Affine | Projective) -> Element: ...
 
+    def denominator(self) -> Fp2:
+        """Of b, where that is a small fraction."""
+        return the_curve().field(1)
+
     def identity(self) -> Element:
         return self.pack(Projective(constant(0), constant(1), constant(0)))
 
@@ -75,7 +79,8 @@ class Points(Group):
 
     def add(self, a: Element, b: Element) -> Element:
         other = self.projective(b) if len(b) == self.words else self.affine(b)
-        return self.pack(self.projective(a).complete_add(other, self.b()))
+        over = self.denominator()
+        return self.pack(self.projective(a).complete_add(other, self.b() * over, over))
 
 
 class _G1(Points):
@@ -143,6 +148,10 @@ class _G2(Points):
 
     def b(self) -> Fp2:
         return the_curve().twist_b
+
+    def denominator(self) -> Fp2:
+        curve, is_small = the_curve(), max(map(abs, (self.b() * 3).centred())) < SMALL
+        return curve.field(*curve.xi) if curve.twist == "D" and not is_small else curve.field(1)
 
     def affine(self, a: Element) -> Affine:
         return Affine(a[0], a[1])

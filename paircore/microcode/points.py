@@ -87,21 +87,24 @@ class Projective:
         h = run3 + z * rise.square() - 2 * x_run2
         return Projective(run * h, rise * (x_run2 - h) - y * run3, z * run3), chord
 
-    def complete_add(self, other: Projective | Affine, b: Fp2) -> Projective:
-        """Renes, Costello and Batina: right for all points of odd order, infinity included."""
+    def complete_add(self, other: Projective | Affine, b: Fp2, over: Fp2 | int = 1) -> Projective:
+        """Renes, Costello and Batina: right for all points of odd order, infinity included.
+
+        The curve's constant is b / over. Two small factors cost less than one large one.
+        """
         (x1, y1, z1), x2, y2 = self, other.x, other.y
         xx, yy = x1 * x2, y1 * y2
-        zz = z1 if isinstance(other, Affine) else z1 * other.z
         xy = (x1 + y1) * (x2 + y2) - xx - yy
         if isinstance(other, Affine):
-            yz, xz = y1 + y2 * z1, (x1 + x2 * z1) * (b * 3)
+            zz, yz, xz = z1, y1 + y2 * z1, x1 + x2 * z1
         else:
+            zz = z1 * other.z
             yz = (y1 + z1) * (y2 + other.z) - yy - zz
-            xz = ((x1 + z1) * (x2 + other.z) - xx - zz) * (b * 3)
-        plus, minus = yy + zz * (b * 3), yy - zz * (b * 3)
-        return Projective(
-            xy * minus - yz * xz, plus * minus + (3 * xx) * xz, yz * plus + (3 * xx) * xy
-        )
+            xz = (x1 + z1) * (x2 + other.z) - xx - zz
+        xx, yy, xy, yz = (value * over for value in (3 * xx, yy, xy, yz))
+        zz, xz = zz * (b * 3), xz * (b * 3)
+        plus, minus = yy + zz, yy - zz
+        return Projective(xy * minus - yz * xz, plus * minus + xx * xz, yz * plus + xx * xy)
 
     def require_equal(self, q: Affine, fault: Fault) -> None:
         require_nonzero(self.z, fault)
