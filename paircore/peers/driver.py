@@ -8,6 +8,7 @@ product, fixed-argument, final-exponentiation: the pairing.
 miller-loop: the pairing too, since libraries scale their lines differently.
 check: 1 if the points are valid and the product is 1.
 groth16: the same for a proof. G1 is A, alpha, C, IC; G2 is B, beta, delta, gamma.
+g1-multiply, g2-multiply: the point times the scalar, from affine to affine.
 fp2-multiply and the like: x becomes x * y, where x and y are the starts of two `field` lines.
 """
 

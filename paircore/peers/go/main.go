@@ -150,6 +150,12 @@ func main() {
 	case "groth16":
 		inputs := numbers("scalar")
 		verdict(func() bool { return groth16(p, q, inputs) })
+	case "g1":
+		k, product := numbers("scalar")[0][0], p[0]
+		measure(func() { product.ScalarMultiplication(&p[0], k) }, func() { show(product) })
+	case "g2":
+		k, product := numbers("scalar")[0][0], q[0]
+		measure(func() { product.ScalarMultiplication(&q[0], k) }, func() { show(product) })
 	case "fp":
 		field(operation, func(x, y *fp.Element) [4]func() {
 			return [4]func(){

@@ -92,6 +92,24 @@ fn main() {
             let inputs = job.all("scalar", scalar);
             job.time(false, |holds| *holds = groth16(p, q, &inputs), show_verdict);
         }
+        "g1-multiply" => {
+            let (k, mut point) = (job.all("scalar", scalar)[0], blst_p1::default());
+            let step = |out: &mut blst_p1_affine| unsafe {
+                blst_p1_from_affine(&mut point, &p[0]);
+                blst_p1_mult(&mut point, &point, k.as_ptr(), SCALAR_BITS);
+                blst_p1_to_affine(out, &point);
+            };
+            job.time(p[0], step, show);
+        }
+        "g2-multiply" => {
+            let (k, mut point) = (job.all("scalar", scalar)[0], blst_p2::default());
+            let step = |out: &mut blst_p2_affine| unsafe {
+                blst_p2_from_affine(&mut point, &q[0]);
+                blst_p2_mult(&mut point, &point, k.as_ptr(), SCALAR_BITS);
+                blst_p2_to_affine(out, &point);
+            };
+            job.time(q[0], step, show);
+        }
         "fp-add" => binary(job, blst_fp_add),
         "fp-multiply" => binary(job, blst_fp_mul),
         "fp-square" => unary(job, blst_fp_sqr),

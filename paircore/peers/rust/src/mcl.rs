@@ -43,6 +43,11 @@ fn show<T>(value: &T) {
     }
 }
 
+/// A point without its z.
+fn show_first<T, Part>(value: &T) {
+    show(unsafe { &*(value as *const T as *const Part) });
+}
+
 fn miller_loop(p: &[G1], q: &[G2]) -> GT {
     let mut f = GT::zero();
     match q {
@@ -84,6 +89,7 @@ fn main() {
         other => panic!("unknown curve {other}"),
     }));
     let (p, q) = (&job.all("g1", parse), &job.all("g2", parse));
+    let k = &job.all("scalar", |k| Fr::from_str(k[0], 16).expect("a scalar"));
     let zero = GT::zero();
     match job.operation.as_str() {
         "product" => job.time(zero, |f| *f = final_exp(&miller_loop(p, q)), show),
@@ -102,9 +108,22 @@ fn main() {
             job.time(zero, step, show);
         }
         "check" => job.time(false, |holds| *holds = valid(p, q) && is_one(p, q), show_verdict),
-        "groth16" => {
-            let inputs = job.all("scalar", |k| Fr::from_str(k[0], 16).expect("a scalar"));
-            job.time(false, |holds| *holds = groth16(p, q, &inputs), show_verdict);
+        "groth16" => job.time(false, |holds| *holds = groth16(p, q, k), show_verdict),
+        "g1-multiply" => {
+            let mut point = G1::zero();
+            let step = |out: &mut G1| {
+                G1::mul(&mut point, &p[0], &k[0]);
+                G1::normalize(out, &point);
+            };
+            job.time(G1::zero(), step, show_first::<_, [Fp; 2]>);
+        }
+        "g2-multiply" => {
+            let mut point = G2::zero();
+            let step = |out: &mut G2| {
+                G2::mul(&mut point, &q[0], &k[0]);
+                G2::normalize(out, &point);
+            };
+            job.time(G2::zero(), step, show_first::<_, [Fp2; 2]>);
         }
         "fp-add" => binary(job, mclBnFp_add),
         "fp-multiply" => binary(job, mclBnFp_mul),
