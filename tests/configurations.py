@@ -2,6 +2,8 @@
 
 import pytest
 
+SIZES = ("compact", "fast", "turbo")
+
 
 def _configuration(*marks: pytest.MarkDecorator, **options: str):
     """`options` go to both `configure` and `pair`."""

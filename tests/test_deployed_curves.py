@@ -5,6 +5,7 @@ import os
 import subprocess
 
 import pytest
+from configurations import SIZES
 from plain_groups import GT_ONE, gt_power
 from public_vectors import public_json
 from test_cli import COMMAND
@@ -19,7 +20,6 @@ from test_vectors import (
 from paircore import pair
 from paircore.curves import BN, curve_named
 from paircore.formats import Pair
-from paircore.machine import profile_names
 
 MACHINES = [
     *(pytest.param(curve, "fast", "model") for curve in CURVES),
@@ -27,7 +27,7 @@ MACHINES = [
     *(
         pytest.param(curve, profile, "rtl", marks=pytest.mark.slow)
         for curve in CURVES
-        for profile in profile_names()
+        for profile in SIZES
     ),
 ]
 TRUSTED = {"on": "model", "validate": False, "gt_power": "peer"}

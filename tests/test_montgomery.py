@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 import pytest
+from configurations import SIZES
 
 from paircore.api.configuration import configure
 from paircore.backends.images import Rom
@@ -12,7 +13,7 @@ from paircore.compiler.link import compile_program
 from paircore.compiler.trace import local, receive, send, subroutine, trace
 from paircore.curves import built_in_curves, curve_named
 from paircore.errors import InputError
-from paircore.machine import build_machine, load_profile, profile_names
+from paircore.machine import build_machine, load_profile
 
 ROUNDS = 20
 
@@ -91,7 +92,7 @@ def test_products_in_lock_step(machine, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", SIZES)
 def test_the_widest_prime_in_lock_step(profile, tmp_path):
     bn638 = replace(curve_named("bn462"), name="bn638", seed=2**158 - 2**128 - 2**68 + 1)
     check_products(build_machine(bn638, load_profile(profile)), tmp_path, "rtl")

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from configurations import SIZES
 from synth_support import require
 
 from paircore.api.configuration import configure
 from paircore.backends.images import pairing_rom
 from paircore.backends.tools import find_tool
 from paircore.errors import InputError
-from paircore.machine import profile_names
 from paircore.synth import fpga
 
 TOY = """
@@ -95,7 +95,7 @@ def test_the_core_is_routed_on_the_ecp5(profile, least_mhz):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", SIZES)
 def test_the_core_is_counted_for_the_xc7(profile):
     require("yosys")
     report = fpga.synthesise_fpga(pairing_rom(configure(profile=profile)), "xc7")

@@ -20,7 +20,7 @@ from paircore.formats.source import blamed_on, trace_source
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE, Machine
 from paircore.microcode.design import Design
-from paircore.microcode.programs import program_named
+from paircore.microcode.programs import held_by, program_named
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def compile_image(
 
 
 def built_in_image(machine: Machine, program: str) -> ImageFile:
-    traced = program_named(program)(Design.of(machine))
+    traced = held_by(machine.profile, program_named(program))(Design.of(machine))
     return ImageFile(machine, program_rom(machine, program).image, traced)
 
 

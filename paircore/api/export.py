@@ -24,11 +24,12 @@ from paircore.backends.publish import publish, require_publishable
 from paircore.backends.sources import REGISTER_MAP, TOP, axi_files, copy_sources, write_rtl
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.errors import InputError
-from paircore.machine import DEFAULT_PROFILE, Machine
+from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
 from paircore.machine.isa import IO_WORD_BITS
+from paircore.microcode.design import Source
 from paircore.microcode.options import Option
 from paircore.microcode.pairings import pairing_program
-from paircore.microcode.programs import DEFAULT_PROGRAM
+from paircore.microcode.programs import DEFAULT_PROGRAM, held_by
 from paircore.synth.core import target_mhz
 from paircore.synth.timing import constraints
 
@@ -62,7 +63,9 @@ def export(
     target = choose_target(curve, on, profile, multiplier, kernel)
     require_publishable(Path(folder))
     if isinstance(target, Cpu):
-        return _export_library(target, Path(folder))
+        return _export_library(
+            target, held_by(load_profile(profile), pairing_program), Path(folder)
+        )
     machine = target.machine
     rom = pairing_rom(machine)
     bench = pairing_bench(rom)
@@ -104,8 +107,8 @@ def export(
     )
 
 
-def _export_library(cpu: Cpu, folder: Path) -> ExportResult:
-    curve, built = cpu.design.curve, cpu.built(pairing_program)
+def _export_library(cpu: Cpu, source: Source, folder: Path) -> ExportResult:
+    curve, built = cpu.design.curve, cpu.built(source)
     write = partial(write_package, built, cpu.architecture, cpu.kernel, curve)
     return ExportResult(folder, tuple(publish(folder, write)), curve.name, kernel=cpu.kernel)
 

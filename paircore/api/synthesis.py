@@ -15,7 +15,7 @@ from paircore.errors import InputError
 from paircore.formats.place import Place, quote
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
-from paircore.microcode.programs import DEFAULT_PROGRAM
+from paircore.microcode.programs import DEFAULT_PROGRAM, SUITE
 from paircore.synth import asic, library, pdk
 from paircore.synth.core import mapped_core, target_mhz
 from paircore.synth.fpga import synthesise_fpga
@@ -88,7 +88,7 @@ def synth(
         curve=machine.curve.name,
         profile=machine.profile.name,
         multiplier=machine.multiplier,
-        program=program,
+        program=SUITE if machine.profile.suite else program,
         target=target if liberty is None else Path(liberty).name,
         figures=figures,
         cycles=estimate(rom.image, machine, entry=0).total(),

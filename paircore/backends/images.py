@@ -13,7 +13,7 @@ from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
 from paircore.machine import Machine
 from paircore.microcode.design import Design, Source
-from paircore.microcode.programs import DEFAULT_PROGRAM, program_named
+from paircore.microcode.programs import DEFAULT_PROGRAM, held_by, program_named
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 COMPILER = [_PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
@@ -48,7 +48,7 @@ def source_key(source: Source) -> str:
 
 
 def compiled(source: Source, machine: Machine, design: Design | None = None) -> Rom:
-    chosen = design or Design.of(machine)
+    source, chosen = held_by(machine.profile, source), design or Design.of(machine)
 
     def build(folder: Path) -> None:
         if isinstance(source, Compiled):

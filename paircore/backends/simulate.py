@@ -87,6 +87,8 @@ class Core:
 
     def run(self, task: Task) -> Answer:
         rom = self.rom(task.source)
+        if task.entry not in rom.image.entries:
+            raise InputError(f"the ROM of {self.machine} has no {task.entry}; use another profile")
         job = Job(rom.image.entries.index(task.entry), task.words, task.items, task.options)
         (outcome,) = simulate(rom, [job], self.on, self.waves)
         return Answer(

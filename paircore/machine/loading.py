@@ -34,6 +34,7 @@ class Layout:
     @property
     def profile_id(self) -> int:
         settings = asdict(self.machine.profile) | {"name": self.machine.multiplier}
+        del settings["suite"]  # what the ROM holds is nothing to a loader
         return _fingerprint(*sorted(settings.items()))
 
     @property

@@ -28,6 +28,7 @@ class Profile:
     program_words: int
     constant_words: int
     call_depth: int
+    suite: bool
 
 
 _LIMITS = {

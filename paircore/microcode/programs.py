@@ -1,20 +1,40 @@
 """The programs that a core's ROM or a CPU's library can hold."""
 
+from paircore.compiler import ir
+from paircore.compiler.join import joined
 from paircore.errors import InputError
-from paircore.microcode.design import Source
+from paircore.machine import Profile
+from paircore.microcode.design import Design, Source
 from paircore.microcode.fixed_argument import fixed_argument_program
 from paircore.microcode.groth16 import groth16_program
 from paircore.microcode.multiples import comb_program, multiply_program
-from paircore.microcode.pairings import pairing_program
+from paircore.microcode.pairings import PAIRINGS, lone_pairing_program, pairing_program
 
 DEFAULT_PROGRAM = "pairing"
-PROGRAMS = {
+SUITE = "suite"
+_PARTS = {
     "pairing": pairing_program,
     "lines": fixed_argument_program,
     "groth16": groth16_program,
     "multiply": multiply_program,
     "comb": comb_program,
 }
+
+
+def suite_program(design: Design) -> ir.Program:
+    """Every other program at once. The entry points do not stretch to ate and R-ate."""
+    programs = [source(design) for source in _PARTS.values()]
+    names = (name for program in programs for name in program.entries)
+    return joined(programs, [n for n in names if n.removesuffix(" each") not in PAIRINGS[1:]])
+
+
+PROGRAMS = _PARTS | {SUITE: suite_program}
+
+
+def held_by(profile: Profile, source: Source) -> Source:
+    """The program that a core of this profile holds, to run `source`'s entry points."""
+    is_part = source in (*_PARTS.values(), lone_pairing_program)
+    return suite_program if profile.suite and is_part else source
 
 
 def program_named(name: str) -> Source:
