@@ -65,6 +65,10 @@ def receive_element(x: Ref, group: Group) -> None:
         receive_flag()
         given = [*x.part(0, group.affine_words), constant(1)]
         x.store(select(zero, word) for zero, word in zip(group.identity(), given, strict=True))
+    validate_element(x, group)
+
+
+def validate_element(x: Ref, group: Group) -> None:
     _validate.when(Option.VALIDATE)(x, group=group)
 
 

@@ -7,6 +7,7 @@ from paircore.machine import Profile
 from paircore.microcode.design import Design, Source
 from paircore.microcode.fixed_argument import fixed_argument_program
 from paircore.microcode.groth16 import groth16_program
+from paircore.microcode.hashing import hash_program
 from paircore.microcode.multiples import comb_program, multiply_program
 from paircore.microcode.pairings import PAIRINGS, lone_pairing_program, pairing_program
 
@@ -18,6 +19,7 @@ _PARTS = {
     "groth16": groth16_program,
     "multiply": multiply_program,
     "comb": comb_program,
+    "hash": hash_program,
 }
 
 
