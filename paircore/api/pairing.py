@@ -14,7 +14,7 @@ from paircore.formats.lines import read_lines
 from paircore.formats.place import Place
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.design import COORDINATES
-from paircore.microcode.fixed_argument import fixed_argument_program
+from paircore.microcode.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
 from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS, program_for
 from paircore.microcode.tower import GT_WORDS
@@ -99,7 +99,7 @@ def pair(
     else:
         raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
     source = fixed_argument_program if stored else program_for(target.design, len(given.pairs))
-    entry = f"{pairing} each" if each else pairing
+    entry = (FIXED_ARGUMENT if stored else pairing) + " each" * each
     answer = stream.run(stream.task(source, entry, len(given.pairs), options))
     numbers = answer.numbers
     return PairResult(

@@ -6,6 +6,8 @@ are computed once; a pairing then streams them in, and keeps only P in the regis
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from paircore.compiler import ir
 from paircore.compiler.trace import (
     Ref,
@@ -21,7 +23,7 @@ from paircore.compiler.trace import (
 )
 from paircore.curves import BN, Curve
 from paircore.microcode import walk
-from paircore.microcode.design import Design
+from paircore.microcode.design import Design, the_design
 from paircore.microcode.g1 import receive_g1, unpacked
 from paircore.microcode.gt import gt_conjugate, send_word
 from paircore.microcode.options import Option
@@ -30,6 +32,7 @@ from paircore.microcode.points import Line
 from paircore.microcode.products import chunk_size, entry_points
 from paircore.microcode.tower import Fp12
 
+FIXED_ARGUMENT = "fixed-argument"
 LINE_WORDS = 2
 
 
@@ -106,25 +109,30 @@ def _square_and_apply(points: Ref, f: Ref, line: Ref) -> None:
     _apply_line.each()(points, f, line)
 
 
-def fixed_argument_program(design: Design) -> ir.Program:
-    curve, chunk = design.curve, chunk_size(design, 1)
+@subroutine
+def fixed_chunk(f: Ref) -> None:
+    """Receives the chunk's points and their lines, and sets f to their Miller function."""
+    curve = the_curve()
     count = walk.optimal_count(curve)
-
-    @subroutine
-    def fixed_chunk(f: Ref) -> None:
-        points, line = local("points", 1, items=chunk), local("line", LINE_WORDS)
-        _receive_point.each()(points)
-        _receive_line(line)
-        f.store(Fp12.sparse({0: constant(1)}))
-        _apply_line.each()(points, f, line)
-        for doublings, digit in walk.later_steps(count):
-            _square_and_apply.times(doublings)(points, f, line)
-            if digit:
-                _apply_line.each()(points, f, line)
-        if count < 0:
-            gt_conjugate(f)
-        for _ in range(_closing_lines(curve)):
+    points, line = local("points", 1, items=chunk_size(the_design(), 1)), local("line", LINE_WORDS)
+    _receive_point.each()(points)
+    _receive_line(line)
+    f.store(Fp12.sparse({0: constant(1)}))
+    _apply_line.each()(points, f, line)
+    for doublings, digit in walk.later_steps(count):
+        _square_and_apply.times(doublings)(points, f, line)
+        if digit:
             _apply_line.each()(points, f, line)
+    if count < 0:
+        gt_conjugate(f)
+    for _ in range(_closing_lines(curve)):
+        _apply_line.each()(points, f, line)
 
-    entries = entry_points("optimal-ate", fixed_chunk, chunk)
-    return design.trace(entries | {"precompute": lambda: _precompute_next.while_items_remain()()})
+
+def fixed_argument_entries(design: Design) -> dict[str, Callable[[], None]]:
+    entries = entry_points(FIXED_ARGUMENT, fixed_chunk, chunk_size(design, 1))
+    return entries | {"precompute": lambda: _precompute_next.while_items_remain()()}
+
+
+def fixed_argument_program(design: Design) -> ir.Program:
+    return design.trace(fixed_argument_entries(design))

@@ -17,7 +17,7 @@ from paircore.formats.lines import Lines, Table, digest
 from paircore.formats.place import Place
 from paircore.formats.precompile import PRECOMPILES
 from paircore.microcode.design import COORDINATES
-from paircore.microcode.fixed_argument import fixed_argument_program
+from paircore.microcode.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
 from paircore.microcode.groth16 import PAIRS, groth16_program
 from paircore.microcode.operations import (
     DEGREES,
@@ -104,7 +104,9 @@ def _fixed(name: str, entry: str, count: int) -> Workload:
         pairs = tuple(Pair(pair.p, curve.g2) for pair in samples.pairs(curve, count))
         given = PairsInput(_PLACE.source, None, None, pairs)
         stream = stream_with_lines(target, given, lines, each=entry == _EACH, validate=False)
-        return stream.task(fixed_argument_program, entry, count, ())
+        return stream.task(
+            fixed_argument_program, entry.replace(_PRODUCT, FIXED_ARGUMENT), count, ()
+        )
 
     return Workload(name, task, _request(name) if count == 1 else None, pairs=count)
 
