@@ -19,6 +19,7 @@ from paircore.microcode import groups
 from paircore.microcode.design import Source
 from paircore.microcode.groth16 import PAIRS as GROTH16_PAIRS
 from paircore.microcode.groups import Group
+from paircore.microcode.mixed import MIXED_PRODUCT
 from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS, pairing_program, pairs_in_chunk
 
@@ -100,7 +101,7 @@ class Stream:
 
     def _chunk(self, entry: str) -> int:
         """How many Q an entry point takes in before it checks them."""
-        if entry.removesuffix(" each") in PAIRINGS:
+        if entry.removesuffix(" each") in (*PAIRINGS, MIXED_PRODUCT):
             return pairs_in_chunk(self._target.design, entry)
         return GROTH16_PAIRS if entry == "groth16" else 1
 

@@ -31,8 +31,8 @@ def send_result(f: Ref) -> None:
     send_is_one.when(Option.IS_ONE)(f)
 
 
-def entry_points(name: str, miller_loop: Subroutine, chunk: int) -> dict[str, Callable[[], None]]:
-    """`name` multiplies all the pairings, with one final exponentiation; `name each` does not."""
+def finish_product(total: Ref, name: str, miller_loop: Subroutine, chunk: int) -> None:
+    """Multiplies in the items that remain, a chunk at a time, and sends the product's pairing."""
 
     @subroutine
     def next_chunk(total: Ref, *, of: str) -> None:
@@ -41,12 +41,18 @@ def entry_points(name: str, miller_loop: Subroutine, chunk: int) -> dict[str, Ca
         miller_loop(f)
         gt_multiply(total, total, f)
 
+    next_chunk.while_items_remain()(total, of=name)
+    finish(total)
+
+
+def entry_points(name: str, miller_loop: Subroutine, chunk: int) -> dict[str, Callable[[], None]]:
+    """`name` multiplies all the pairings, with one final exponentiation; `name each` does not."""
+
     def product() -> None:
         total = local("total", GT_WORDS)
         take(chunk)
         miller_loop(total)
-        next_chunk.while_items_remain()(total, of=name)
-        finish(total)
+        finish_product(total, name, miller_loop, chunk)
 
     @subroutine
     def next_pairing(*, of: str) -> None:

@@ -8,6 +8,7 @@ from paircore.microcode.design import Design, Source
 from paircore.microcode.fixed_argument import fixed_argument_program
 from paircore.microcode.groth16 import groth16_program
 from paircore.microcode.hashing import hash_program
+from paircore.microcode.mixed import mixed_program
 from paircore.microcode.multiples import comb_program, multiply_program
 from paircore.microcode.pairings import PAIRINGS, lone_pairing_program, pairing_program
 
@@ -16,6 +17,7 @@ SUITE = "suite"
 _PARTS = {
     "pairing": pairing_program,
     "lines": fixed_argument_program,
+    "mixed": mixed_program,
     "groth16": groth16_program,
     "multiply": multiply_program,
     "comb": comb_program,
