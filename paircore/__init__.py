@@ -8,12 +8,14 @@ from paircore.api.checks import CheckResult, check, groth16
 from paircore.api.compilation import CompileResult, compile_image
 from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
 from paircore.api.export import ExportResult, export
+from paircore.api.hashing import HashResult, hash_to_curve
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.multiplication import MulResult, mul
 from paircore.api.pairing import PairResult, pair
 from paircore.api.plot import plot, plot_times
 from paircore.api.running import RunResult, run_image
+from paircore.api.signatures import VerifyResult, bls_verify
 from paircore.api.synthesis import SynthResult, synth
 from paircore.api.table4 import table4
 from paircore.errors import InputError, MismatchError, PaircoreError, ToolError
@@ -25,6 +27,7 @@ __all__ = [
     "CurveFacts",
     "ExportResult",
     "FoundCurve",
+    "HashResult",
     "InputError",
     "MismatchError",
     "MulResult",
@@ -34,12 +37,15 @@ __all__ = [
     "RunResult",
     "SynthResult",
     "ToolError",
+    "VerifyResult",
     "bench",
+    "bls_verify",
     "check",
     "compile_image",
     "export",
     "find_curve",
     "groth16",
+    "hash_to_curve",
     "list_curves",
     "listing",
     "mul",

@@ -94,9 +94,9 @@ class Stream:
         if fault < Fault.OUT_OF_RANGE:
             raise MismatchError(f"the job stopped with the fault {fault.name.lower()}")
         last = bisect_left(self._fields, answer.words_taken, key=lambda field: field.end)
-        if fault is not Fault.NOT_IN_G2:
-            raise self._explain(fault, self._fields[last])
         points = [field for field in self._fields[: last + 1] if field.q and field.is_flag]
+        if fault is not Fault.NOT_IN_G2 or not points:  # a compressed point is checked at once
+            raise self._explain(fault, self._fields[last])
         raise self._explain(fault, self._outside_g2(points[-self._chunk(task.entry) :]))
 
     def _chunk(self, entry: str) -> int:

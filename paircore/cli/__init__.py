@@ -21,6 +21,7 @@ from paircore.cli.listing import listing
 from paircore.cli.mul import mul
 from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
+from paircore.cli.signatures import bls_verify, hash_
 from paircore.cli.synth import synth
 from paircore.errors import PaircoreError
 
@@ -32,6 +33,8 @@ from paircore.errors import PaircoreError
         check,
         groth16,
         mul,
+        hash_,
+        bls_verify,
         compile_,
         run,
         curve,

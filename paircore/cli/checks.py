@@ -22,7 +22,7 @@ def check(file: str, as_json: bool, **choices: Any) -> int:
 
     The exit status is 0 if the check holds, 1 if it is false, and 2 if the input is refused.
     """
-    return _report(checks.check(file, **choices), as_json, choices["on"])
+    return report(checks.check(file, **choices), as_json, choices["on"])
 
 
 @click.command()
@@ -35,10 +35,10 @@ def groth16(vk: str, proof: str, public: str, as_json: bool, **choices: Any) -> 
 
     The exit status is 0 if the proof holds, 1 if it is false, and 2 if an input is refused.
     """
-    return _report(checks.groth16(vk, proof, public, **choices), as_json, choices["on"])
+    return report(checks.groth16(vk, proof, public, **choices), as_json, choices["on"])
 
 
-def _report(verdict: checks.CheckResult, as_json: bool, on: str) -> int:
+def report(verdict: checks.CheckResult, as_json: bool, on: str) -> int:
     if as_json:
         print_json(asdict(verdict))
     else:

@@ -61,8 +61,12 @@ PRECOMPILES = {
 
 
 def read_hex(path: str | Path) -> bytes:
+    return parse_hex(read_text(path), Place(source_name(path)))
+
+
+def parse_hex(text: str, place: Place) -> bytes:
     """Whitespace is ignored. The text may be in quotes, and it or each piece may start with 0x."""
-    text, place = read_text(path).strip(), Place(source_name(path))
+    text = text.strip()
     if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
         text = text[1:-1]
     first, *rest = ("".join(piece.split()) for piece in re.split(r"(?<!\S)0[xX]", text))

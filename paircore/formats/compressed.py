@@ -1,0 +1,38 @@
+"""Compressed points in the ZCash encoding: x, big-endian, under three flag bits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from paircore.formats.place import Place
+
+_COMPRESSED, _INFINITY, _LARGER = 0x80, 0x40, 0x20
+_FLAG_BITS = 3
+
+
+@dataclass(frozen=True)
+class Compressed:
+    x: tuple[int, ...]  # lowest coefficient first; none at infinity
+    larger: bool  # of the two values of y, comparing the highest coefficients first
+    place: Place
+
+
+def compressed_size(p: int, degree: int) -> int:
+    """In bytes, where x has `degree` coefficients."""
+    return degree * ((p.bit_length() + _FLAG_BITS + 7) // 8)
+
+
+def parse_compressed(data: bytes, p: int, degree: int, place: Place) -> Compressed:
+    """The job that decompresses x checks its range."""
+    if len(data) != (expected := compressed_size(p, degree)):
+        raise place.refusal(f"{len(data)} bytes; a compressed point of G{degree} has {expected}")
+    flags = data[0] & (_COMPRESSED | _INFINITY | _LARGER)
+    body, size = bytes([data[0] ^ flags]) + data[1:], compressed_size(p, 1)
+    if not flags & _COMPRESSED:
+        raise place.refusal("wrong flags: the top bit, which marks a compressed point, is clear")
+    if flags & _INFINITY:
+        if flags & _LARGER or any(body):
+            raise place.refusal("the flag for infinity is set, but so are stray bits")
+        return Compressed((), False, place)
+    x = tuple(int.from_bytes(body[at : at + size]) for at in reversed(range(0, len(body), size)))
+    return Compressed(x, bool(flags & _LARGER), place)
