@@ -13,6 +13,7 @@ from interpreted import CORE_WORDS, Interpreted
 from public_vectors import public_json
 from py_ecc import optimized_bls12_381 as ecc
 from py_ecc.bls import hash_to_curve as reference
+from sympy import GF, Poly, symbols
 from test_vectors import CURVES
 
 from paircore import InputError, hash_to_curve
@@ -111,8 +112,6 @@ def test_sswu_is_right_at_its_exceptions(group):
 
 def test_a_number_that_maps_into_the_isogenys_kernel_adds_nothing():
     """x = -b/a (1 + 1 / (t^2 + t)) for t = z u^2, solved for u at a root of the kernel."""
-    from sympy import GF, Poly, symbols
-
     field, sswu = BLS.field, map_for(BLS, 1)
     kernel = Poly([1, *(c.re for c in reversed(sswu.kernel))], symbols("x"), domain=GF(BLS.p))
     xs = [field(int(root)) for root in kernel.ground_roots()]
@@ -145,6 +144,21 @@ def test_svdw_follows_its_definition(curve, group):
     assert points == [plain_hashing.hash_numbers(curve, size, pair) for pair in pairs]
     point = tuple(field(c) if group is G1 else field(*c) for c in points[0])
     assert multiple(point, curve.r) is None
+
+
+def test_svdw_can_land_on_a_point_of_order_two():
+    """c2 - c3 u / (1 + c1 u^2) = x, solved for u at a root of x^3 + 1."""
+    curve, field, svdw = BLS12_377, BLS12_377.field, map_for(BLS12_377, 1)
+    turn = (plain_hashing.sqrt(field(-3), 1) - field(1)) / field(2)
+    gaps = [svdw.c2 + turn**i for i in range(3)]
+    u = next(
+        (svdw.c3 + root) / (gap * svdw.c1 * 2)
+        for gap in gaps
+        if (root := plain_hashing.sqrt(svdw.c3**2 - gap**2 * svdw.c1 * 4, 1))
+    )
+    assert plain_hashing.svdw(curve, 1, u)[1] == field(0)
+    points = mapped(interpreted(curve), G1, [u.re, 5], encode=False)
+    assert points == [plain_hashing.hash_numbers(curve, 1, [u, field(5)])]
 
 
 @pytest.mark.parametrize(
