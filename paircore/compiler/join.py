@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from paircore.compiler import ir
-from paircore.errors import SourceError
 
 
 def joined(programs: Sequence[ir.Program], entries: Sequence[str]) -> ir.Program:
-    """Keeps only what `entries` reach."""
+    """Keeps only what `entries` reach. A routine that is only a namesake gets a prime."""
     routines: dict[str, ir.Routine] = {}
-    for routine in (routine for program in programs for routine in program.routines):
-        if routines.setdefault(routine.name, routine) != routine:
-            raise SourceError(f"two routines are named {routine.name}")
+    for program in programs:
+        names: dict[str, str] = {}
+        for own in program.routines:
+            body = (
+                replace(s, routine=names[s.routine]) if isinstance(s, ir.Call) else s
+                for s in own.body
+            )
+            routine = replace(own, body=tuple(body))
+            while routines.setdefault(routine.name, routine) != routine:
+                routine = replace(routine, name=f"{routine.name}'")
+            names[own.name] = routine.name
     reached = set(entries)
     for name, routine in reversed(routines.items()):
         if name in reached:
