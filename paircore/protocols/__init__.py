@@ -1,0 +1,1 @@
+"""The arithmetic on scalars that protocols leave to the host."""
