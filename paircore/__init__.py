@@ -3,6 +3,7 @@
 The names here and in `paircore.language` are the public interface. The subpackages may change.
 """
 
+from paircore.api.abe import AbeResult, abe_decrypt, abe_encrypt, abe_keygen, abe_setup
 from paircore.api.bench import BenchResult, bench, write_csv
 from paircore.api.checks import CheckResult, check, groth16
 from paircore.api.compilation import CompileResult, compile_image
@@ -18,9 +19,16 @@ from paircore.api.running import RunResult, run_image
 from paircore.api.signatures import VerifyResult, bls_verify
 from paircore.api.synthesis import SynthResult, synth
 from paircore.api.table4 import table4
-from paircore.errors import InputError, MismatchError, PaircoreError, ToolError
+from paircore.errors import (
+    InputError,
+    MismatchError,
+    PaircoreError,
+    ToolError,
+    UnsatisfiedPolicyError,
+)
 
 __all__ = [
+    "AbeResult",
     "BenchResult",
     "CheckResult",
     "CompileResult",
@@ -37,7 +45,12 @@ __all__ = [
     "RunResult",
     "SynthResult",
     "ToolError",
+    "UnsatisfiedPolicyError",
     "VerifyResult",
+    "abe_decrypt",
+    "abe_encrypt",
+    "abe_keygen",
+    "abe_setup",
     "bench",
     "bls_verify",
     "check",

@@ -21,6 +21,12 @@ class SourceError(InputError):
         self.line = line
 
 
+class UnsatisfiedPolicyError(PaircoreError):
+    """A key's attributes do not satisfy a ciphertext's policy."""
+
+    exit_status = 1
+
+
 class ToolError(PaircoreError):
     """An outside tool is missing or failed. The text says how to get it."""
 

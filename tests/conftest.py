@@ -1,4 +1,5 @@
 import pytest
+from abe_support import abe, abe_folder, abe_issued  # noqa: F401 (fixtures)
 from configurations import CONFIGURATIONS
 
 from paircore.api.configuration import configure

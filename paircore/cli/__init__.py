@@ -11,6 +11,7 @@ from threading import current_thread, main_thread
 import click
 
 from paircore.backends import progress
+from paircore.cli.abe import abe
 from paircore.cli.bench import bench
 from paircore.cli.checks import check, groth16
 from paircore.cli.curve import curve
@@ -35,6 +36,7 @@ from paircore.errors import PaircoreError
         mul,
         hash_,
         bls_verify,
+        abe,
         compile_,
         run,
         curve,
