@@ -85,6 +85,14 @@ def _summary(*cycles: float) -> dict[str, float]:
     return dict(zip((*names, "fp2-add", "fp2-invert"), cycles, strict=False))
 
 
+def _protocols(table5: Sequence[int], table6: Sequence[int]) -> dict[str, float]:
+    """From thousands of cycles."""
+    names = ["g1-wnaf", "g1-glv", "g1-comb", "g2-wnaf", "g2-gs", "g2-comb"]
+    names += ["gt-wnaf", "gt-gs", "gt-comb"]
+    names += ["abe-keygen", "abe-encrypt", "abe-decrypt", "abe-decrypt-threshold"]
+    return {name: 1000 * n for name, n in zip(names, (*table5, *table6), strict=True)}
+
+
 SOFTWARE = (
     # Acar et al., Tables 2 and 4.
     Software(
@@ -141,20 +149,25 @@ SOFTWARE = (
         "exact",
         _summary(2_330_000, 1_000_000, 1_330_000, 342, 435),
     ),
-    # Sanchez et al., Table 4: the rows with NEON.
+    # Sanchez et al., Tables 4 to 6: the rows with NEON.
     Software(
         "Sanchez et al., Cortex-A9",
         "bn254n",
         1400,
         "peer",
-        _summary(9_477_000, 3_794_000, 5_758_000, 2_000, 2_290, 160, 60_370),
+        _summary(9_477_000, 3_794_000, 5_758_000, 2_000, 2_290, 160, 60_370)
+        | _protocols(
+            (676, 1698, 556, 1493, 2933, 1214, 1827, 4102, 1863), (15333, 24167, 43980, 50808)
+        ),
     ),
     Software(
         "Sanchez et al., Cortex-A15",
         "bn254n",
         1700,
         "peer",
-        _summary(5_838_000, 2_353_000, 3_388_000, 860, 1_360, 140, 29_010),
+        # Their encryption figure looks misprinted: its operations add up to 12,011 in Table 5.
+        _summary(5_838_000, 2_353_000, 3_388_000, 860, 1_360, 140, 29_010)
+        | _protocols((337, 822, 251, 797, 1571, 636, 1125, 2522, 1121), (7617, 7634, 26638, 31161)),
     ),
 )
 

@@ -5,10 +5,14 @@ from __future__ import annotations
 from functools import cache
 from hashlib import shake_128
 
+from paircore.api.stream import Stream
+from paircore.backends.target import Target
 from paircore.curves import G1, G2, Curve
 from paircore.curves.groups import multiple
 from paircore.formats import Pair
+from paircore.formats.place import Place
 from paircore.formats.snarkjs import Proof, VerificationKey
+from paircore.microcode.pairings import PAIRINGS, pairing_program
 
 
 def numbers(label: str, count: int, modulus: int) -> list[int]:
@@ -55,3 +59,12 @@ def groth16_case(curve: Curve) -> tuple[VerificationKey, Proof, list[int]]:
         ic=(in_g1(curve, first), in_g1(curve, second)),
     )
     return key, Proof(curve.name, in_g1(curve, a), in_g2(curve, b), in_g1(curve, c)), [public]
+
+
+def in_gt(target: Target) -> tuple[int, ...]:
+    """The generators' pairing, which a curve file need not give."""
+    curve, stream = target.design.curve, Stream(target)
+    if curve.gt:
+        return curve.gt
+    stream.pairs(pairs(curve, 1), Place(curve.name))
+    return tuple(stream.run(stream.task(pairing_program, PAIRINGS[0], 1, ())).numbers)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from paircore.api.bench.papers import AUTHORS, PUBLISHED
 from paircore.api.bench.systems import CoreSystem, CpuSystem, PeerSystem, System
-from paircore.api.bench.workloads import HALVES, WORKLOADS, Workload
+from paircore.api.bench.workload import HALVES, Workload
+from paircore.api.bench.workloads import WORKLOADS
 from paircore.api.configuration import BACK_ENDS, KERNELS, chosen_curve, require_choice
 from paircore.api.pairing import GT_POWERS
 from paircore.api.published import BEUCHAT_CURVE, FAN_CURVE
@@ -25,12 +26,13 @@ from paircore.microcode.pairings import PAIRINGS
 from paircore.peers.libraries import PEERS
 
 _ARM_CURVE, _ARM = "bn254n", "armv7"  # of Acar et al. and Sanchez et al.
+_GROUPS = ("g[12t]-*", "abe-*")
 _TOUR = {
     FAN_CURVE: ("pairing", *PAIRINGS[1:]),
-    _ARM_CURVE: ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*"),
+    _ARM_CURVE: ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*", *_GROUPS),
     BEUCHAT_CURVE: ("pairing", *HALVES, "fp2-multiply", "fp2-square"),
-    "bn254": ("pairing", "eip197", "groth16"),
-    "bls12-381": ("pairing", "eip2537", "groth16"),
+    "bn254": ("pairing", "eip197", "groth16", "g1-glv", "g2-gs"),
+    "bls12-381": ("pairing", "eip2537", "groth16", "g1-glv", "g2-gs"),
 }
 """The table when no curve is named."""
 
@@ -77,7 +79,9 @@ class Selection:
 
     @cached_property
     def _cores(self) -> list[tuple[str, str | Path]]:
-        return [(load_profile(each).name, each) for each in self.profiles or profile_names()]
+        """The suite has `fast`'s datapath, so it runs only when it is asked for."""
+        sizes = [n for n in profile_names() if n in self.systems or not load_profile(n).suite]
+        return [(load_profile(each).name, each) for each in self.profiles or sizes]
 
     def curves(self) -> list[Curve]:
         if self.curve_names:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from paircore.api.bench.rivals import Rival
 from paircore.api.bench.rows import BenchRow, SubroutineRow
-from paircore.api.bench.workloads import Workload
+from paircore.api.bench.workload import Workload
 from paircore.api.configuration import choose_target
 from paircore.api.recorded import recorded_for
 from paircore.backends.cpu import Cpu
@@ -60,9 +60,10 @@ class CoreSystem:
             self.curve, self.on, self.profile, self.multiplier, coordinates=workload.coordinates
         )
         assert isinstance(core, Core)
-        task = workload.task_on(core, self.gt_power)
-        answer = _answer(core, task)
-        cycles: float = answer.cycles or 0
+        tasks = workload.tasks_on(core, self.gt_power)
+        answers = [_answer(core, task) for task in tasks]
+        task, answer = tasks[-1], answers[-1]
+        cycles: float = sum(each.cycles or 0 for each in answers)
         if runs := workload.runs:
             idle, busy = (core.run(replace(task, items=n)).cycles or 0 for n in (0, runs))
             cycles = round((busy - idle) / runs)
@@ -100,7 +101,8 @@ class CpuSystem:
         )
         assert isinstance(cpu, Cpu)
         emulated = cpu.architecture.is_emulated
-        task = workload.task_on(cpu, self.gt_power)
+        tasks = workload.tasks_on(cpu, self.gt_power)
+        task = tasks[-1]
         result = _answer(cpu, task).numbers
         source = "simulated" if emulated else "measured"
         row = replace(
@@ -111,8 +113,9 @@ class CpuSystem:
                 row, code_bytes=cpu.code_bytes(task.source), stack_bytes=cpu.stack_bytes(task)
             )
         if emulated:
-            return Entry(replace(row, instructions=_instructions(cpu, task, workload.runs)), result)
-        return Entry(row, result, _rival(cpu, task, workload.runs))
+            count = sum(_instructions(cpu, each, workload.runs) for each in tasks)
+            return Entry(replace(row, instructions=count), result)
+        return Entry(row, result, _rival(cpu, tasks, workload.runs))
 
 
 def _instructions(cpu: Cpu, task: Task, runs: int) -> int:
@@ -122,10 +125,10 @@ def _instructions(cpu: Cpu, task: Task, runs: int) -> int:
     return round((busy - idle) / runs)
 
 
-def _rival(cpu: Cpu, task: Task, runs: int) -> Rival:
+def _rival(cpu: Cpu, tasks: list[Task], runs: int) -> Rival:
     if not runs:
-        return Rival(partial(cpu.nanoseconds, task))
-    most = (1 << ITEM_BITS) - 1
+        return Rival(lambda time: sum(cpu.nanoseconds(task, time / len(tasks)) for task in tasks))
+    (task,), most = tasks, (1 << ITEM_BITS) - 1
     while runs < most and cpu.nanoseconds(replace(task, items=runs), 0.002) < _JOB_NANOSECONDS:
         runs = min(4 * runs, most)
     busy, idle = (partial(cpu.nanoseconds, replace(task, items=n)) for n in (runs, 0))

@@ -1,12 +1,13 @@
-"""The operations of the table: each as a task for our targets, and as a request to a peer."""
+"""The operations of the table."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 
 from paircore.api.bench import samples
+from paircore.api.bench.protocols import PROTOCOLS
+from paircore.api.bench.workload import Workload
 from paircore.api.checks import check_options, groth16_stream
 from paircore.api.lines import stream_with_lines
 from paircore.api.stream import Stream
@@ -26,40 +27,13 @@ from paircore.microcode.operations import (
     field_program,
     halves_program,
 )
-from paircore.microcode.options import Option
 from paircore.microcode.pairings import PAIRINGS, pairing_program, pairings_on, program_for
 from paircore.peers.driver import Request
 
 MANY = 20  # pairs in the batches and products of Acar et al.
-HALVES = ("miller-loop", "final-exponentiation")
 _FIELD_RUNS = 32
 _PLACE = Place("sample")
 _PRODUCT, _EACH = PAIRINGS[0], f"{PAIRINGS[0]} each"
-
-
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    task: Callable[[Target], Task]
-    request: Callable[[Curve], Request] | None = None
-    pairs: int | None = None
-    coordinates: str = COORDINATES[0]
-    runs: int = 0  # unless 0, the task's items repeat the operation, and this many are enough
-    has_power: bool = True  # whether the choice of GT power matters
-    is_check: bool = False  # then the answer is 1, and the power is the peers'
-    exists_on: Callable[[Curve], bool] = lambda _: True
-
-    @property
-    def is_half(self) -> bool:
-        return self.name in HALVES
-
-    def power(self, wanted: str) -> str | None:
-        return "peer" if self.is_check else wanted if self.has_power else None
-
-    def task_on(self, target: Target, gt_power: str) -> Task:
-        task = self.task(target)
-        cheaper = self.power(gt_power) == "peer"
-        return replace(task, options=task.options | cheaper << Option.PEER_POWER)
 
 
 def _pair_stream(target: Target, pairs: Sequence[Pair]) -> Stream:
@@ -77,14 +51,14 @@ def _request(operation: str, count: int = 1) -> Callable[[Curve], Request]:
 
 
 def _pairings(name: str, entry: str, count: int, coordinates: str = COORDINATES[0]) -> Workload:
-    def task(target: Target) -> Task:
+    def tasks(target: Target) -> list[Task]:
         stream = _pair_stream(target, samples.pairs(target.design.curve, count))
-        return stream.task(program_for(target.design, count), entry, count, ())
+        return [stream.task(program_for(target.design, count), entry, count, ())]
 
     on_peers = (entry, coordinates) == (_PRODUCT, COORDINATES[0])
     return Workload(
         name,
-        task,
+        tasks,
         _request("product", count) if on_peers else None,
         pairs=count,
         coordinates=coordinates,
@@ -95,7 +69,7 @@ def _pairings(name: str, entry: str, count: int, coordinates: str = COORDINATES[
 def _fixed(name: str, entry: str, count: int) -> Workload:
     """Every Q is the generator, and the figures leave out the computing of its lines."""
 
-    def task(target: Target) -> Task:
+    def tasks(target: Target) -> list[Task]:
         curve, stream = target.design.curve, Stream(target)
         stream.g2(curve.g2, _PLACE)
         answer = stream.run(stream.task(fixed_argument_program, "precompute", 1, ()))
@@ -104,49 +78,48 @@ def _fixed(name: str, entry: str, count: int) -> Workload:
         pairs = tuple(Pair(pair.p, curve.g2) for pair in samples.pairs(curve, count))
         given = PairsInput(_PLACE.source, None, None, pairs)
         stream = stream_with_lines(target, given, lines, each=entry == _EACH, validate=False)
-        return stream.task(
-            fixed_argument_program, entry.replace(_PRODUCT, FIXED_ARGUMENT), count, ()
-        )
+        own_entry = entry.replace(_PRODUCT, FIXED_ARGUMENT)
+        return [stream.task(fixed_argument_program, own_entry, count, ())]
 
-    return Workload(name, task, _request(name) if count == 1 else None, pairs=count)
+    return Workload(name, tasks, _request(name) if count == 1 else None, pairs=count)
 
 
-def _miller_loop(target: Target) -> Task:
+def _miller_loop(target: Target) -> list[Task]:
     stream = _pair_stream(target, samples.pairs(target.design.curve, 1))
-    return stream.task(halves_program, "miller-loop", 1, ())
+    return [stream.task(halves_program, "miller-loop", 1, ())]
 
 
 def _operands(curve: Curve) -> list[list[int]]:
     return [samples.numbers(label, DEGREES["fp12"], curve.p) for label in "xy"]
 
 
-def _final_exponentiation(target: Target) -> Task:
+def _final_exponentiation(target: Target) -> list[Task]:
     stream = Stream(target)
     stream.numbers(_operands(target.design.curve)[0], _PLACE)
-    return stream.task(halves_program, "final-exponentiation", 1, ())
+    return [stream.task(halves_program, "final-exponentiation", 1, ())]
 
 
 def _field(name: str) -> Workload:
-    def task(target: Target) -> Task:
+    def tasks(target: Target) -> list[Task]:
         stream = Stream(target)
         for operand in _operands(target.design.curve):
             stream.numbers(operand[: degree_of(name)], _PLACE)
-        return stream.task(field_program, name, 1, ())
+        return [stream.task(field_program, name, 1, ())]
 
     def request(curve: Curve) -> Request:
         return Request(name, fields=_operands(curve))
 
-    return Workload(name, task, request, runs=_FIELD_RUNS, has_power=False)
+    return Workload(name, tasks, request, runs=_FIELD_RUNS, has_power=False)
 
 
 def _precompile(name: str) -> Workload:
-    def task(target: Target) -> Task:
+    def tasks(target: Target) -> list[Task]:
         stream = _pair_stream(target, samples.cancelling_pairs(target.design.curve))
-        return stream.task(pairing_program, _PRODUCT, 2, check_options(validate=True))
+        return [stream.task(pairing_program, _PRODUCT, 2, check_options(validate=True))]
 
     return Workload(
         name,
-        task,
+        tasks,
         lambda curve: _pair_request("check", samples.cancelling_pairs(curve)),
         pairs=2,
         is_check=True,
@@ -154,10 +127,10 @@ def _precompile(name: str) -> Workload:
     )
 
 
-def _groth16(target: Target) -> Task:
+def _groth16(target: Target) -> list[Task]:
     key, proof, inputs = samples.groth16_case(target.design.curve)
     stream = groth16_stream(target, key, proof, inputs, _PLACE, _PLACE)
-    return stream.task(groth16_program, "groth16", len(inputs), check_options(validate=True))
+    return [stream.task(groth16_program, "groth16", len(inputs), check_options(validate=True))]
 
 
 def _groth16_request(curve: Curve) -> Request:
@@ -186,6 +159,7 @@ WORKLOADS = {
         _fixed(f"fixed-product-of-{MANY}", _PRODUCT, MANY),
         *map(_precompile, PRECOMPILES),
         Workload("groth16", _groth16, _groth16_request, pairs=PAIRS, is_check=True),
+        *PROTOCOLS,
         *map(_field, FIELD_OPERATIONS),
     )
 }
