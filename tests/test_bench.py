@@ -174,9 +174,20 @@ def test_beuchats_counts_stand_beside_ours():
     assert ours.products + ours.squares == pytest.approx(theirs.products + theirs.squares, rel=0.3)
 
 
+def test_the_fast_core_takes_a_fiftieth_of_the_cycles_of_sanchez_et_al():
+    targets = {"g1-glv": 16_400, "g2-gs": 31_400, "gt-gs": 50_400, "abe-keygen": 152_000}
+    targets |= {"abe-encrypt": 240_000, "abe-decrypt": 330_000, "abe-decrypt-threshold": 330_000}
+    rows = bench(curve="bn254n", operations=list(targets), systems=["fast", "published"]).rows
+    ours = {row.operation: row.cycles for row in rows if row.source == "simulated"}
+    assert all(ours[name] <= most for name, most in targets.items()), ours
+    assert len(rows) == 3 * len(targets)
+
+
 def test_filters_choose_the_systems():
     assert planned("bn258", on=["model"]).keys() == {"compact", "fast", "turbo"}
-    assert planned("bn254", profiles=["turbo"]) == {"turbo": ["pairing", "eip197", "groth16"]}
+    assert planned("bn254", profiles=["turbo"]) == {
+        "turbo": ["pairing", "eip197", "groth16", "g1-glv", "g2-gs"]
+    }
     assert planned("bn254", systems=["mcl", "blst"]).keys() == {"mcl"}
     assert planned("bn254", on=[HOST]).keys() >= {HOST, "mcl", "gnark-crypto"}
     assert planned("bn258", on=["x86"], kernels=["portable"]).keys() == {"x86 portable"}
@@ -320,6 +331,16 @@ def test_a_pairing_takes_at_most_a_tenth_longer_than_the_fastest_peer(curve):
     names = [name for name, own in PEER_CURVES if own == curve and drivers_or_skip(name)]
     ours, *peers = bench(curve=curve, operations=["pairing"], systems=[HOST, *names]).rows
     assert ours.microseconds <= 1.10 * min(row.microseconds for row in peers)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(HOST != "x86-64", reason="the target is for x86-64")
+@pytest.mark.parametrize("operation", ["g1-glv", "g2-gs"])
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bn254n"])
+def test_a_multiplication_takes_at_most_a_quarter_longer_than_the_fastest_peer(curve, operation):
+    names = [name for name, own in PEER_CURVES if own == curve and drivers_or_skip(name)]
+    ours, *peers = bench(curve=curve, operations=[operation], systems=[HOST, *names]).rows
+    assert ours.microseconds <= 1.25 * min(row.microseconds for row in peers)
 
 
 @pytest.mark.slow

@@ -86,6 +86,7 @@ def test_the_moved_bench_passes_and_fails_on_corrupt_roms(tmp_path, capsys):
         ("bn258", "turbo", "hmm"),
         ("bn258", "fast", "montgomery"),
         ("bls12-381", "fast", None),
+        ("bls12-381", "suite", None),
     ],
 )
 def test_other_cores_pass_their_benches(tmp_path, curve, profile, multiplier):

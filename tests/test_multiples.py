@@ -174,12 +174,6 @@ def test_a_short_public_scalar_is_quicker():
     assert short < 0.7 * long
 
 
-@pytest.mark.parametrize(("group", "most"), [("g1", 16_400), ("g2", 31_400), ("gt", 50_400)])
-def test_the_fast_core_takes_a_fiftieth_of_the_papers_cycles(group, most):
-    given = {key: value for key, value in cases("bn254n")[-1][0].items() if key in ("k", group)}
-    assert mul(given, curve="bn254n", on="model", validate=False).cycles <= most
-
-
 def outside_g2(curve):
     xs = (curve.field(n, 1) for n in count())
     x, y = next((x, y) for x in xs if (y := square_root(x * x * x + curve.twist_b)))

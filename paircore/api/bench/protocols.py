@@ -26,9 +26,9 @@ from paircore.peers.driver import Request
 
 _PLACE = Place("sample")
 _SHORT = 1 << 63  # the paper's short scalars have 64 bits
-_HELD = "abcefg"
+_HELD = "abcdfg"
 _ALL = " and ".join(_HELD)
-_THRESHOLD = "6 of (a, b, c, d, e, f, g)"  # the gap makes Delta more than 1
+_THRESHOLD = "6 of (a, b, c, d, e, f, g)"  # the gap makes Delta 5
 
 
 def _workload(
