@@ -9,6 +9,7 @@ import subprocess
 import sys
 import unicodedata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from abe_support import DATA, contents
@@ -83,12 +84,30 @@ def test_an_ordinary_file_is_replaced_only_by_force_and_an_input_never(abe, draf
         ("decrypt pub key none new", "none: cannot be read"),
         ("setup new ./new", "two outputs"),
         ("setup no/pub new", "cannot be written"),
+        ("encrypt --policy a - - new", "standard input: is named twice"),
         (f"{ENCRYPT} new --policy b", "one --policy"),
     ]:
         assert cause in abe(command, status=2)
     Path("cut").write_bytes(Path("sealed").read_bytes()[:-1])
     abe("decrypt pub key cut out --force", status=2)
     abe(f"{DECRYPT} out --force")
+    assert Path("out").read_bytes() == DATA
+
+
+def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(abe, monkeypatch):
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    os.write(writer, DATA[:5])
+
+    def send_the_rest(*_):
+        os.write(writer, DATA[5:])
+        os.close(writer)
+
+    monkeypatch.setattr(files, "select", SimpleNamespace(select=send_the_rest))
+    with os.fdopen(reader) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        abe("encrypt --policy a pub - new")
+    abe("decrypt pub key new out")
     assert Path("out").read_bytes() == DATA
 
 

@@ -104,6 +104,8 @@ def abe_encrypt(
 ) -> AbeResult:
     """Encrypts `source` for the keys that satisfy `policy`. `force` replaces an ordinary file."""
     tree, on = parse_policy(policy, Place("--policy")), on or _native()
+    if str(source) == "-" and "-" in (str(public), curve):
+        raise Place(source_name(source)).refusal("is named twice, which would leave no data")
     public_key = _public_key(public, curve)
     jobs = Jobs(choose_target(public_key.curve, on, profile, multiplier, kernel), validate)
     output, inputs = Output(out, is_secret=False, force=force), [public, source, profile]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+import select
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -33,8 +34,15 @@ class Input:
     file: BinaryIO
 
     def read(self, size: int) -> bytes:
+        """Short only at the end, even from a pipe that its maker left non-blocking."""
+        data = b""
         with _reporting(self.path, "read"):
-            return self.file.read(size)
+            while len(data) < size and (piece := self.file.read(size - len(data))) != b"":
+                if piece is None:
+                    select.select([self.file], [], [])
+                else:
+                    data += piece
+        return data
 
 
 @contextmanager
