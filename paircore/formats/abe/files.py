@@ -73,6 +73,8 @@ class Output:
         place, target = Place(source_name(self.path)), self.target
         if str(self.path) == "-":
             raise Place("-").refusal("an output needs a file's name, so that it can appear whole")
+        if os.path.basename(self.path) in ("", "."):  # noqa: PTH119 (a Path drops these)
+            raise place.refusal("names a folder; an output needs a file's name")
         if not target.exists() and not Path(self.path).exists():
             return
         if not target.is_file():
