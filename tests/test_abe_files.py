@@ -171,6 +171,16 @@ def test_a_damaged_or_newer_key_is_refused(abe, name):
             assert "does not match" in refusal(good | {key: value[::-1]})
 
 
+@pytest.mark.parametrize(("name", "member"), [("master", "point"), ("key", "k")])
+def test_a_damaged_key_is_not_quoted(abe, name, member):
+    text = Path(name).read_text()
+    secret = json.loads(text)[member][0]
+    for slip in (f'"{secret}g"', secret):
+        Path(name).write_text(text.replace(f'"{secret}"', slip))
+        for command in (KEYGEN if name == "master" else DECRYPT, f"encrypt --policy a {name} data"):
+            assert secret[4:12] not in abe(command, "out", status=2)
+
+
 def test_a_newer_ciphertext_is_refused(abe):
     data = bytearray(Path("sealed").read_bytes())
     data[len(ciphertext.MAGIC) + 1] = 2

@@ -231,6 +231,14 @@ def test_a_malformed_input_is_refused_with_its_place(given, cause):
         mul(given, on="model")
 
 
+@pytest.mark.parametrize("k", ["0x1234567890ab", '"0x1234567890abg"', '"12 34 56 78 90.0"'])
+def test_a_refusal_does_not_quote_the_secret_scalar(k, tmp_path):
+    (tmp_path / "in").write_text(f'{{"g1": null, "k": {k}}}')
+    with pytest.raises(InputError) as refusal:
+        mul(tmp_path / "in", on="model")
+    assert "34" not in str(refusal.value).removeprefix(str(tmp_path))
+
+
 def test_the_command_prints_what_it_could_read_back(tmp_path, capsys):
     given, expected = cases("bn254n")[-1]
     (tmp_path / "in.json").write_text(json.dumps(given | {"g1": None}))

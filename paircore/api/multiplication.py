@@ -13,7 +13,7 @@ from paircore.api.jobs import Jobs
 from paircore.errors import InputError
 from paircore.formats.elements import Element
 from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
-from paircore.formats.place import Place
+from paircore.formats.place import Place, reading_secrets
 from paircore.formats.precompile import read_hex
 from paircore.formats.text import read_json, source_name
 from paircore.machine import DEFAULT_PROFILE
@@ -68,6 +68,7 @@ def mul(
     return MulResult(elements, jobs.cycles, chosen.name, chosen.p, tables.cycles, output)
 
 
+@reading_secrets()
 def _parsed(given: object, format: str | None) -> MultipleInput:
     source = source_name(given) if isinstance(given, str | Path) else "input"
     if format is None:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from paircore.errors import InputError
 
 _QUOTE_LENGTH = 40
+_LONG_NUMBER = re.compile(r"[0-9a-f][0-9a-f\s,_:]{7,}", re.IGNORECASE)
+_is_secret = ContextVar("is_secret", default=False)
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,20 @@ class Place:
         return InputError(": ".join(filter(None, (self.source, self.path, cause))))
 
 
+@contextmanager
+def reading_secrets() -> Iterator[None]:
+    """Meanwhile `quote` leaves out long numbers, since messages end up in logs."""
+    token = _is_secret.set(True)
+    try:
+        yield
+    finally:
+        _is_secret.reset(token)
+
+
 def quote(text: str) -> str:
     """The user's text, clipped, and with everything but printable ASCII escaped."""
+    if _is_secret.get():
+        text = _LONG_NUMBER.sub("...", text)
     return ascii(text[:_QUOTE_LENGTH]) + ("..." if len(text) > _QUOTE_LENGTH else "")
 
 

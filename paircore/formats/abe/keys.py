@@ -16,7 +16,7 @@ from paircore.formats.abe.names import parse_attributes
 from paircore.formats.curve_file import curve_text, parse_curve, signed_integer
 from paircore.formats.elements import READERS, Element, flattened, to_json
 from paircore.formats.numbers import NumberReader, to_hex
-from paircore.formats.place import Place, describe
+from paircore.formats.place import Place, describe, reading_secrets
 from paircore.formats.text import parse_json, read_text, source_name
 
 VERSION = 1
@@ -96,6 +96,7 @@ def user_bytes(key: UserKey, public: PublicKey) -> bytes:
     )
 
 
+@reading_secrets()  # it may be given a secret key by mistake
 def read_public(path: str | Path) -> PublicKey:
     file = _KeyFile(path, _PUBLIC)
     tables = file.table("a", "g1"), file.table("q", "g2"), file.table("e", "gt")
@@ -104,6 +105,7 @@ def read_public(path: str | Path) -> PublicKey:
     return key
 
 
+@reading_secrets()
 def read_master(path: str | Path, public: PublicKey) -> MasterKey:
     file = _KeyFile(path, _MASTER)
     require_setup(file.text("fingerprint"), file.place, public)
@@ -112,6 +114,7 @@ def read_master(path: str | Path, public: PublicKey) -> MasterKey:
     return key
 
 
+@reading_secrets()
 def read_user(path: str | Path, public: PublicKey) -> UserKey:
     file = _KeyFile(path, _USER)
     require_setup(file.text("fingerprint"), file.place, public)
