@@ -220,7 +220,7 @@ def test_the_points_that_a_pairing_refuses_are_refused(interpret, curve):
         ([], "a list of 0; expected an object"),
         ({"g1": None}, "k: missing"),
         ({"k": 1}, "nothing to multiply"),
-        ({"k": -1, "g1": None}, "k: a negative number"),
+        ({"k": -1, "g1": None}, "k: a negative number; .* r for a scalar"),
         ({"k": 1.5, "g1": None}, "k: a float"),
         ({"k": 1, "gt": None}, "gt: null; expected a list of 12"),
         ({"k": 1, "g2": [1, 2]}, r"g2\[0\]: an integer"),

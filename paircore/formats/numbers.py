@@ -10,7 +10,7 @@ from paircore.formats.place import Place, describe, quote
 MAX_BITS = 1024
 
 _ADVICE = 'write an integer, a decimal string or "0x" hex'
-_NEGATIVE = "a negative number; write its residue in [0, p)"
+_NEGATIVE = "a negative number; write its residue: modulo p for a coordinate, and r for a scalar"
 _TOO_LARGE = f"a number of more than {MAX_BITS} bits"
 _INTEGER = re.compile(r"(?P<minus>-)?(?P<prefix>0x)?(?P<digits>[0-9a-f]+)")
 _FLOAT = re.compile(r"-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?")
