@@ -2,6 +2,7 @@
 
 import errno
 import filecmp
+import io
 import json
 import os
 import signal
@@ -111,6 +112,13 @@ def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(abe, monkeypatch):
         abe("encrypt --policy a pub - new")
     abe("decrypt pub key new out")
     assert Path("out").read_bytes() == DATA
+
+
+def test_a_name_that_the_locale_lacks_is_printed_escaped(abe, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", stdout := io.TextIOWrapper(io.BytesIO(), "latin-1"))
+        abe("encrypt pub data new --policy 医生")
+    assert rb"\u533b\u751f" in stdout.buffer.getvalue()
 
 
 def test_setup_writes_both_files_or_neither(abe, drafts, monkeypatch):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import signal
 import sys
@@ -56,6 +57,8 @@ def commands() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Every failure is one line on standard error, and an exit status."""
     progress.display.set(spinner)
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that the locale lacks
     for ending in (signal.SIGTERM, signal.SIGHUP):  # as Ctrl-C, so that running tools end too
         if signal.getsignal(ending) is signal.SIG_DFL and current_thread() is main_thread():
             signal.signal(ending, signal.default_int_handler)
