@@ -188,3 +188,5 @@ def test_the_command_gives_the_verdict_as_its_status(capsys):
     assert "reason  a message repeats" in capsys.readouterr().out
     assert main([*usual, "--message", "61", "--message", "hello"]) == 2
     assert "message[1]: not hex" in capsys.readouterr().err
+    assert main([*usual, "--message", "61", "--message", "62", "--sig", sig]) == 2
+    assert "give one --sig" in capsys.readouterr().err

@@ -59,8 +59,8 @@ def bls_verify(
     p, (key_group, group) = jobs.curve.p, _groups(jobs.curve, *keys[0])
     packed_keys = [_parse_key(data, p, key_group, place) for data, place in keys]
     packed = parse_compressed(require_bytes(sig, Place("sig")), p, degree(group), Place("sig"))
-    points = decompressed(jobs, key_group, packed_keys)
     (negated,) = decompressed(jobs, group, [replace(packed, larger=not packed.larger)])
+    points = decompressed(jobs, key_group, packed_keys)
 
     def verdict(result: bool, reason: str | None = None) -> VerifyResult:
         return VerifyResult(result, jobs.cycles, jobs.curve.name, reason)
@@ -82,11 +82,8 @@ def bls_verify(
 
 def decompressed(jobs: Jobs, group: Group, points: Sequence[Compressed]) -> list[Element]:
     """The target sends both roots, and each point's flag says which to keep."""
-    finite, stream, size = (
-        [point for point in points if point.x],
-        Stream(jobs.target),
-        degree(group),
-    )
+    finite = [point for point in points if point.x]
+    stream, size = Stream(jobs.target), degree(group)
     for point in finite:
         stream.numbers(point.x, point.place)
     numbers = jobs.run(stream, hash_program, "decompress", len(finite), [group.option])

@@ -48,14 +48,16 @@ def hash_(message: str, as_json: bool, validate: bool, **choices: Any) -> None:
 
 @click.command("bls-verify")
 @click.option("--pk", metavar="HEX", multiple=True, required=True, help="A key in G1 or G2.")
-@click.option("--sig", metavar="HEX", required=True, help="A point of the other group.")
+@click.option(
+    "--sig", metavar="HEX", multiple=True, required=True, help="A point of the other group."
+)
 @click.option(
     "--message", metavar="HEX", multiple=True, required=True, help="One for each key, or for all."
 )
 @_dst
 @options.running
 def bls_verify(
-    pk: Sequence[str], sig: str, message: Sequence[str], as_json: bool, **choices: Any
+    pk: Sequence[str], sig: Sequence[str], message: Sequence[str], as_json: bool, **choices: Any
 ) -> int:
     """Verify a BLS signature, or with several keys an aggregate.
 
@@ -64,7 +66,9 @@ def bls_verify(
 
     The exit status is 0 if the signature holds, 1 if it is false, and 2 if an input is refused.
     """
-    keys, signature = _parsed(pk, "pk"), parse_hex(sig, Place("sig"))
+    if len(sig) > 1:
+        raise click.UsageError("give one --sig; for several keys, it is their aggregate")
+    keys, (signature,) = _parsed(pk, "pk"), _parsed(sig, "sig")
     verdict = signatures.bls_verify(keys, signature, _parsed(message, "message"), **choices)
     status = report(verdict, as_json, choices["on"])
     if verdict.reason and not as_json:
