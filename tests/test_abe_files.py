@@ -86,6 +86,7 @@ def test_an_ordinary_file_is_replaced_only_by_force_and_an_input_never(abe, draf
         (f"{DECRYPT} no/out", "no/out: cannot be written"),
         ("decrypt pub key none new", "none: cannot be read"),
         ("setup new ./new", "two outputs"),
+        ("setup new other --curve=", "unknown curve"),
         ("setup no/pub new", "cannot be written"),
         ("encrypt --policy a - - new", "standard input: is named twice"),
         (f"{ENCRYPT} new --policy b", "one --policy"),

@@ -256,6 +256,7 @@ def test_the_command_takes_its_curve_from_the_tag_unless_told(capsys):
     ("given", "cause"),
     [
         ({"dst": ""}, "^dst: empty"),
+        ({"curve": ""}, "unknown curve"),
         ({"group": "gt"}, "unknown group 'gt'"),
         ({"message": "cafe"}, "^message: the text 'cafe'; expected bytes"),
     ],

@@ -169,6 +169,7 @@ def test_no_validate_leaves_out_the_subgroup_check():
         ({"message": [b"a", b"b"]}, "message: expected one for each key"),
         ({"sig": "c0"}, "sig: the text 'c0'; expected bytes"),
         ({"dst": b""}, "dst: empty"),
+        ({"curve": ""}, "unknown curve"),
     ],
 )
 def test_a_bad_argument_is_refused(given, cause):

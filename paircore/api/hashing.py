@@ -53,7 +53,8 @@ def hash_to_curve(
     message, tag = require_bytes(message, Place("message")), take_dst(dst)
     if encode is None:
         encode = bool(re.search(_ENCODING_SUITE, tag))
-    jobs = Jobs(choose_target(curve or suite_curve(tag), on, profile, multiplier, kernel))
+    chosen = suite_curve(tag) if curve is None else curve
+    jobs = Jobs(choose_target(chosen, on, profile, multiplier, kernel))
     (point,) = hashed(jobs, GROUPS[group], [message], tag, encode=encode)
     return HashResult(point, jobs.cycles, jobs.curve.name, jobs.curve.p)
 

@@ -54,7 +54,7 @@ def bls_verify(
     if len(messages) not in (1, len(keys)):
         cause = f"expected one for each key ({len(keys)}) or one for all, but got {len(messages)}"
         raise Place("message").refusal(cause)
-    chosen = curve or suite_curve(tag) or SIGNATURE_CURVE
+    chosen = (suite_curve(tag) or SIGNATURE_CURVE) if curve is None else curve
     jobs = Jobs(choose_target(chosen, on, profile, multiplier, kernel), validate)
     p, (key_group, group) = jobs.curve.p, _groups(jobs.curve, *keys[0])
     packed_keys = [_parse_key(data, p, key_group, place) for data, place in keys]

@@ -53,8 +53,8 @@ def abe_setup(
 ) -> AbeResult:
     """Writes a new public key and its master key. `on` defaults to this machine's CPU."""
     on = on or _native()
-    target = choose_target(curve or DEFAULT_ABE_CURVE, on, profile, multiplier, kernel)
-    jobs = Jobs(target, validate)
+    chosen = DEFAULT_ABE_CURVE if curve is None else curve
+    jobs = Jobs(choose_target(chosen, on, profile, multiplier, kernel), validate)
     outputs = [Output(master, is_secret=True), Output(public, is_secret=False)]
     with writing(outputs, []) as (master_draft, public_draft):
         public_key, master_key = scheme.setup(jobs)
