@@ -5,6 +5,10 @@ import pytest
 SIZES = ("compact", "fast", "turbo")
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def _configuration(*marks: pytest.MarkDecorator, **options: str):
     """`options` go to both `configure` and `pair`."""
     return pytest.param(options, marks=marks, id="-".join(options.values()))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from abe_support import DATA, POLICY, contents
+from configurations import slow
 from cpu_support import require_cpu
 
 import paircore
@@ -184,10 +185,6 @@ def test_the_stored_sample_opens_and_its_keys_still_work(abe):
     abe("encrypt v1/public.json data new.abe --policy", "médecin chef")
     abe("decrypt v1/public.json v1/user.json new.abe by-old-key")
     assert (contents()["by-new-key"], contents()["by-old-key"]) == (contents()["old"], DATA)
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 @pytest.mark.parametrize(

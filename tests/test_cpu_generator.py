@@ -7,6 +7,7 @@ from itertools import count
 from random import Random
 
 import pytest
+from configurations import slow
 from cpu_support import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 from pairing_jobs import generators, pairing_job
 from random_sources import INPUTS, random_source
@@ -28,10 +29,6 @@ from paircore.microcode.pairings import pairing_program
 from paircore.microcode.tower import Fp12
 
 UNWRITTEN = 0xFE  # what -ftrivial-auto-var-init=pattern fills locals with
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def many_sources(curve, seeds):

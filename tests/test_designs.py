@@ -1,6 +1,7 @@
 """Affine coordinates and compressed squaring change the work, and never the answer."""
 
 import pytest
+from configurations import slow
 from interpreted import CORE_WORDS, CPU_WORDS, Interpreted, traced
 from test_vectors import (
     CURVES,
@@ -30,10 +31,6 @@ from paircore.microcode.tower import GT_WORDS, Fp12
 
 BOTH = {"coordinates": "affine", "squaring": "compressed"}
 ONE = (1,) + (0,) * 11
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from hashlib import sha256
 
 import plain_hashing
 import pytest
+from configurations import slow
 from cpu_support import require_cpu
 from interpreted import CORE_WORDS, Interpreted
 from public_vectors import public_json
@@ -40,10 +41,6 @@ DST = b"PAIRCORE-TEST"
 BOTH_GROUPS = pytest.mark.parametrize("group", [G1, G2], ids=str)
 # Its order is even, and 2^46 divides p - 1. Hashing needs no generators.
 BLS12_377 = Curve("bls12-377", BLS12, 0x8508C00000000001, 1, -5, (0, 1), "D", (0, 0), BLS.g2)
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def interpreted(curve):

@@ -5,6 +5,7 @@ import random
 from itertools import count
 
 import pytest
+from configurations import slow
 from cpu_support import require_cpu
 from interpreted import CORE_WORDS, CPU_WORDS, Interpreted
 from plain_groups import GT_ONE, g1_multiple, g2_multiple, gt_power
@@ -29,10 +30,6 @@ HERE = Place("test")
 METHODS = {"secret": {}, "public": {"public": True}, "comb": {"comb": True}}
 PLAIN = {G1: g1_multiple, G2: g2_multiple, GT: gt_power}
 IN_CI = ("bn254n", "bls12-381")
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def cases(curve):
