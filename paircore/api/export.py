@@ -21,7 +21,14 @@ from paircore.backends.driver import write_driver
 from paircore.backends.images import Rom, pairing_rom
 from paircore.backends.library import write_package
 from paircore.backends.publish import publish, require_publishable
-from paircore.backends.sources import REGISTER_MAP, TOP, axi_files, copy_sources, write_rtl
+from paircore.backends.sources import (
+    REGISTER_MAP,
+    TOP,
+    axi_files,
+    cluster_files,
+    copy_sources,
+    write_rtl,
+)
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.errors import InputError
 from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
@@ -87,6 +94,7 @@ def export(
         texts = {
             "rtl.f": "\n".join(lists["core"]),
             "axi.f": "\n".join(["-F rtl.f", *lists["axi"]]),
+            "cluster.f": "\n".join(["-F rtl.f", *copy_sources(cluster_files(), draft)]),
             "bench.f": "\n".join(["-F rtl.f", *lists["bench"]]),
             "axi_bench.f": "\n".join(["-F axi.f", *lists["axi_bench"]]),
             "paircore.core": _core_file(machine, lists),

@@ -13,6 +13,8 @@ from paircore.machine.headers import c_header, systemverilog_package
 
 TOP = "paircore"
 AXI_TOP = "paircore_axi"
+CLUSTER_TOP = "paircore_cluster"
+CLUSTER_SIZES = (2, 4, 8)
 REGISTER_MAP = SOURCE_ROOT / "rtl/axi/paircore.rdl"
 _PACKAGE = "rtl/pc_config_pkg.sv"
 
@@ -31,6 +33,12 @@ def axi_files() -> list[Path]:
     return sorted(
         files, key=lambda path: (path.stem != "pc_registers_pkg", "_pkg" not in path.stem)
     )
+
+
+def cluster_files() -> list[Path]:
+    """What CLUSTER_TOP adds to the core, to be read after it."""
+    files = sorted((SOURCE_ROOT / "rtl/cluster").glob("*.sv"))
+    return sorted(files, key=lambda path: not path.stem.endswith("_pkg"))
 
 
 def model_files(machine: Machine) -> list[Path]:
@@ -57,6 +65,10 @@ def write_rtl(machine: Machine, folder: Path) -> list[str]:
 
 def write_axi_rtl(machine: Machine, folder: Path) -> list[str]:
     return [*write_rtl(machine, folder), *copy_sources(axi_files(), folder)]
+
+
+def write_cluster_rtl(machine: Machine, folder: Path) -> list[str]:
+    return [*write_rtl(machine, folder), *copy_sources(cluster_files(), folder)]
 
 
 def write_model(machine: Machine, folder: Path) -> list[str]:

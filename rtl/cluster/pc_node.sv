@@ -1,0 +1,92 @@
+// One core between its two links. Each packet that arrives is a job, and gives one packet.
+//
+// The output packet ends only once the core has taken exactly its input, so a packet of the wrong
+// length cannot end in success. fault_o follows its cause by a cycle, and need not hold.
+module pc_node
+  import pc_config_pkg::*;
+  import pc_cluster_pkg::*;
+#(
+  parameter int Children     = 1,
+  parameter int InboxDepth   = 2,
+  parameter     ProgramFile  = "program.hex",
+  parameter     ConstantFile = "constants.hex"
+) (
+  input  logic                   clk_i,
+  input  logic                   rst_ni,
+  input  logic                   clear_i,    // aborts the core, and erases the links
+
+  input  logic                   dealt_i,
+  input  logic [ EntryBits-1:0]  entry_i,
+  input  logic [OptionBits-1:0]  options_i,
+  input  logic [  ItemBits-1:0]  items_i,
+  input  logic                   unheard_i,  // the parent still listens to the host
+  output logic [ ErrorBits-1:0]  fault_o,
+
+  input  parcel_t                host_i,
+  output logic                   host_ready_o,
+  input  parcel_t [Children-1:0] children_i,
+  output logic    [Children-1:0] children_ready_o,
+  output parcel_t                out_o,
+  input  logic                   out_ready_i
+);
+  typedef enum logic [1:0] {Waiting, Running, Closing} state_e;
+
+  state_e state_q;
+  parcel_t joined, operand, result;
+  logic inbox_ready, outbox_ready, done, asks, sends, unused_busy;
+  logic [ErrorBits-1:0] error;
+  logic [IoWordBits-1:0] word;
+
+  wire starts = state_q == Waiting && operand.has_word && !clear_i;
+  wire closes = state_q == Closing && operand.ends && outbox_ready;
+
+  wire too_short = asks && operand.ends;
+  wire too_long = state_q == Closing && operand.has_word;
+  // The broadcast waits for this core, the core for its parent, and the parent for the broadcast.
+  wire jammed = !inbox_ready && sends && !outbox_ready && unheard_i;
+
+  assign result = '{ends: closes, has_word: sends, word: word};
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i || closes) state_q <= Waiting;
+    else if (starts) state_q <= Running;
+    else if (state_q == Running && done) state_q <= Closing;
+
+    if (clear_i) fault_o <= FaultNone;
+    else if (state_q == Running && done) fault_o <= error;
+    else fault_o <= too_short || too_long || jammed ? FaultAborted : FaultNone;
+  end
+
+  pc_joiner #(.Children(Children)) u_joiner (
+    .clk_i, .clear_i, .dealt_i, .host_i, .host_ready_o, .children_i, .children_ready_o,
+    .out_o(joined),
+    .out_ready_i(inbox_ready)
+  );
+
+  pc_queue #(.Depth(InboxDepth)) u_inbox (
+    .clk_i, .clear_i,
+    .in_i(joined),
+    .in_ready_o(inbox_ready),
+    .out_o(operand),
+    .out_ready_i(closes || (asks && operand.has_word))
+  );
+
+  paircore #(.ProgramFile(ProgramFile), .ConstantFile(ConstantFile)) u_core (
+    .clk_i, .rst_ni, .entry_i, .options_i, .items_i,
+    .start_i(starts),
+    .abort_i(clear_i),
+    .busy_o(unused_busy),
+    .done_o(done),
+    .error_o(error),
+    .in_valid_i(operand.has_word),
+    .in_ready_o(asks),
+    .in_data_i(operand.word),
+    .out_valid_o(sends),
+    .out_ready_i(outbox_ready),
+    .out_data_o(word)
+  );
+
+  pc_queue u_outbox (
+    .clk_i, .clear_i, .in_i(result), .in_ready_o(outbox_ready), .out_o, .out_ready_i
+  );
+endmodule
