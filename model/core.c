@@ -198,7 +198,10 @@ void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inp
     pc_phase phase = core->phase;
     *out = (pc_outputs){
         .busy = core->busy, .done = core->done, .wiping = phase >= PC_FLUSH, .error = core->error};
-    *trace = (pc_trace){.pc = core->sequencer.pc, .slice = PC_BEATS - 1 - core->beat};
+    *trace = (pc_trace){.busy = core->busy,
+                        .in_wipe = phase == PC_WIPE,
+                        .pc = core->sequencer.pc,
+                        .slice = PC_BEATS - 1 - core->beat};
     if (in->reset) return;
 
     core->done = false;

@@ -39,6 +39,7 @@ typedef struct {
 
 /* What the core does inside during one cycle. */
 typedef struct {
+    bool busy, in_wipe; /* the wipe's instructions have no address */
     unsigned pc;
     const pc_write *write; /* NULL if there is none; good until the next call */
     unsigned slice;        /* of the word that is written */

@@ -1,4 +1,4 @@
-/* The core's ports in one clock cycle. */
+/* The ports of the core, or of the cluster, in one clock cycle. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,7 @@ typedef struct {
     bool reset, start, abort, in_valid, out_ready;
     unsigned entry, options, items;
     uint32_t in_data;
+    bool dealt, in_last; /* the cluster's alone */
 } pc_inputs;
 
 typedef struct {

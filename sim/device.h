@@ -7,7 +7,8 @@
 /* `waves` names a file to trace into, or is NULL. */
 void device_open(const pc_rom *rom, const char *waves);
 
-/* One clock cycle. Returns false on a mismatch, having printed it as a line of JSON. */
+/* One clock cycle; in a cluster, `pc` is core 0's. Returns false on a mismatch, having printed it
+ * as a line of JSON. */
 bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in);
 
 void device_close(void);

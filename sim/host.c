@@ -1,8 +1,8 @@
 /* The host: runs the jobs on standard input, one after another, on the image in the current folder.
  *
- * A job is the numbers `entry options items stall_seed abort_cycle reset_cycle patience word_count
- * words...`, as paircore/backends/simulate.py describes them. Each result is a line of JSON. The
- * one argument names a file for waves. */
+ * A job is the numbers `entry options items stall_seed abort_cycle reset_cycle patience dealt_words
+ * word_count words...`, as paircore/backends/simulate.py describes them. Each result is a line of
+ * JSON. The one argument names a file for waves. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,17 +14,18 @@ typedef struct {
     pc_inputs pins;
     uint32_t stall_seed;
     uint64_t abort_cycle, reset_cycle, patience;
-    size_t word_count;
+    size_t dealt_words, word_count;
     uint32_t *words;
 } job;
 
 static bool read_job(job *j) {
     *j = (job){0};
-    if (scanf("%u %u %u %" SCNu32 " %" SCNu64 " %" SCNu64 " %" SCNu64 " %zu", &j->pins.entry,
+    if (scanf("%u %u %u %" SCNu32 " %" SCNu64 " %" SCNu64 " %" SCNu64 " %zu %zu", &j->pins.entry,
               &j->pins.options, &j->pins.items, &j->stall_seed, &j->abort_cycle, &j->reset_cycle,
-              &j->patience, &j->word_count) != 8) {
+              &j->patience, &j->dealt_words, &j->word_count) != 9) {
         return false;
     }
+    j->pins.dealt = j->dealt_words > 0;
     j->words = calloc(j->word_count ? j->word_count : 1, sizeof *j->words);
     size_t got = 0;
     while (j->words && got < j->word_count && scanf("%" SCNu32, &j->words[got]) == 1) got++;
@@ -39,6 +40,10 @@ static bool stalls(uint32_t *seed) {
     *seed ^= *seed >> 17;
     *seed ^= *seed << 5;
     return *seed & 1;
+}
+
+static bool ends_packet(const job *j, size_t words) {
+    return words == j->word_count || (j->dealt_words && words % j->dealt_words == 0);
 }
 
 /* What the core showed in the last cycle. */
@@ -65,6 +70,7 @@ static bool run_job(job *j) {
     for (in->start = true;; in->start = false) {
         in->in_valid = taken < j->word_count && !stalls(&j->stall_seed);
         in->in_data = in->in_valid ? j->words[taken] : j->stall_seed;
+        in->in_last = in->in_valid ? ends_packet(j, taken + 1) : j->stall_seed & 2;
         in->out_ready = !stalls(&j->stall_seed);
         if (!device_clock(&out, &pc, in)) return false;
         if (out.done || in->reset) break;

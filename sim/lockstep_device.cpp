@@ -1,4 +1,4 @@
-// The Verilated core beside the golden model, compared on every clock. The host sees the RTL.
+// The Verilated core or cluster beside its model, compared on every clock. The host sees the RTL.
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
@@ -6,15 +6,15 @@
 #include <memory>
 #include <string>
 
-#include "Vpc_sim_top.h"
+#include "Vsimulated.h"
 #include "verilated.h"
 #if VM_TRACE
 #include "verilated_fst_c.h"
 #endif
 
 extern "C" {
-#include "core.h"
 #include "device.h"
+#include "golden.h"
 }
 
 namespace {
@@ -23,10 +23,12 @@ constexpr int kSliceCoefs = PC_COEFS / PC_BEATS;
 constexpr int kSliceWords = (2 * kSliceCoefs * PC_COEF_BITS + 31) / 32;
 
 std::unique_ptr<VerilatedContext> context;
-std::unique_ptr<Vpc_sim_top> rtl;
-pc_core model;
+std::unique_ptr<Vsimulated> rtl;
+golden model;
 uint64_t cycle; // of the job
-bool in_wipe;   // whose instructions have no address
+int core;       // whose inner signals the RTL shows
+bool of_ports;  // the comparison under way, which in a cluster is of no one core
+pc_trace traces[PC_CORES];
 unsigned routine_start[PC_PROGRAM_WORDS];
 #if VM_TRACE
 std::unique_ptr<VerilatedFstC> waves;
@@ -55,10 +57,11 @@ std::string hex(wide value) {
 }
 
 bool report(const std::string &what, unsigned pc, wide from_rtl, wide from_model) {
-    std::string address = in_wipe ? "null" : std::to_string(pc);
+    std::string address = traces[core].in_wipe ? "null" : std::to_string(pc);
+    std::string whose = PC_CORES > 1 && !of_ports ? "core " + std::to_string(core) + "'s " : "";
     std::printf("\n{\"cycle\": %" PRIu64
                 ", \"pc\": %s, \"what\": \"%s\", \"rtl\": \"%s\", \"model\": \"%s\"}\n",
-                cycle, address.c_str(), what.c_str(), hex(from_rtl).c_str(),
+                cycle, address.c_str(), (whose + what).c_str(), hex(from_rtl).c_str(),
                 hex(from_model).c_str());
     return false;
 }
@@ -84,15 +87,35 @@ bool same_write(const pc_write &write, unsigned slice) {
     return true;
 }
 
-bool agree(const pc_outputs &got, const pc_outputs &expected, const pc_trace &trace) {
-    unsigned pc = trace.pc;
+void look_at(int chosen) {
+    if (chosen == core) return;
+    core = chosen;
+#if PC_CORES > 1
+    rtl->core_i = core;
+    rtl->eval();
+#endif
+}
+
+bool ports_agree(const pc_outputs &got, const pc_outputs &expected) {
+    unsigned pc = traces[0].pc;
+    of_ports = true;
+#if PC_CORES > 1
+    if (!same("data left in a link", pc, rtl->leftover_o, 0)) return false;
+#endif
     return same("busy", pc, got.busy, expected.busy) && same("done", pc, got.done, expected.done) &&
            same("wiping", pc, got.wiping, expected.wiping) &&
            same("error", pc, got.error, expected.error) &&
-           (!got.busy || same("program counter", pc, rtl->pc_o, pc)) &&
            same("input ready", pc, got.in_ready, expected.in_ready) &&
            same("output valid", pc, got.out_valid, expected.out_valid) &&
-           same("output word", pc, got.out_data, expected.out_data) &&
+           same("output word", pc, got.out_data, expected.out_data);
+}
+
+bool core_agrees(int chosen) {
+    const pc_trace &trace = traces[chosen];
+    unsigned pc = trace.pc;
+    of_ports = false;
+    look_at(chosen);
+    return (!trace.busy || same("program counter", pc, rtl->pc_o, pc)) &&
            same("write enable", pc, rtl->write_o, trace.write != nullptr) &&
            (!trace.write || same_write(*trace.write, trace.slice));
 }
@@ -105,7 +128,10 @@ void device_open(const pc_rom *rom, [[maybe_unused]] const char *waves_path) {
     context->randReset(2); // state without a reset starts as noise, the same in every run
     context->randSeed(1);
     context->traceEverOn(VM_TRACE);
-    rtl = std::make_unique<Vpc_sim_top>(context.get());
+    rtl = std::make_unique<Vsimulated>(context.get());
+    rtl->rst_ni = 1; // the host's first cycle is a reset, which needs its falling edge
+    rtl->clk_i = 1;
+    rtl->eval(); // a cluster's cores come into being only here, and the waves must find them
 #if VM_TRACE
     if (waves_path) {
         waves = std::make_unique<VerilatedFstC>();
@@ -118,8 +144,7 @@ void device_open(const pc_rom *rom, [[maybe_unused]] const char *waves_path) {
         bool starts = before == PC_OP_RETURN || before == PC_OP_HALT;
         routine_start[pc] = starts ? pc : routine_start[pc - 1];
     }
-    pc_core_reset(&model, rom);
-    rtl->rst_ni = 1; // the host's first cycle is a reset, which needs its falling edge
+    golden_reset(&model, rom);
     half_cycle(true);
 }
 
@@ -133,6 +158,10 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
     rtl->in_valid_i = in->in_valid;
     rtl->in_data_i = in->in_data;
     rtl->out_ready_i = in->out_ready;
+#if PC_CORES > 1
+    rtl->dealt_i = in->dealt;
+    rtl->in_last_i = in->in_last;
+#endif
     rtl->routine_i = routine_start[rtl->pc_o];
     half_cycle(false);
     out->busy = rtl->busy_o;
@@ -142,14 +171,14 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
     out->in_ready = rtl->in_ready_o;
     out->out_valid = rtl->out_valid_o;
     out->out_data = rtl->out_data_o;
-    *pc = rtl->pc_o;
 
     pc_outputs expected;
-    pc_trace trace;
-    in_wipe = model.phase == PC_WIPE;
-    pc_core_clock(&model, &expected, &trace, in);
+    golden_clock(&model, &expected, traces, in);
+    *pc = traces[0].pc;
     cycle = in->start ? 0 : cycle + 1;
-    bool agreed = agree(*out, expected, trace);
+    bool agreed = ports_agree(*out, expected);
+    for (int i = 0; agreed && i < PC_CORES; i++) agreed = core_agrees(i);
+    look_at(0); // for the waves
     half_cycle(true);
     return agreed;
 }

@@ -1,18 +1,18 @@
 /* The golden model on its own. */
-#include "core.h"
 #include "device.h"
+#include "golden.h"
 
-static pc_core core;
+static golden model;
 
 void device_open(const pc_rom *rom, const char *waves) {
     (void)waves;
-    pc_core_reset(&core, rom);
+    golden_reset(&model, rom);
 }
 
 bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
-    pc_trace trace;
-    pc_core_clock(&core, out, &trace, in);
-    *pc = trace.pc;
+    pc_trace traces[PC_CORES];
+    golden_clock(&model, out, traces, in);
+    *pc = traces[0].pc;
     return true;
 }
 

@@ -6,9 +6,18 @@ from pathlib import Path
 import pytest
 
 from paircore.api.configuration import configure
-from paircore.backends.sources import TOPS, copy_sources, write_model, write_rtl
+from paircore.backends.build import sim_top
+from paircore.backends.sources import (
+    CLUSTER_SIZES,
+    CLUSTER_TOP,
+    TOPS,
+    copy_sources,
+    write_cluster_rtl,
+    write_model,
+)
 from paircore.backends.tools import SOURCE_ROOT, find_tool
 from paircore.compiler.image import Image
+from verification.operators import elaborate
 
 STRICT = ("-Wall", "-Wextra", "-Werror", "-pedantic", "-Imodel")
 THROUGH_LOGIC = "%coe*"  # Yosys's output cone, up to the flip-flops
@@ -30,6 +39,24 @@ def test_verilator_has_no_warning(machine, top, tmp_path):
     )
     log = find_tool("verilator").run(*flags, *top.write(machine, tmp_path), cwd=tmp_path)
     assert "%Warning" not in log
+
+
+@pytest.mark.parametrize("cores", CLUSTER_SIZES)
+def test_verilator_and_slang_have_no_warning_for_the_cluster(cores, tmp_path):
+    rtl = write_cluster_rtl(configure(), tmp_path)
+    flags = "--lint-only", "-Wall", "--top-module", CLUSTER_TOP, f"-GCores={cores}"
+    assert "%Warning" not in find_tool("verilator").run(*flags, *rtl, cwd=tmp_path)
+    sources = {name: (tmp_path / name).read_text() for name in rtl}
+    design = elaborate(sources, CLUSTER_TOP, [f"Cores={cores}"])
+    files = (design.sourceManager.getFileName(d.location) for d in design.getAllDiagnostics())
+    assert not [name for name in files if name.startswith("rtl/cluster/")]
+
+
+def test_a_cluster_of_three_fails_elaboration(tmp_path):
+    rtl = write_cluster_rtl(configure(), tmp_path)
+    sources = {name: (tmp_path / name).read_text() for name in rtl}
+    with pytest.raises(ValueError, match="Cores must be 2, 4 or 8"):
+        elaborate(sources, CLUSTER_TOP, ["Cores=3"])
 
 
 def run_yosys(machine, top, folder, *commands):
@@ -69,12 +96,20 @@ def test_the_model_and_its_host_are_clean_c(machine, tmp_path):
 
 
 def test_the_lockstep_harness_is_clean_cpp(machine, tmp_path):
+    check_harness(machine, 1, tmp_path)
+
+
+def test_the_lockstep_harness_is_clean_cpp_around_a_cluster(tmp_path):
+    check_harness(configure(), 2, tmp_path)
+
+
+def check_harness(machine, cores, tmp_path):
     write_harness(tmp_path)
     write_model(machine, tmp_path)
-    verilator, rtl = find_tool("verilator"), (*write_rtl(machine, tmp_path), "sim/pc_sim_top.sv")
-    verilator.run("--cc", "--trace-fst", "--top-module", "pc_sim_top", *rtl, cwd=tmp_path)
-    makefile = (tmp_path / "obj_dir/Vpc_sim_top.mk").read_text()
+    design = sim_top(write_cluster_rtl(machine, tmp_path), cores)
+    find_tool("verilator").run("--cc", "--trace-fst", *design, cwd=tmp_path)
+    makefile = (tmp_path / "obj_dir/Vsimulated.mk").read_text()
     include = Path(re.search(r"^VERILATOR_ROOT = (.*)$", makefile, re.MULTILINE)[1], "include")
     theirs = [f"-isystem{folder}" for folder in (include, include / "vltstd", "obj_dir")]
-    flags = "-std=c++17", "-fsyntax-only", "-DVM_TRACE=1", *STRICT, *theirs
+    flags = "-std=c++17", "-fsyntax-only", "-DVM_TRACE=1", f"-DPC_CORES={cores}", *STRICT, *theirs
     find_tool("c++").run(*flags, "sim/lockstep_device.cpp", cwd=tmp_path)

@@ -1,4 +1,4 @@
-"""Runs jobs on a simulated core."""
+"""Runs jobs on a simulated core, or on a cluster of them."""
 
 from __future__ import annotations
 
@@ -37,6 +37,7 @@ class Job:
     abort_cycle: int = 0  # unless 0, the host aborts the job after this cycle
     reset_cycle: int = 0  # likewise, with a reset
     patience: int = 0  # unless 0, the job starts within this many cycles, even during the wipe
+    dealt_words: int = 0  # unless 0, a cluster deals the words out in packets of this many
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,15 @@ class Outcome:
         for note, spent in zip(rom.image.notes, self.cycles_at, strict=False):
             cycles[note.routine] += spent
         return +cycles
+
+    def answer(self, rom: Rom) -> Answer:
+        return Answer(
+            numbers_of(self.words, rom.machine),
+            Fault(self.fault),
+            self.words_taken,
+            self.cycles,
+            dict(self.cycles_by_routine(rom).most_common()),
+        )
 
 
 def words_of(numbers: Iterable[int], machine: Machine) -> list[int]:
@@ -85,30 +95,29 @@ class Core:
     def rom(self, source: Source) -> Rom:
         return compiled(source, self.machine, self.design)
 
-    def run(self, task: Task) -> Answer:
-        rom = self.rom(task.source)
+    def job(self, task: Task, rom: Rom) -> Job:
         if task.entry not in rom.image.entries:
             raise InputError(f"the ROM of {self.machine} has no {task.entry}; use another profile")
-        job = Job(rom.image.entries.index(task.entry), task.words, task.items, task.options)
-        (outcome,) = simulate(rom, [job], self.on, self.waves)
-        return Answer(
-            numbers_of(outcome.words, self.machine),
-            Fault(outcome.fault),
-            outcome.words_taken,
-            outcome.cycles,
-            dict(outcome.cycles_by_routine(rom).most_common()),
-        )
+        return Job(rom.image.entries.index(task.entry), task.words, task.items, task.options)
+
+    def run(self, task: Task) -> Answer:
+        rom = self.rom(task.source)
+        (outcome,) = simulate(rom, [self.job(task, rom)], self.on, self.waves)
+        return outcome.answer(rom)
 
 
-def simulate(rom: Rom, jobs: Sequence[Job], on: str, waves: Path | None = None) -> list[Outcome]:
-    """The jobs run in order on one core, with no reset between them. Waves need the RTL."""
+def simulate(
+    rom: Rom, jobs: Sequence[Job], on: str, waves: Path | None = None, *, cores: int = 1
+) -> list[Outcome]:
+    """The jobs run in order, with no reset between them. Waves need the RTL."""
     if on not in SIMULATORS:
         raise InputError(f"unknown back end {on[:40]!r}; choose from {', '.join(SIMULATORS)}")
     if waves is None:
         build = lockstep_simulator if on == "rtl" else model_simulator
-        return run_simulator([build(rom.machine)], rom, jobs)
-    with recording(waves, rom) as draft:
-        return run_simulator([lockstep_simulator(rom.machine, waves=True), draft], rom, jobs)
+        return run_simulator([build(rom.machine, cores=cores)], rom, jobs)
+    with recording(waves, rom, cores) as draft:
+        simulator = lockstep_simulator(rom.machine, waves=True, cores=cores)
+        return run_simulator([simulator, draft], rom, jobs)
 
 
 def wipe_cycles(rom: Rom) -> int:
@@ -121,7 +130,7 @@ def run_simulator(command: Sequence[str | Path], rom: Rom, jobs: Sequence[Job]) 
     try:
         with activity(f"Simulating {rom.machine}"), tempfile.TemporaryFile("w+") as script:
             for j in jobs:
-                host = (j.stall_seed, j.abort_cycle, j.reset_cycle, j.patience)
+                host = (j.stall_seed, j.abort_cycle, j.reset_cycle, j.patience, j.dealt_words)
                 header = (j.entry, j.options, j.items, *host, len(j.words))
                 script.writelines(f"{number:d}\n" for number in chain(header, j.words))
             script.seek(0)
