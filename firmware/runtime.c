@@ -9,6 +9,7 @@ static void refuse(pc_job *job, pc_limb mask, int fault) {
 }
 
 static uint32_t next_word(pc_job *job) {
+    if (job->taken == job->host->in_words && job->refill) job->refill(job->host);
     if (job->taken < job->host->in_words) return ((const uint32_t *)job->host->in)[job->taken++];
     refuse(job, ~(pc_limb)0, PAIRCORE_ABORTED);
     return 0;
@@ -85,9 +86,10 @@ void pc_invert(pc_limb *word) {
     set_real(word, integer);
 }
 
-paircore_error paircore_run(paircore_job *host) {
+paircore_error pc_run(paircore_job *host, pc_refill *refill) {
     pc_job job;
     job.host = host;
+    job.refill = refill;
     job.options = host->options;
     job.remaining = host->items;
     job.chunk = 0;
@@ -101,4 +103,8 @@ paircore_error paircore_run(paircore_job *host) {
     for (size_t i = 0; i < host->words_sent; i++) ((uint32_t *)host->out)[i] &= (uint32_t)keep;
     host->words_taken = (job.taken & keep) | job.taken_at_fault;
     return (paircore_error)job.fault;
+}
+
+paircore_error paircore_run(paircore_job *host) {
+    return pc_run(host, 0);
 }

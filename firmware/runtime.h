@@ -7,8 +7,15 @@
 #include "field.h"
 #include "paircore.h"
 
+/* Called when a job has used up its input. It may wait, then append to `in` and `in_words`. */
+typedef void pc_refill(paircore_job *host);
+
+/* paircore_run, for a job whose input is not all there yet. `refill` may be null. */
+paircore_error pc_run(paircore_job *host, pc_refill *refill);
+
 typedef struct {
     paircore_job *host;
+    pc_refill *refill;
     uint32_t options, remaining, chunk;
     size_t taken;
     pc_limb flag; /* all ones, or 0 */

@@ -8,13 +8,14 @@ from random import Random
 
 import pytest
 from configurations import slow
-from cpu_support import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
+from cpu_support import DRIVERS, build_program, require_cpu, run_program
 from pairing_jobs import generators, pairing_job
 from random_sources import INPUTS, random_source
 from sympy import isprime
 
 from paircore.api.configuration import choose_target
 from paircore.backends import library
+from paircore.backends.cpu import RUNNER_SOURCES
 from paircore.backends.sources import write_model
 from paircore.backends.target import Task, from_words, to_words
 from paircore.compiler import ir
@@ -155,7 +156,7 @@ def returns_on_the_cpu(cpu, job, folder):
     sizes = [[*(v.words for v in routine.parameters), 0, 0, 0][:3] for routine in program.routines]
     (folder / "sizes.h").write_text(", ".join(str(n) for each in sizes for n in each))
     flags = ("-O0", "-ftrivial-auto-var-init=pattern")
-    sources = [DRIVERS / "watch.c", FIRMWARE / "host/runner.c", *folder.glob("*.S")]
+    sources = [DRIVERS / "watch.c", *RUNNER_SOURCES, "-pthread", *folder.glob("*.S")]
     runner = build_program(cpu.architecture, folder, *flags, *sources)
     words = array("I", [job.entry, job.options, job.items, len(job.words), *job.words])
     stream = BytesIO(run_program(cpu.architecture, [runner, "repeat", "1"], words.tobytes()))

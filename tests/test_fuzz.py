@@ -83,7 +83,7 @@ def parsers(clang, folder):
         # The model is only linked, and the field's arithmetic only slows the fuzzer if traced.
         ("-Imodel", "-O0", "-fno-sanitize=all", *model, "sim/model_device.c"),
         ("-Imodel", "-I.", *readers),
-        ("-Icpu", "-U_XOPEN_SOURCE", HARNESSES / "runner_reader.c"),
+        ("-Icpu", "-U_XOPEN_SOURCE", HARNESSES / "runner_reader.c", "cpu/host/threads.c"),
         ("-fno-sanitize-coverage=trace-cmp", f"cpu/{UNIT}"),
     ]
     return build(clang, folder, *groups)
@@ -116,8 +116,8 @@ def parser_seeds():
         *(b"\0" + b"".join(lines[:4]) for lines in texts),
         b"\0" + b"0\n" * MACHINE.profile.constant_words,
         b"\0" + b"0g\n",
-        b"\1" + b"0 1 1 0 0 0 0 3 7 8 9\n" * 2,
-        b"\1" + b"0 1 1 0 0 0 0 -1 7 8 9\n",  # one more than this count is 0
+        b"\1" + b"0 1 1 0 0 0 0 0 3 7 8 9\n" * 2,
+        b"\1" + b"0 1 1 0 0 0 0 0 -1 7 8 9\n",  # one more than this count is 0
         *(
             b"\2" + array("I", [0, job.options, items, len(job.words), *words]).tobytes()
             for items, words in ((1, job.words), (2, job.words), (1, all_ones), (1, []))

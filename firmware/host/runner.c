@@ -3,7 +3,9 @@
  *   runner run          writes the words `fault words_taken outputs...`
  *   runner repeat N     runs the job N times, and writes nothing
  *   runner time NS      repeats it for that long, and prints the nanoseconds of the best run
- *   runner stack        prints the bytes of stack that it used */
+ *   runner stack        prints the bytes of stack that it used
+ *
+ * `together N` or `dealt N` before any of these puts the job on N threads. */
 #define _XOPEN_SOURCE 600
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@
 #include "paircore.h"
 
 #include "adx.h"
+#include "threads.h"
 
 #ifndef OUT_ROOM
 #define OUT_ROOM (16 << 20)
@@ -23,6 +26,7 @@
 enum { STACK_BYTES = 1 << 20, PAINT = 0xa5, BATCH_NS = 100000, NO_ADX = 4 };
 
 static paircore_job job;
+static paircore_error (*run_job)(paircore_job *) = paircore_run;
 
 static int read_job(void) {
     uint32_t header[4];
@@ -34,7 +38,7 @@ static int read_job(void) {
 }
 
 static void repeat(long times) {
-    while (times-- > 0) paircore_run(&job);
+    while (times-- > 0) run_job(&job);
 }
 
 static double now(void) {
@@ -81,12 +85,19 @@ int main(int argc, char **argv) {
     pc_look_for_adx();
     if (!pc_has_adx()) return NO_ADX; /* the library would quietly run its C twin */
 #endif
+    bool dealt = !strcmp(argv[1], "dealt");
+    if (dealt || !strcmp(argv[1], "together")) {
+        if (argc < 4 || !threads_open((unsigned)atoi(argv[2]), dealt, OUT_ROOM)) return 2;
+        run_job = threads_run;
+        argc -= 2;
+        argv += 2;
+    }
     double number = argc > 2 ? atof(argv[2]) : 0;
     if (!strcmp(argv[1], "repeat")) repeat((long)number);
     if (!strcmp(argv[1], "time")) printf("%.1f\n", best_time(number));
     if (!strcmp(argv[1], "stack")) printf("%zu\n", stack_used());
     if (!strcmp(argv[1], "run")) {
-        uint32_t header[2] = {paircore_run(&job)};
+        uint32_t header[2] = {run_job(&job)};
         header[1] = (uint32_t)job.words_taken;
         fwrite(header, sizeof header, 1, stdout);
         fwrite(job.out, sizeof *header, job.words_sent, stdout);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import subprocess
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,8 @@ from paircore.machine.isa import Fault
 from paircore.microcode.design import Design, Source
 
 STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within 32 KB of stack
+
+RUNNER_SOURCES = [library.FIRMWARE / "host" / name for name in ("runner.c", "threads.c")]
 
 _RUNNER = "runner"
 _ENTRIES = "entries.json"
@@ -47,15 +50,19 @@ class Cpu:
             _built.cache_clear()
         return _built(self, source)
 
-    def run(self, task: Task) -> Answer:
+    def entries(self, source: Source) -> list[str]:
+        return list(json.loads((self.built(source) / _ENTRIES).read_text(encoding="utf-8")))
+
+    def run(self, task: Task, threads: Sequence[str] = ()) -> Answer:
+        """`threads` is the runner's mode and their number, as cluster.Threads gives them."""
         self.built(task.source)  # first, as progress displays do not nest
         with activity(f"Running {self}"):
-            fault, taken, *words = array("I", self._launch(task, "run"))
+            fault, taken, *words = array("I", self._launch(task, *threads, "run"))
         return Answer(from_words(words, self.integer_words), Fault(fault), taken)
 
-    def nanoseconds(self, task: Task, seconds: float) -> float:
+    def nanoseconds(self, task: Task, seconds: float, threads: Sequence[str] = ()) -> float:
         """The best time of one run, among those that fit in `seconds`."""
-        return float(self._launch(task, "time", f"{seconds * 1e9:.0f}"))
+        return float(self._launch(task, *threads, "time", f"{seconds * 1e9:.0f}"))
 
     def instructions(self, task: Task) -> int:
         """Executed by one run, under emulation."""
@@ -75,8 +82,8 @@ class Cpu:
         return int(table.splitlines()[-1].split()[0])
 
     def _job(self, task: Task) -> bytes:
-        entries = json.loads((self.built(task.source) / _ENTRIES).read_text(encoding="utf-8"))
-        header = (entries.index(task.entry), task.options, task.items, len(task.words))
+        entry = self.entries(task.source).index(task.entry)
+        header = (entry, task.options, task.items, len(task.words))
         return array("I", header).tobytes() + array("I", task.words).tobytes()
 
     def _launch(self, task: Task, *arguments: str) -> bytes:
@@ -106,7 +113,8 @@ def _built(cpu: Cpu, source: Source) -> Path:
             library.compile_library(architecture, folder)
             compiler.run(
                 *(*library.C_FLAGS, *architecture.flags, *architecture.link_flags, "-I."),
-                *(library.FIRMWARE / "host/runner.c", library.LIBRARY, "-o", _RUNNER),
+                *RUNNER_SOURCES,
+                *(library.LIBRARY, "-pthread", "-o", _RUNNER),
                 cwd=folder,
             )
 
