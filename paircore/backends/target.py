@@ -17,6 +17,7 @@ class Task:
     words: Sequence[int] = ()
     items: int = 0
     options: int = 0
+    dealt: bool = False  # on several cores, each item is a job of its own; one core ignores it
 
 
 @dataclass(frozen=True)
