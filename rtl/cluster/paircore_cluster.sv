@@ -78,6 +78,8 @@ module paircore_cluster
   assign parent_ready[0] = 1'b0;
 
   for (genvar i = 0; i < Cores; i++) begin : g_node
+    localparam int unsigned Index = i;
+
     parcel_t [Levels-1:0] children;
     logic [Levels-1:0] children_ready;
 
@@ -91,7 +93,7 @@ module paircore_cluster
       end
     end
 
-    wire host_ready = out_turn_q == Levels'(i) && (out_ready_i || result.ends);
+    wire host_ready = out_turn_q == Levels'(Index) && (out_ready_i || result.ends);
 
     pc_node #(
       .Children(Levels),
@@ -102,7 +104,7 @@ module paircore_cluster
       .clk_i, .rst_ni,
       .clear_i(clear),
       .dealt_i(dealt_q),
-      .entry_i(dealt_q ? entry_q : entry_q + EntryBits'(i)),
+      .entry_i(dealt_q ? entry_q : entry_q + EntryBits'(Index)),
       .options_i(options_q),
       .items_i(items_q),
       .unheard_i(i != 0 && !dealt_q && operand.has_word),

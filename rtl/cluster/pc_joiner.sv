@@ -20,8 +20,12 @@ module pc_joiner
   localparam source_t Host = '0, Close = source_t'(Children + 1);
 
   source_t source_q;
-  wire parcel_t [Children+1:0] sources = {EndOfPacket, children_i, host_i};
+  parcel_t [Children+1:0] sources;
   wire parcel_t offer = sources[source_q];
+
+  assign sources[Host]       = host_i;
+  assign sources[Children:1] = children_i;
+  assign sources[Close]      = EndOfPacket;
 
   assign {children_ready_o, host_ready_o} = (Children + 1)'(out_ready_i) << source_q;
   assign out_o = '{ends: source_q == Close, has_word: offer.has_word, word: offer.word};
