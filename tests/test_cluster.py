@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from cluster_toys import MACHINE, WORDS, P, dealt, fault_of, role_answer, together, toys
+from configurations import slow
 from cpu_support import require_cpu
 from pairing_jobs import generators
 
@@ -26,11 +27,6 @@ from paircore.microcode.pairings import pairing_program
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
 MODEL = choose_target("bn258", "model")
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
 
 SIMULATED = [*(("model", n) for n in CLUSTER_SIZES), ("rtl", 2), slow("rtl", 4), slow("rtl", 8)]
 THREADED = [*((HOST, n) for n in CLUSTER_SIZES), *(slow(a, 4) for a in ARCHITECTURES if a != HOST)]
