@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from paircore.api.configuration import configure
-from paircore.curves.curve import Family
+from paircore.curves.families import Family
 from paircore.machine import Machine, load_profile
 from paircore.machine.arithmetic import Arithmetic, Fold
 from paircore.machine.hmm import Hmm
@@ -38,6 +38,6 @@ def montgomery_toy(prime: int, profile: str, **changes: int) -> Machine:
 def _toy(
     kind: type[Arithmetic], modulus: tuple[int, ...], seed: int, profile: str, changes: dict
 ) -> Machine:
-    family = Family("toy", modulus, 1, (), ())
+    family = Family("toy", 12, modulus, 1, (), ())
     curve = replace(configure().curve, name=f"mod{family.p(seed)}", family=family, seed=seed)
     return Machine(kind(curve, replace(load_profile(profile), **changes)))

@@ -36,8 +36,8 @@ def g1_multiple(curve: Curve, point: G1, k: int) -> G1 | None:
 
 
 def g2_multiple(curve: Curve, point: G2, k: int) -> G2 | None:
-    multiple = _repeated(_add, tuple(curve.field(*c) for c in point), k)
-    return multiple and tuple((c.re, c.im) for c in multiple)
+    multiple = _repeated(_add, tuple(map(curve.twist_number, point)), k)
+    return multiple and tuple(map(curve.twist_coefficients, multiple))
 
 
 def gt_power(curve: Curve, gt: tuple[int, ...], k: int) -> tuple[int, ...]:

@@ -12,6 +12,7 @@ import paircore
 from paircore.api.configuration import configure
 from paircore.cli import main
 from paircore.curves import BLS12, BN, built_in_curves, curve_named, groups, search, validity
+from paircore.curves.lattices import cube_root_relation
 from paircore.curves.security import security
 from paircore.curves.seeds import format_sum, parse_sum
 from paircore.errors import InputError
@@ -53,9 +54,11 @@ def test_built_in_curves_match_their_vectors(curve):
 @every_curve
 def test_subgroup_checks_pass_the_subgroup_and_nothing_else(curve):
     checks = validity.subgroup_checks(curve.family, curve.seed)
-    assert len(checks) == 2
+    assert len(checks) == (2 if curve.family == BN else 1)
     for degree, cofactor in checks.values():
         assert gcd(degree, cofactor * curve.r) == curve.r
+    a, b = cube_root_relation(curve)
+    assert a * a - a * b + b * b == curve.r
 
 
 def test_a_seed_with_an_unsound_subgroup_check_is_refused(monkeypatch):
@@ -100,7 +103,7 @@ def test_a_saved_curve_configures_a_machine(tmp_path, small, encoding):
         ({"g2": None}, "g2: missing"),
         ({"curve": "bn128"}, "curve: the built-in bn254 differs"),
         ({"curve": "a/b"}, "curve: .* a name is"),
-        ({"family": "kss18"}, "family: .* expected bn or bls12"),
+        ({"family": "kss16"}, "family: .* expected bn or bls12"),
         ({"seed": 1.5}, "seed: a float"),
         ({"seed": "2^108"}, "seed: p has 647 bits"),
         ({"seed": 0}, "seed: p has 0 bits"),

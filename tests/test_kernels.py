@@ -18,10 +18,7 @@ KERNELS = ("multiply", "reduce", "montgomery")
 TOP_LIMB_LIMIT = 1 << 28  # of what `reduce` takes
 FILLING = b"\xa5"
 
-BN638_SEED = 2**158 - 2**128 - 2**68 + 1
-PRIMES = {curve.name: curve.p for curve in built_in_curves()} | {
-    "bn638": sum(c * BN638_SEED**i for i, c in enumerate((1, 6, 24, 36, 36)))
-}
+PRIMES = {curve.name: curve.p for curve in built_in_curves()}
 
 
 def one_of_each_size(cpu: str) -> list[str]:

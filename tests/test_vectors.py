@@ -14,8 +14,9 @@ from paircore.curves import built_in_curves, curve_named
 from paircore.formats import parse_pairs
 from paircore.microcode.pairings import PAIRINGS
 
-CURVES = [curve.name for curve in built_in_curves()]
-NOT_IN_THE_ROM = {"beta-weil"}
+LARGE_CURVES = ["bls12-638", "bn638", "kss18-508", "bls24-477"]  # which have tests of their own
+CURVES = [curve.name for curve in built_in_curves() if curve.name not in LARGE_CURVES]
+NOT_IN_THE_ROM = {"beta-weil"}  # of the `pairing` program
 
 
 @cache

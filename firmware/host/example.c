@@ -15,7 +15,7 @@ int main(void) {
         fprintf(stderr, "refused with error %d\n", error);
         return 1;
     }
-    for (int i = 0; i < 12; i++) {
+    for (size_t i = 0; i < sizeof gt.c / sizeof *gt.c; i++) {
         printf("0x");
         for (int j = PAIRCORE_WORDS - 1; j >= 0; j--) printf("%08" PRIx32, gt.c[i].word[j]);
         printf("\n");

@@ -85,6 +85,7 @@ def groth16(
         raise key_at["curve"].refusal("missing; name the curve there or with --curve")
     named = [(key.curve, key_at.source), (given.curve, proof_at.source)]
     chosen = agreed_curve(curve, named)
+    chosen.require_degree_12("groth16")
     target = choose_target(chosen, on, profile, multiplier, kernel)
     if len(inputs) != len(key.ic) - 1:
         raise inputs_at.refusal(f"{len(inputs)} public inputs, but the key takes {len(key.ic) - 1}")

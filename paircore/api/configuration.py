@@ -26,7 +26,8 @@ def configure(
     profile: str | Path = DEFAULT_PROFILE,
     multiplier: str | None = None,
 ) -> Machine:
-    return build_machine(chosen_curve(curve), load_profile(profile), multiplier)
+    chosen = chosen_curve(curve)
+    return build_machine(chosen, load_profile(profile, chosen.degree), multiplier)
 
 
 def chosen_curve(curve: str | Path | Curve | None) -> Curve:
@@ -49,13 +50,16 @@ def choose_target(
     require_choice("coordinates", coordinates, COORDINATES)
     if squaring is not None:
         require_choice("squaring", squaring, SQUARINGS)
+    curve = chosen_curve(curve)
+    if coordinates == "affine":
+        curve.require_degree_12("--coordinates affine")
     if waves is not None and on != "rtl":
         raise InputError("waves come from the RTL; leave out --on, or use --on rtl")
     if on in ARCHITECTURES:
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
         squaring = squaring or "compressed"
-        design = Design(chosen_curve(curve), STORAGE_WORDS, coordinates, squaring, for_cpu=True)
+        design = Design(curve, STORAGE_WORDS, coordinates, squaring, for_cpu=True)
         return _cpu(on, design, kernel)
     if kernel is not None:
         raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")

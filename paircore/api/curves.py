@@ -11,7 +11,7 @@ from paircore.backends.images import pairing_rom
 from paircore.backends.progress import activity
 from paircore.compiler.estimate import estimate
 from paircore.curves import G1, G2, Curve, built_in_curves, search
-from paircore.curves.curve import FAMILIES, Family
+from paircore.curves.families import Family
 from paircore.curves.security import security
 from paircore.curves.seeds import format_sum
 from paircore.curves.validity import seed_problem
@@ -32,7 +32,7 @@ from paircore.machine.hmm import Hmm
 
 @dataclass(frozen=True)
 class CurveFacts:
-    """y^2 = x^3 + b over Fp, with the tower u^2 = beta, w^6 = xi[0] + xi[1] u."""
+    """y^2 = x^3 + b over Fp, with the tower u^2 = beta, w^(degree / 2) = xi[0] + xi[1] u."""
 
     curve: str
     aliases: tuple[str, ...]
@@ -51,6 +51,7 @@ class CurveFacts:
     twist: str
     g1: G1
     g2: G2
+    degree: int = 12  # of the embedding
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ def show_curve(curve: str | Path | Curve) -> CurveFacts:
         security=security(it),
         multiplier=build_machine(it, profile).multiplier,
         why_not_hmm=Hmm(it, profile).misfit(),
+        degree=it.degree,
         **{key: getattr(it, key) for key in ("p", "r", "b", "beta", "xi", "twist", "g1", "g2")},
     )
 
@@ -94,9 +96,9 @@ def find_curve(
     force: bool = False,
 ) -> FoundCurve:
     """A curve whose p has at least `bits` bits, or the curve of one `seed`, saved as `out`."""
-    if family.lower() not in FAMILIES:
-        raise InputError(f"unknown family {quote(family)}; choose from {', '.join(FAMILIES)}")
-    kind, size = FAMILIES[family.lower()], load_profile(profile)
+    if family.lower() not in (families := search.FAMILIES):
+        raise InputError(f"unknown family {quote(family)}; choose from {', '.join(families)}")
+    kind, size = families[family.lower()], load_profile(profile)
     name = None if name is None else checked_name(name, Place("--name"))
     if (bits is None) == (seed is None):
         raise InputError("give either --bits, to search, or --seed, to try one seed")

@@ -19,6 +19,9 @@ class Jobs:
     cycles: int | None = None  # of the jobs so far, without the wipes between; None on a CPU
     done: list[Task] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.curve.require_degree_12("this command")
+
     @property
     def curve(self) -> Curve:
         return self.target.design.curve

@@ -46,6 +46,7 @@ def precompute(
     """Computes the optimal ate lines of each q in `pairs`, and writes them to `out`."""
     given = take_pairs(pairs, needs_p=False)
     chosen = agreed_curve(curve, [(given.curve, given.source)])
+    chosen.require_degree_12("precompute")
     target = choose_target(chosen, on, profile, multiplier, kernel)
     if agreed_pairing(None, given, chosen) != PAIRINGS[0]:
         raise Place(given.source)["pairing"].refusal(f"lines are for {PAIRINGS[0]} only")

@@ -61,7 +61,11 @@ class Stream:
         self._fields.append(_Field(len(self.words), place, p=p, is_flag=True))
 
     def g2(self, q: G2 | None, place: Place) -> None:
-        for i, coordinate in enumerate(q or ((0, 0), (0, 0))):
+        curve = self._target.design.curve
+        for i, coordinate in enumerate(q or [(0,) * curve.twist_degree] * 2):
+            if len(coordinate) != curve.twist_degree:
+                expected = f"on {curve.name} a coordinate has {curve.twist_degree} numbers"
+                raise place[i].refusal(f"a list of {len(coordinate)}; {expected}")
             for j, number in enumerate(coordinate):
                 self.numbers([number], place[i][j], q=q)
         self.flags([q is None])
@@ -131,10 +135,11 @@ class Stream:
 
 def _hint(p: G1 | None, q: G2 | None, curve: Curve) -> str:
     """The usual ways to get a point wrong."""
-    if p == (0, 0) or q == ((0, 0), (0, 0)):
+    if p == (0, 0) or (q and not any(q[0] + q[1])):
         return "; (0, 0) is not how this input writes the point at infinity"
     if q and not curve.twist_holds(q) and curve.twist_holds((q[0][::-1], q[1][::-1])):
-        return "; it would be with its Fp2 coefficients swapped"
+        order = "Fp2 coefficients swapped" if curve.twist_degree == 2 else "coefficients reversed"
+        return f"; it would be with its {order}"
     others = [
         other.name
         for other in built_in_curves()

@@ -10,7 +10,7 @@ import click
 from paircore.api.curves import CurveFacts, find_curve, list_curves, show_curve
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
-from paircore.curves.curve import FAMILIES
+from paircore.curves.search import FAMILIES
 from paircore.formats import to_hex
 
 
@@ -83,7 +83,8 @@ def _document(facts: CurveFacts) -> dict[str, object]:
 
 
 def _lines(facts: CurveFacts) -> dict[str, str]:
-    labels = ("g1 x", "g1 y", "g2 x0", "g2 x1", "g2 y0", "g2 y1")
+    labels = ("g1 x", "g1 y", *(f"g2 {c}{i}" for c in "xy" for i in range(len(facts.g2[0]))))
+    xi = f"{facts.xi[0]} + {facts.xi[1]}u".replace(" 1u", " u")
     coordinates = (to_hex(number, facts.p) for number in (*facts.g1, *facts.g2[0], *facts.g2[1]))
     return {
         "curve": facts.curve,
@@ -94,7 +95,7 @@ def _lines(facts: CurveFacts) -> dict[str, str]:
         "security": facts.security,
         "multiplier": facts.multiplier + (f": {facts.why_not_hmm}" if facts.why_not_hmm else ""),
         "equation": f"y^2 = x^3 + {facts.b}",
-        "tower": f"u^2 = {facts.beta}, w^6 = {facts.xi[0]} + {facts.xi[1]}u".replace(" 1u", " u"),
+        "tower": f"u^2 = {facts.beta}, w^{facts.degree // 2} = {xi}",
         "twist": facts.twist,
         "p": to_hex(facts.p, facts.p),
         "r": to_hex(facts.r, facts.r),

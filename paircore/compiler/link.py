@@ -18,6 +18,7 @@ from paircore.machine.isa import ENTRY_BITS, ENTRY_STRIDE, Instruction, Opcode, 
 
 _MOVES_PER_RUN = 2  # scheduling effort for each task, by how often its block runs
 _MAX_MOVES_PER_TASK = 60
+_LONG_BLOCK = 150  # tasks; a move takes time for each, so longer blocks get fewer moves
 
 
 def compile_program(program: ir.Program, machine: Machine, effort: float = 1) -> Image:
@@ -62,7 +63,7 @@ def _ordered(block: ir.Block, frame: Frame, machine: Machine, effort: float) -> 
     for literal in (False, True):
         tasks = lower(block, machine, frame.may_alias, literal=literal)
         require_fit(routine.name, len(tasks), profile.program_words, "program words", routine.line)
-        moves = int(effort * per_task * len(tasks))
+        moves = int(effort * per_task * min(len(tasks), _LONG_BLOCK**2 // max(len(tasks), 1)))
         orders.append(schedule(tasks, machine, profile.registers - frame.end, moves))
         if registers_for(orders[-1], frame) <= profile.registers:
             break

@@ -22,6 +22,8 @@ def header_values(program: ir.Program) -> dict[str, object]:
     x, y = map(numbers, curve.g2)
     return {
         "curve": re.sub("[^A-Za-z0-9-]", "_", curve.name),
+        "degree": curve.degree,
+        "twist_degree": curve.twist_degree,
         "words": prime.integer_words,
         "g1": f"{{ \\\n    {numbers(curve.g1)}, 0}}",
         "g2": f"{{ \\\n    {{{x}}}, \\\n    {{{y}}}, 0}}",

@@ -7,7 +7,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from paircore.curves.curve import FAMILIES, Curve
+from paircore.curves.curve import Curve
+from paircore.curves.families import FAMILIES
 from paircore.curves.seeds import parse_sum
 from paircore.errors import InputError
 
@@ -17,7 +18,7 @@ DEFAULT_CURVE = "bn258"
 def _read(path: Path) -> Curve:
     """These files are trusted, which keeps start-up quick; a test puts them through every check."""
     data = json.loads(path.read_text(encoding="utf-8"))
-    (x0, x1), (y0, y1) = ([int(c, 16) for c in coordinate] for coordinate in data["g2"])
+    x, y = (tuple(int(c, 16) for c in coordinate) for coordinate in data["g2"])
     return Curve(
         name=data["curve"],
         family=FAMILIES[data["family"]],
@@ -27,7 +28,7 @@ def _read(path: Path) -> Curve:
         xi=(data["xi"][0], data["xi"][1]),
         twist=data["twist"],
         g1=(int(data["g1"][0], 16), int(data["g1"][1], 16)),
-        g2=((x0, x1), (y0, y1)),
+        g2=(x, y),
         gt=tuple(int(number, 16) for number in data["gt"]),
         aliases=tuple(data.get("aliases", ())),
         security=data.get("security", ""),

@@ -2,61 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import isqrt
-from typing import Literal
+from typing import Any, Literal
 
+from paircore.curves.extension import Extension
+from paircore.curves.families import Family
 from paircore.curves.fp2 import Field, Fp2
+from paircore.errors import InputError
 
 G1 = tuple[int, int]
-G2 = tuple[tuple[int, int], tuple[int, int]]
+G2 = tuple[tuple[int, ...], tuple[int, ...]]
 
-
-def evaluate(polynomial: tuple[int, ...], at: int) -> int:
-    """Coefficients are listed lowest first."""
-    return sum(coefficient * at**i for i, coefficient in enumerate(polynomial))
-
-
-@dataclass(frozen=True)
-class Family:
-    """Polynomials in the seed, lowest coefficient first."""
-
-    name: str
-    modulus: tuple[int, ...]  # modulus_factor times p
-    modulus_factor: int
-    order: tuple[int, ...]  # r
-    frobenius_trace: tuple[int, ...]
-
-    def p(self, seed: int) -> int:
-        return evaluate(self.modulus, seed) // self.modulus_factor
-
-    def r(self, seed: int) -> int:
-        return evaluate(self.order, seed)
-
-    def trace(self, seed: int) -> int:
-        return evaluate(self.frobenius_trace, seed)
-
-    def cofactor(self, seed: int) -> int:
-        return (self.p(seed) + 1 - self.trace(seed)) // self.r(seed)
-
-    def twist_cofactor(self, seed: int) -> int:
-        """Of the two sextic twists over Fp2, r divides the order of one."""
-        p, r = self.p(seed), self.r(seed)
-        trace = self.trace(seed) ** 2 - 2 * p
-        root = isqrt(3 * (4 * p * p - trace * trace))
-        orders = (p * p + 1 - (trace + signed) // 2 for signed in (root, -root))
-        return next(order // r for order in orders if order % r == 0)
-
-
-BN = Family("bn", (1, 6, 24, 36, 36), 1, (1, 6, 18, 36, 36), (1, 0, 6))
-BLS12 = Family("bls12", (1, 1, 0, 2, 0, -2, 1), 3, (1, 0, -1, 0, 1), (1, 1))
-FAMILIES = {family.name: family for family in (BN, BLS12)}
+TwistNumber = Any
+"""An Fp2 up to embedding degree 12, and past it an Extension, which has the same operators."""
 
 
 @dataclass(frozen=True)
 class Curve:
-    """y^2 = x^3 + b over Fp, with the tower u^2 = beta, w^6 = xi."""
+    """y^2 = x^3 + b over Fp. The tower is Fp2 = Fp(sqrt(beta)), then w^(degree / 2) = xi.
+
+    w^6 generates the field of the twist.
+    """
 
     name: str
     family: Family
@@ -79,15 +47,40 @@ class Curve:
     def r(self) -> int:
         return self.family.r(self.seed)
 
+    @property
+    def degree(self) -> int:
+        return self.family.degree
+
+    @property
+    def twist_degree(self) -> int:
+        return self.family.twist_degree
+
     @cached_property
     def field(self) -> Field:
         return Field(self.p, self.beta)
 
+    def twist_number(self, numbers: Sequence[int]) -> TwistNumber:
+        """From its coefficients, lowest first. Those left out are 0."""
+        field, (a, b, c, d) = self.field, (*numbers, 0, 0, 0, 0)[:4]
+        if self.twist_degree == 3:
+            return Extension(field(self.beta), (field(a), field(b), field(c)))
+        if self.twist_degree == 4:
+            return Extension(field(*self.xi), (field(a, b), field(c, d)))
+        return field(a, b)
+
+    def twist_coefficients(self, number: TwistNumber) -> tuple[int, ...]:
+        terms = number.terms if isinstance(number, Extension) else (number,)
+        return tuple(n for t in terms for n in (t.re, t.im)[: 2 - self.twist_degree % 2])
+
+    def power_of_w6(self, exponent: int) -> TwistNumber:
+        if self.twist_degree == 2:
+            return self.field(*self.xi) ** (exponent % (self.p**2 - 1))
+        return self.twist_number([1]).shifted(exponent)
+
     @cached_property
-    def twist_b(self) -> Fp2:
+    def twist_b(self) -> TwistNumber:
         """The twist is y^2 = x^3 + twist_b."""
-        xi = self.field(*self.xi)
-        return (xi if self.twist == "M" else xi.inverse()) * self.b
+        return self.power_of_w6(1 if self.twist == "M" else -1) * self.b
 
     def holds(self, point: G1) -> bool:
         """For messages and curve files only: the core validates the points that it is given."""
@@ -95,15 +88,20 @@ class Curve:
         return max(point) < self.p and (y * y - x**3 - self.b) % self.p == 0
 
     def twist_holds(self, point: G2) -> bool:
-        x, y = (self.field(*coordinate) for coordinate in point)
-        return max(*point[0], *point[1]) < self.p and y * y == x * x * x + self.twist_b
+        x, y = map(self.twist_number, point)
+        fits = all(len(c) == self.twist_degree and max(c) < self.p for c in point)
+        return fits and y * y == x * x * x + self.twist_b
 
-    def frobenius_factor(self, power: int, exponent: int) -> Fp2:
-        """(w^exponent)^(p^power) / w^exponent."""
-        sixth: int = (self.p**power - 1) // 6
-        return self.field(*self.xi) ** (exponent * sixth % (self.p**2 - 1))
+    def frobenius_of_w(self, power: int, exponent: int) -> tuple[Fp2, int]:
+        """(w^exponent)^(p^power), as a factor and another exponent of w."""
+        turns, rest = divmod(exponent * self.p**power, self.degree // 2)
+        return self.field(*self.xi) ** (turns % (self.p**2 - 1)), rest
 
-    def twist_frobenius_factors(self, power: int) -> tuple[Fp2, Fp2]:
-        """What the p^power Frobenius multiplies a twist point's conjugated x and y by."""
-        sign = 1 if self.twist == "D" else -1
-        return self.frobenius_factor(power, 2 * sign), self.frobenius_factor(power, 3 * sign)
+    def twist_frobenius_factors(self, power: int) -> tuple[TwistNumber, TwistNumber]:
+        """What psi^power multiplies the p^power-th powers of a twist point's x and y by."""
+        sixth: int = (self.p**power - 1) // 6 * (1 if self.twist == "D" else -1)
+        return self.power_of_w6(2 * sixth), self.power_of_w6(3 * sixth)
+
+    def require_degree_12(self, what: str) -> None:
+        if self.degree != 12:
+            raise InputError(f"{what} needs a BN or BLS12 curve, and {self.name} is neither")

@@ -6,18 +6,32 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 
-from paircore.curves.curve import BN, Curve, evaluate
+from paircore.curves.curve import Curve
+from paircore.curves.families import BN, KSS18
+from paircore.curves.groups import multiple
 
 Vector = tuple[int, ...]
 
 _WORD_BITS = 32
 
-# In the seed: the cube root of unity for which (x, y) -> (root * x, y) has the eigenvalue below.
-_CUBE_ROOTS = {"bn": (1, 9, 18, 18), "bls12": (-2, 1, 0, -3, 3, -1)}
 
-
+@cache
 def cube_root(curve: Curve) -> int:
-    return evaluate(_CUBE_ROOTS[curve.family.name], curve.seed) % curve.p
+    """The root of unity for which (x, y) -> (root * x, y) has the eigenvalue of G1's lattice."""
+    x, y = map(curve.field, curve.g1)
+    image = multiple((x, y), cube_root_lattice(curve).eigenvalue)
+    assert image
+    return (image[0] / x).re
+
+
+def cube_root_relation(curve: Curve) -> tuple[int, int]:
+    """(a, b) with a^2 - a b + b^2 = r: on G1 and nowhere else, [a]P + [b]phi(P) = 0."""
+    z = curve.seed
+    if curve.family == BN:
+        return 6 * z * z + 4 * z + 1, 2 * z + 1
+    if curve.family == KSS18:
+        return 19 * (z // 7) ** 3 + 1, (z // 7) ** 3
+    return z**curve.twist_degree, 1
 
 
 @dataclass(frozen=True)
@@ -80,8 +94,7 @@ class Lattice:
 @cache
 def cube_root_lattice(curve: Curve) -> Lattice:
     """Of G1. The second vector is the first times the eigenvalue."""
-    z = curve.seed
-    a, b = (6 * z * z + 4 * z + 1, 2 * z + 1) if curve.family == BN else (z * z, 1)
+    a, b = cube_root_relation(curve)
     return _lattice(curve.r, -a * pow(b, -1, curve.r), ((a, b), (-b, a - b)))
 
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from paircore.curves.curve import Curve, Family
+from paircore.curves.curve import Curve
+from paircore.curves.families import BLS12, BN, Family
 from paircore.curves.fp2 import Field
 from paircore.curves.groups import point_of_order
 from paircore.curves.validity import MAX_BITS, MIN_BITS, betas_for, is_tower, seed_problem
 from paircore.errors import InputError
+
+FAMILIES = {family.name: family for family in (BN, BLS12)}
 
 
 def seeds(family: Family, bits: int) -> Iterator[int]:

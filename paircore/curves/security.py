@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from paircore.curves.curve import BLS12, BN, Curve
+from paircore.curves.curve import Curve
+from paircore.curves.families import BLS12, BN
 
 # Bits of security by bits of p: Barbulescu and Duquesne, and the CFRG draft on pairing curves.
 _LEVELS = {BN: {254: 100, 446: 128, 462: 134}, BLS12: {381: 126, 443: 128}}
@@ -12,7 +13,8 @@ def security(curve: Curve) -> str:
     """The curve's own estimate, or else that of the next smaller size that has one."""
     if curve.security:
         return curve.security
-    levels = _LEVELS[curve.family]
+    if not (levels := _LEVELS.get(curve.family)):
+        return f"at most {curve.r.bit_length() // 2} bits by its size; no outside review"
     reached = [level for size, level in levels.items() if size <= curve.p.bit_length()]
     ceiling = min(*levels.values(), curve.r.bit_length() // 2)  # Pollard's rho
     estimate = f"{max(reached)} bits or more" if reached else f"at most {ceiling} bits"

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from paircore.curves import Curve, built_in_curves, curve_named
-from paircore.curves.curve import FAMILIES
+from paircore.curves.families import FAMILIES
 from paircore.curves.seeds import format_sum, parse_sum
 from paircore.curves.validity import problem_with
 from paircore.errors import InputError
@@ -21,7 +21,6 @@ FORMAT, VERSION = "paircore-curve", 1
 
 _REQUIRED = ("version", "curve", "family", "seed", "b", "beta", "xi", "twist", "g1", "g2")
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
-_GT_NUMBERS = 12
 
 
 def load_curve(choice: str | Path | Curve) -> Curve:
@@ -104,26 +103,27 @@ def _curve(members: Mapping[str, object], top: Place) -> Curve:
     def numbers(value: object, place: Place, count: int) -> tuple[int, ...]:
         return tuple(reader.read(n, place[i]) for i, n in enumerate(_list(value, place, count)))
 
-    def two_numbers(value: object, place: Place) -> tuple[int, int]:
-        first, second = numbers(value, place, 2)
-        return first, second
-
+    family = FAMILIES[_choice(members["family"], top["family"], *FAMILIES)]
+    g1x, g1y = numbers(members["g1"], top["g1"], 2)
     xi0, xi1 = _list(members["xi"], top["xi"], 2)
     x, y = _list(members["g2"], top["g2"], 2)
     aliases = _list(members.get("aliases") or [], top["aliases"])
     return Curve(
         name=checked_name(members["curve"], top["curve"]),
         aliases=tuple(checked_name(name, top["aliases"][i]) for i, name in enumerate(aliases)),
-        family=FAMILIES[_choice(members["family"], top["family"], *FAMILIES)],
+        family=family,
         seed=signed_integer(members["seed"], top["seed"]),
         b=signed_integer(members["b"], top["b"]),
         beta=signed_integer(members["beta"], top["beta"]),
         xi=(signed_integer(xi0, top["xi"][0]), signed_integer(xi1, top["xi"][1])),
         twist="D" if _choice(members["twist"], top["twist"], "D", "M") == "D" else "M",
         security=_text(members.get("security") or "", top["security"]),
-        g1=two_numbers(members["g1"], top["g1"]),
-        g2=(two_numbers(x, top["g2"][0]), two_numbers(y, top["g2"][1])),
-        gt=numbers(members["gt"], top["gt"], _GT_NUMBERS) if members.get("gt") else (),
+        g1=(g1x, g1y),
+        g2=(
+            numbers(x, top["g2"][0], family.twist_degree),
+            numbers(y, top["g2"][1], family.twist_degree),
+        ),
+        gt=numbers(members["gt"], top["gt"], family.degree) if members.get("gt") else (),
     )
 
 

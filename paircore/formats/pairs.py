@@ -89,10 +89,14 @@ def read_g2(value: object, place: Place, numbers: NumberReader) -> G2 | None:
     if value is None:
         return None
     x, y = _two(value, place, f"{_G2_SHAPE} or null")
-    return (
-        _two_numbers(x, place[0], "[x0, x1]", numbers),
-        _two_numbers(y, place[1], "[y0, y1]", numbers),
-    )
+    return _coordinate(x, place[0], "x", numbers), _coordinate(y, place[1], "y", numbers)
+
+
+def _coordinate(value: object, place: Place, name: str, numbers: NumberReader) -> tuple[int, ...]:
+    """Two numbers, or on some curves three or four. The curve is not known yet."""
+    if not isinstance(value, list | tuple) or not 2 <= len(value) <= 4:
+        raise place.refusal(f"{describe(value)}; expected [{name}0, {name}1]")
+    return tuple(numbers.read(number, place[i]) for i, number in enumerate(value))
 
 
 def _two_numbers(value: object, place: Place, shape: str, numbers: NumberReader) -> tuple[int, int]:

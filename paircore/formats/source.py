@@ -42,7 +42,7 @@ def trace_source(path: str | Path, design: Design) -> ir.Program:
         entries = {k: v.function for k, v in vars(module).items() if isinstance(v, Entry)}
         if not entries:
             raise InputError("no entry; mark a function with @entry from paircore.language")
-        return design.trace(entries)
+        return design.trace(entries, any_degree=True)
 
 
 @contextmanager

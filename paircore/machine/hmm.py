@@ -97,6 +97,8 @@ class Hmm(Arithmetic):
     def misfit(self) -> str | None:
         """Why the seed does not suit HMM, where one carry pass must restore the stored bounds."""
         m, s = self.radix_bits, abs(self.radix_offset)
+        if self.curve.degree != 12:
+            return f"it is built for BN and BLS12 curves, not {self.curve.family.name}"
         if m < _MIN_RADIX_BITS:
             return f"the seed is below 2^{_MIN_RADIX_BITS}"
         if s >> min(m // 3, _MAX_OFFSET_BITS):

@@ -11,6 +11,7 @@ from paircore.machine.isa import TARGET_BITS
 
 DEFAULT_PROFILE = "fast"
 _FOLDER = Path(__file__).parent / "profiles"
+_LARGER = "past_degree_12"
 _MAX_FILE_BYTES = 1 << 16
 
 
@@ -46,11 +47,19 @@ def profile_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
-def load_profile(name: str | Path) -> Profile:
-    """A built-in profile by name, or a profile file; keys that it leaves out are `fast`'s."""
+def load_profile(name: str | Path, degree: int = 12) -> Profile:
+    """A built-in profile by name, or a profile file; keys that it leaves out are `fast`'s.
+
+    `degree` is the curve's embedding degree.
+    """
     built_in = str(name).strip().lower()
     path = _FOLDER / f"{built_in}.toml" if built_in in profile_names() else Path(name)
-    settings = _read(_FOLDER / f"{DEFAULT_PROFILE}.toml") | _read(path)
+    settings: dict[str, object] = {}
+    for own in map(_read, (_FOLDER / f"{DEFAULT_PROFILE}.toml", path)):
+        larger = own.pop(_LARGER, {})
+        if not isinstance(larger, dict):
+            raise InputError(f"{path}: {_LARGER} must be a table of keys")
+        settings |= own | (larger if degree > 12 else {})
     problem = _problem(settings)
     if problem:
         raise InputError(f"{path}: {problem}")

@@ -18,12 +18,12 @@ from paircore.compiler.trace import (
     subroutine,
     the_curve,
 )
-from paircore.compiler.values import Value
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.gt import gt_square
 from paircore.microcode.pair import Z_WORD, Pair
 from paircore.microcode.points import Line, Projective
-from paircore.microcode.tower import Fp12, fp2_norm
+from paircore.microcode.tower import Fp12
+from paircore.microcode.twist import Fq, norm_of
 
 
 def _z_words(pairs: Ref) -> list[Ref]:
@@ -31,14 +31,14 @@ def _z_words(pairs: Ref) -> list[Ref]:
     return [pairs.part(slot * pairs.words + Z_WORD) for slot in range(pairs.items)]
 
 
-def _denominator(pair: Pair, add: bool) -> Value:
+def _denominator(pair: Pair, add: bool) -> Fq:
     return pair.q.x - pair.t.x if add else 2 * pair.t.y
 
 
 @subroutine
 def find_norm(words: Ref, *, add: bool) -> None:
     """1 stands in for a zero norm, which would spoil the other pairs' inverses."""
-    norm = fp2_norm(_denominator(Pair(words), add))
+    norm = norm_of(_denominator(Pair(words), add))
     flag_if_zero(norm)
     words[Z_WORD] = select(constant(the_curve().field(0, 1)), words[Z_WORD].re().with_upper(norm))
 

@@ -48,7 +48,7 @@ def _square(_: Ref, f: Ref) -> None:
 
 @subroutine
 def _multiply_by_line(line: Ref, f: Ref) -> None:
-    f.store(Fp12.load(f) * Line(*line.part(0, 3).load()).in_fp12())
+    f.store(Fp12.load(f) * Line(*line.part(0, 3).load()).untwisted())
 
 
 @subroutine

@@ -12,6 +12,7 @@ from paircore.curves import Curve
 from paircore.machine import Machine
 
 COORDINATES = ("projective", "affine")
+CORES = (1, 2, 4, 8)
 SQUARINGS = ("full", "compressed")
 
 
@@ -24,6 +25,8 @@ class Design:
     coordinates: str = COORDINATES[0]  # of T in a Miller loop
     squaring: str = SQUARINGS[0]  # in the cyclotomic subgroup
     for_cpu: bool = False  # where products cost more, and reading a word costs nothing
+    cores: int = 1  # that share one pairing
+    timed_on: Machine | None = None  # whose cycles decide how they share it
 
     @staticmethod
     def of(machine: Machine) -> Design:
@@ -37,7 +40,11 @@ class Design:
     def compressed(self) -> bool:
         return self.squaring == "compressed"
 
-    def trace(self, entries: Mapping[str, Callable[[], None]]) -> ir.Program:
+    def trace(
+        self, entries: Mapping[str, Callable[[], None]], *, any_degree: bool = False
+    ) -> ir.Program:
+        if not any_degree:
+            self.curve.require_degree_12("this program")
         token = _design.set(self)
         try:
             return trace(self.curve, entries)

@@ -1,9 +1,9 @@
-"""f^((p^12 - 1) / r) in place, or the fixed power of that which other libraries return."""
+"""f^((p^k - 1) / r) in place, or the fixed power of that which other libraries return."""
 
 from __future__ import annotations
 
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
-from paircore.curves import BN
+from paircore.curves import BN, KSS18
 from paircore.microcode.design import the_design
 from paircore.microcode.gt import (
     cyclotomic_square,
@@ -12,43 +12,47 @@ from paircore.microcode.gt import (
     gt_inverse,
     gt_multiply,
 )
+from paircore.microcode.kss18 import kss18_peer_part, kss18_root
 from paircore.microcode.options import Option
-from paircore.microcode.powers import power
-from paircore.microcode.tower import GT_WORDS
+from paircore.microcode.powers import power, seed_power
 
 
 @subroutine
 def final_exponentiation(f: Ref) -> None:
-    _easy_part(f)
-    bn = the_curve().family == BN
-    exact, peer = (_bn_hard_part, _bn_peer_part) if bn else (_bls12_hard_part, _bls12_peer_part)
+    easy_part(f)
+    hard_part(f)
+
+
+def hard_part(f: Ref) -> None:
+    family = the_curve().family
+    if family == KSS18:
+        kss18_peer_part(f)
+        kss18_root.when(Option.PEER_POWER, is_set=False)(f)
+        return
+    bn = family == BN
+    exact, peer = (_bn_hard_part, _bn_peer_part) if bn else (_bls_hard_part, _bls_peer_part)
     exact.when(Option.PEER_POWER, is_set=False)(f)
     peer.when(Option.PEER_POWER)(f)
 
 
 @subroutine
-def _easy_part(f: Ref) -> None:
-    """The power (p^6 - 1)(p^2 + 1), which leads into the cyclotomic subgroup."""
-    g = local("g", GT_WORDS)
+def easy_part(f: Ref) -> None:
+    """The power (p^(k/2) - 1)(p^(k/6) + 1), which leads into the cyclotomic subgroup."""
+    g = local("g", f.words)
     gt_inverse(g, f)
     gt_conjugate(f)
     gt_multiply(f, f, g)
-    gt_frobenius(g, f, power=2)
+    gt_frobenius(g, f, power=the_curve().twist_degree)
     gt_multiply(f, f, g)
-
-
-@subroutine
-def _seed_power(out: Ref, base: Ref) -> None:
-    power(out, base, the_curve().seed)
 
 
 @subroutine
 def _bn_hard_part(f: Ref) -> None:
     """The addition chain of Scott et al., run on inverses so that few values need conjugating."""
-    a, b, c, d = (local(name, GT_WORDS) for name in "abcd")
-    _seed_power(a, f)
-    _seed_power(b, a)
-    _seed_power(c, b)
+    a, b, c, d = (local(name, f.words) for name in "abcd")
+    seed_power(a, f)
+    seed_power(b, a)
+    seed_power(c, b)
 
     gt_frobenius(d, c, power=1)
     gt_multiply(c, c, d)
@@ -83,14 +87,14 @@ def _bn_hard_part(f: Ref) -> None:
 @subroutine
 def _bn_peer_part(f: Ref) -> None:
     """The 2z(6z^2 + 3z + 1)-th power of the hard part (Fuentes-Castaneda et al.)."""
-    a, b, c, d = (local(name, GT_WORDS) for name in "abcd")
-    _seed_power(a, f)
+    a, b, c, d = (local(name, f.words) for name in "abcd")
+    seed_power(a, f)
     cyclotomic_square(a, a)  # 2z
     cyclotomic_square(b, a)
     gt_multiply(b, b, a)  # 6z
-    _seed_power(c, b)  # 6z^2
+    seed_power(c, b)  # 6z^2
     gt_multiply(b, b, c)
-    _seed_power(d, c)
+    seed_power(d, c)
     cyclotomic_square(d, d)
     gt_conjugate(a)
     gt_multiply(b, b, d)  # 12z^3 + 6z^2 + 6z, the digit of p^2
@@ -118,9 +122,12 @@ def _times_inverse(out: Ref, factor: Ref) -> None:
 
 
 @subroutine
-def _bls12_hard_part(f: Ref) -> None:
-    """(z - 1)^2 / 3 * (z + p)(z^2 + p^2 - 1) + 1 (Hayashida, Hayasaka and Teruya)."""
-    a = local("a", GT_WORDS)
+def _bls_hard_part(f: Ref) -> None:
+    """(z - 1)^2 / 3 * (z + p)(z^2 + p^2 - 1) + 1 (Hayashida, Hayasaka and Teruya).
+
+    On BLS24 the last factor is (z^2 + p^2)(z^4 + p^4 - 1).
+    """
+    a = local("a", f.words)
     # Beside an inline `_finish`, this power's table needs a routine of its own to be freed.
     (_dense_power if the_design().compressed else _dense_power.function)(a, f)
     _finish(f, a)
@@ -132,10 +139,10 @@ def _dense_power(out: Ref, base: Ref) -> None:
 
 
 @subroutine
-def _bls12_peer_part(f: Ref) -> None:
+def _bls_peer_part(f: Ref) -> None:
     """The cube of the hard part, in which every exponent is as sparse as the seed."""
-    a, square = local("a", GT_WORDS), local("square", GT_WORDS)
-    _seed_power(a, f)
+    a, square = local("a", f.words), local("square", f.words)
+    seed_power(a, f)
     _times_inverse(a, f)
     cyclotomic_square(square, f)
     gt_multiply(f, f, square)
@@ -144,20 +151,27 @@ def _bls12_peer_part(f: Ref) -> None:
 
 def _finish(f: Ref, a: Ref) -> None:
     """Inline if the powers decompress, as their inversion takes two levels of the call stack."""
-    (_bls12_finish.function if the_design().compressed else _bls12_finish)(f, a)
+    (_bls_finish.function if the_design().compressed else _bls_finish)(f, a)
 
 
 @subroutine
-def _bls12_finish(f: Ref, a: Ref) -> None:
-    """f times the (z - 1)(z + p)(z^2 + p^2 - 1)-th power of a."""
-    b = local("b", GT_WORDS)
-    _seed_power(b, a)
+def _bls_finish(f: Ref, a: Ref) -> None:
+    """f times a to the power of z - 1 and the hard part's other factors."""
+    b, degree = local("b", f.words), the_curve().twist_degree
+    seed_power(b, a)
     _times_inverse(b, a)
-    _seed_power(a, b)
+    seed_power(a, b)
     _times_frobenius(a, b, power=1)
+    if degree == 4:
+        c = local("c", f.words)
+        seed_power(b, a)
+        seed_power(c, b)
+        gt_frobenius(a, a, power=2)
+        gt_multiply(a, a, c)
     _times_inverse(f, a)
-    gt_frobenius(b, a, power=2)
+    gt_frobenius(b, a, power=degree)
     gt_multiply(f, f, b)
-    _seed_power(b, a)
-    _seed_power(a, b)
+    for _ in range(degree // 2):
+        seed_power(b, a)
+        seed_power(a, b)
     gt_multiply(f, f, a)

@@ -6,8 +6,6 @@ are computed once; a pairing then streams them in, and keeps only P in the regis
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from paircore.compiler import ir
 from paircore.compiler.trace import (
     Ref,
@@ -129,10 +127,6 @@ def fixed_chunk(f: Ref) -> None:
         _apply_line.each()(points, f, line)
 
 
-def fixed_argument_entries(design: Design) -> dict[str, Callable[[], None]]:
-    entries = entry_points(FIXED_ARGUMENT, fixed_chunk, chunk_size(design, 1))
-    return entries | {"precompute": lambda: _precompute_next.while_items_remain()()}
-
-
 def fixed_argument_program(design: Design) -> ir.Program:
-    return design.trace(fixed_argument_entries(design))
+    entries = entry_points(FIXED_ARGUMENT, fixed_chunk, chunk_size(design, 1))
+    return design.trace(entries | {"precompute": lambda: _precompute_next.while_items_remain()()})

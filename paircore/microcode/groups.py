@@ -147,7 +147,8 @@ class _G2(Points):
     name, option, words, affine_words = "g2", 2, 3, 2
 
     def b(self) -> Fp2:
-        return the_curve().twist_b
+        b: Fp2 = the_curve().twist_b
+        return b
 
     def denominator(self) -> Fp2:
         curve, is_small = the_curve(), max(map(abs, (self.b() * 3).centred())) < SMALL

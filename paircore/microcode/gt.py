@@ -1,4 +1,4 @@
-"""Subroutines on Fp12 variables. An output may be one of the inputs."""
+"""Subroutines on variables of the field that GT lies in. An output may be one of the inputs."""
 
 from __future__ import annotations
 
@@ -12,17 +12,18 @@ from paircore.compiler.trace import (
     send,
     subroutine,
 )
-from paircore.microcode.tower import Fp6, Fp12, fp2_norm
+from paircore.microcode import twist
+from paircore.microcode.tower import Fp18, gt_load, the_tower
 
 
 @subroutine
 def gt_one(f: Ref) -> None:
-    f.store(Fp12.sparse({0: constant(1)}))
+    f.store(the_tower().sparse({0: twist.from_numbers(constant(1))}))
 
 
 @subroutine
 def gt_square(f: Ref) -> None:
-    f.store(Fp12.load(f).square())
+    f.store(gt_load(f).square())
 
 
 @subroutine
@@ -32,35 +33,33 @@ def gt_copy(out: Ref, a: Ref) -> None:
 
 @subroutine
 def gt_multiply(out: Ref, a: Ref, b: Ref) -> None:
-    out.store(Fp12.load(a) * Fp12.load(b))
+    out.store(gt_load(a) * gt_load(b))
 
 
 @subroutine
 def gt_conjugate(f: Ref) -> None:
-    f.store(Fp12.load(f).conjugate())
+    f.store(gt_load(f).conjugate())
 
 
 @subroutine
 def gt_frobenius(out: Ref, a: Ref, *, power: int) -> None:
-    out.store(Fp12.load(a).frobenius(power))
+    out.store(gt_load(a).frobenius(power))
 
 
 @subroutine
 def gt_inverse(out: Ref, a: Ref) -> None:
     """Norms take the inversion down the tower, to one in Fp."""
-    cofactor, norm = local("cofactor", 3), local("norm", 1)
-    adjugate, norm2 = Fp12.load(a).norm().adjugate()
-    cofactor.store(adjugate.scale(norm2.conjugate()))
-    norm[0] = fp2_norm(norm2)
+    words, number = gt_load(a).inverse_parts()
+    cofactor, norm = local("cofactor", len(words)), local("norm", 1)
+    cofactor.store(words)
+    norm[0] = twist.norm_of(number)
     invert(norm)
-    inverse_norm = Fp6(*cofactor.load()).scale(norm[0].re())
-    f = Fp12.load(a)
-    out.store(Fp12(f.even * inverse_norm, -(f.odd * inverse_norm)))
+    out.store(the_tower().inverse(a, cofactor, norm))
 
 
 @subroutine
 def cyclotomic_square(out: Ref, a: Ref) -> None:
-    out.store(Fp12.load(a).cyclotomic_square(tripled=False))
+    out.store(gt_load(a).cyclotomic_square(tripled=False))
 
 
 @subroutine
@@ -71,8 +70,17 @@ def send_word(word: Ref) -> None:
 
 @subroutine
 def gt_send(f: Ref) -> None:
-    for offset in range(f.words):
-        send_word(f.part(offset))
+    if the_tower() is not Fp18:
+        send_words(f)
+        return
+    for coefficient in gt_load(f).coefficients.values():
+        for number in coefficient:
+            send(number)
+
+
+def send_words(x: Ref) -> None:
+    for offset in range(x.words):
+        send_word(x.part(offset))
 
 
 @subroutine

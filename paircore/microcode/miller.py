@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
-from paircore.curves import BN
 from paircore.microcode import affine, walk
 from paircore.microcode.design import the_design
-from paircore.microcode.gt import gt_conjugate, gt_copy, gt_frobenius, gt_multiply, gt_one
+from paircore.microcode.gt import (
+    gt_conjugate,
+    gt_copy,
+    gt_frobenius,
+    gt_multiply,
+    gt_one,
+    gt_square,
+)
 from paircore.microcode.options import Option
 from paircore.microcode.pair import Pair
-from paircore.microcode.tower import GT_WORDS, Fp12
+from paircore.microcode.tower import GT_WORDS, Tower, gt_load
 
 
-def _tangent(pair: Pair) -> Fp12:
+def _tangent(pair: Pair) -> Tower:
     doubled, tangent = pair.t.double(the_curve().twist_b)
     pair.set_t(doubled)
     return tangent.at(pair.p)
@@ -25,14 +31,21 @@ def _first_step(words: Ref, f: Ref) -> None:
 
 @subroutine
 def _double_step(words: Ref, f: Ref) -> None:
-    f.store(Fp12.load(f) * _tangent(Pair(words)))
+    f.store(gt_load(f) * _tangent(Pair(words)))
 
 
 @subroutine
 def _square_and_double(pairs: Ref, f: Ref) -> None:
-    """The first pair's step shares a block with the squaring, so that they overlap."""
+    """The first pair's step shares a block with the squaring, so that they overlap.
+
+    Past degree 12 that would lengthen the program, and gain little.
+    """
+    if the_curve().degree > 12:
+        gt_square(f)
+        _double_step.each()(pairs, f)
+        return
     tangent = _tangent(Pair(pairs))
-    f.store(Fp12.load(f).square() * tangent)
+    f.store(gt_load(f).square() * tangent)
     _double_step.each(skip=1)(pairs, f)
 
 
@@ -40,7 +53,7 @@ def _square_and_double(pairs: Ref, f: Ref) -> None:
 def add_step(words: Ref, f: Ref, *, line_only: bool = False) -> None:
     pair = Pair(words)
     total, chord = pair.t.add(pair.q)
-    f.store(Fp12.load(f) * chord.at(pair.p))
+    f.store(gt_load(f) * chord.at(pair.p))
     if not line_only:
         pair.set_t(total)
 
@@ -83,8 +96,7 @@ def _any_loop(pairs: Ref, f: Ref, *, plain: bool = False) -> None:
 
 def optimal_ate(pairs: Ref, f: Ref) -> None:
     _any_loop(pairs, f)
-    if the_curve().family == BN:
-        walk.closing_steps(pairs, add=lambda: add_step.each()(pairs, f))
+    walk.closing_steps(pairs, add=lambda: add_step.each()(pairs, f))
     walk.check_subgroup.when(Option.VALIDATE)(pairs)
 
 

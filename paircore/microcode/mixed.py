@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from paircore.compiler import ir
 from paircore.compiler.trace import Ref, local, subroutine, take
 from paircore.microcode import miller
@@ -17,7 +15,7 @@ from paircore.microcode.tower import GT_WORDS
 MIXED_PRODUCT = "mixed-product"
 
 
-def mixed_entries(design: Design) -> dict[str, Callable[[], None]]:
+def mixed_program(design: Design) -> ir.Program:
     """The items are the ordinary pairs, which follow the fixed one and its lines."""
     chunk = pairs_in_chunk(design, MIXED_PRODUCT)
 
@@ -33,8 +31,4 @@ def mixed_entries(design: Design) -> dict[str, Callable[[], None]]:
         fixed_chunk(total)
         finish_product(total, MIXED_PRODUCT, ordinary_chunk, chunk)
 
-    return {MIXED_PRODUCT: product}
-
-
-def mixed_program(design: Design) -> ir.Program:
-    return design.trace(mixed_entries(design))
+    return design.trace({MIXED_PRODUCT: product})

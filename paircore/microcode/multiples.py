@@ -114,20 +114,12 @@ def _combs(*, group: Group, plus: bool = False) -> None:
     _comb_chunk.while_items_remain()(table, group=group, plus=plus)
 
 
-MULTIPLY_ENTRIES = {
-    "multiply": by_group(_products, *GROUPS.values()),
-    "public-sums": by_group(_sums, *GROUPS.values()),
-}
-COMB_ENTRIES = {
-    "comb-table": by_group(_comb_table, *GROUPS.values()),
-    "comb": by_group(_combs, *GROUPS.values()),
-    "comb-plus": lambda: _combs(group=G1, plus=True),
-}
-
-
 def multiply_program(design: Design) -> ir.Program:
-    return design.trace(MULTIPLY_ENTRIES)
+    routines = {"multiply": _products, "public-sums": _sums}
+    return design.trace({name: by_group(each, *GROUPS.values()) for name, each in routines.items()})
 
 
 def comb_program(design: Design) -> ir.Program:
-    return design.trace(COMB_ENTRIES)
+    routines = {"comb-table": _comb_table, "comb": _combs}
+    entries = {name: by_group(each, *GROUPS.values()) for name, each in routines.items()}
+    return design.trace(entries | {"comb-plus": lambda: _combs(group=G1, plus=True)})

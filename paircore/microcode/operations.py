@@ -18,9 +18,10 @@ from paircore.microcode import miller
 from paircore.microcode.design import Design
 from paircore.microcode.final_exponentiation import final_exponentiation
 from paircore.microcode.g1 import receive_word
-from paircore.microcode.gt import gt_inverse, gt_send
-from paircore.microcode.pair import PAIR_WORDS, receive_pair
-from paircore.microcode.tower import GT_WORDS, Fp6, Fp12
+from paircore.microcode.gt import gt_inverse, gt_send, send_words
+from paircore.microcode.pair import pair_words, receive_pair
+from paircore.microcode.tower import Fp12, gt_words
+from paircore.microcode.twist import Cubic
 
 DEGREES = {"fp": 1, "fp2": 2, "fp6": 6, "fp12": 12}
 
@@ -30,8 +31,8 @@ def _fp(word: Ref) -> Value:
     return replace(word[0], real=True)
 
 
-def _fp6(words: Ref) -> Fp6:
-    return Fp6(*words.load())
+def _fp6(words: Ref) -> Cubic:
+    return Cubic.of(words)
 
 
 def _add(x: Ref, y: Ref) -> None:
@@ -104,7 +105,7 @@ def _field_entry(operation: str) -> None:
         x[0], y[0] = receive(), receive()
     _next.while_items_remain()(x, y, operation=operation)
     if words:
-        gt_send.function(x)  # inline: a routine takes variables of one size
+        send_words(x)
     else:
         send(x[0])
 
@@ -115,16 +116,16 @@ def field_program(design: Design) -> ir.Program:
 
 @subroutine
 def _next_loop(given: Ref, f: Ref) -> None:
-    pair = local("pair", PAIR_WORDS)
+    pair = local("pair", pair_words())
     take(1)
     pair.store(given.load())
     miller.optimal_ate(pair, f)
 
 
 def _miller_entry() -> None:
-    given, f = local("given", PAIR_WORDS), local("f", GT_WORDS)
+    given, f = local("given", pair_words()), local("f", gt_words())
     receive_pair(given)
-    f.store([given[0]] * GT_WORDS)  # for a job of no items to send
+    f.store([given[0]] * gt_words())  # for a job of no items to send
     _next_loop.while_items_remain()(given, f)
     gt_send(f)
 
@@ -136,7 +137,7 @@ def _next_power(f: Ref) -> None:
 
 
 def _power_entry() -> None:
-    f = local("f", GT_WORDS)
+    f = local("f", gt_words())
     _receive(f)
     _next_power.while_items_remain()(f)
     gt_send(f)
@@ -144,4 +145,5 @@ def _power_entry() -> None:
 
 def halves_program(design: Design) -> ir.Program:
     """The two halves of an optimal ate pairing."""
-    return design.trace({"miller-loop": _miller_entry, "final-exponentiation": _power_entry})
+    entries = {"miller-loop": _miller_entry, "final-exponentiation": _power_entry}
+    return design.trace(entries, any_degree=True)

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from paircore.compiler.trace import (
     Ref,
     constant,
     public,
+    receive,
     receive_flag,
     select,
     subroutine,
     the_curve,
 )
+from paircore.compiler.values import Value
+from paircore.curves import Curve
 from paircore.machine.isa import Fault
+from paircore.microcode import twist
 from paircore.microcode.g1 import receive_g1, receive_word, unpacked
 from paircore.microcode.options import Option
 from paircore.microcode.points import Affine, Projective
+from paircore.microcode.twist import Fq
 
-PAIR_WORDS = 6
-Z_WORD = 5  # T's third coordinate
+PAIR_WORDS = 6  # where the embedding degree is 12
+Z_WORD = 5  # T's third coordinate, there
+
+
+def pair_words(curve: Curve | None = None) -> int:
+    return 1 + 5 * twist.twist_words(curve or the_curve())
 
 
 @dataclass(frozen=True)
@@ -28,31 +38,50 @@ class Pair:
 
     words: Ref
 
+    def coordinates(self, first: int, count: int) -> Ref:
+        """Of the five that Q and T have."""
+        size = twist.twist_words(the_curve())
+        return self.words.part(1 + first * size, count * size)
+
     @property
     def p(self) -> Affine:
         return unpacked(self.words[0])
 
     @property
     def q(self) -> Affine:
-        return Affine(*self.words.part(1, 2).load())
+        return Affine(*twist.load(self.coordinates(0, 2)))
 
     @property
     def t(self) -> Projective:
-        return Projective(*self.words.part(3, 3).load())
+        return Projective(*twist.load(self.coordinates(2, 3)))
 
     def set_q(self, q: Affine) -> None:
-        self.words.part(1, 2).store(q)
+        self.coordinates(0, 2).store(twist.words_of(*q))
 
     def set_t(self, t: Projective) -> None:
-        self.words.part(3, 3).store(t)
+        self.coordinates(2, 3).store(twist.words_of(*t))
+
+
+def _generator() -> Iterator[Value]:
+    curve = the_curve()
+    for coordinate in curve.g2:
+        yield from twist.words_of(twist.twist_constant(curve.twist_number(coordinate)))
+
+
+def _one() -> Fq:
+    return twist.twist_constant(the_curve().twist_number([1]))
 
 
 @subroutine
 def neutral_pair(words: Ref) -> None:
     """A pair that contributes 1: at P = (0, 0), every line lies in a proper subfield."""
-    curve = the_curve()
-    q = [constant(curve.field(*coordinate)) for coordinate in curve.g2]
-    words.store([constant(0), *q, *q, constant(1)])
+    q = list(_generator())
+    words.store([constant(0), *q, *q, *twist.words_of(_one())])
+
+
+@subroutine
+def _receive_number(word: Ref) -> None:
+    word[0] = receive()
 
 
 @subroutine
@@ -67,14 +96,15 @@ def receive_q(words: Ref) -> None:
 
     The generator takes infinity's place, so that the same checks and loop run for every input.
     """
-    curve, pair = the_curve(), Pair(words)
-    receive_word(words.part(1))
-    receive_word(words.part(2))
+    pair = Pair(words)
+    q = pair.coordinates(0, 2)
+    for offset in range(q.words):
+        (_receive_number if the_curve().twist_degree % 2 else receive_word)(q.part(offset))
     receive_flag()
     words[0] = select(constant(0), words[0])
-    for offset, coordinate in enumerate(curve.g2, start=1):
-        words[offset] = select(constant(curve.field(*coordinate)), words[offset])
-    pair.set_t(Projective(pair.q.x, pair.q.y, constant(1)))
+    for offset, word in enumerate(_generator()):
+        q[offset] = select(word, q[offset])
+    pair.set_t(Projective(pair.q.x, pair.q.y, _one()))
     _check_twist.when(Option.VALIDATE)(words)
 
 

@@ -8,12 +8,13 @@ from paircore.curves import BN, Curve
 from paircore.microcode import miller
 from paircore.microcode.batches import batch_entry
 from paircore.microcode.design import Design, Source
-from paircore.microcode.pair import PAIR_WORDS, neutral_pair, receive_pair
+from paircore.microcode.pair import PAIR_WORDS, neutral_pair, pair_words, receive_pair
 from paircore.microcode.products import chunk_size, entry_points
 from paircore.microcode.storage import batch_size
 from paircore.microcode.tower import GT_WORDS
 
 PAIRINGS = ("optimal-ate", "ate", "r-ate")  # in the order of their entry points
+BETA_WEIL = "beta-weil"  # which has a program of its own
 
 # A shared inversion takes a word for each pair, and the inversion itself ten or so.
 _BESIDE_AN_AFFINE_PRODUCT = 3 * GT_WORDS + 12
@@ -27,7 +28,7 @@ def pairs_in_chunk(design: Design, entry: str) -> int:
     """How many pairs an entry point of `pairing_program` takes in before it checks their Q."""
     if entry.endswith(" each"):
         return batch_size(design)
-    most = chunk_size(design, PAIR_WORDS)
+    most = chunk_size(design, pair_words(design.curve))
     if design.affine:
         return min(most, chunk_size(design, PAIR_WORDS + 1, _BESIDE_AN_AFFINE_PRODUCT))
     return most
@@ -49,7 +50,7 @@ def lone_pairing_program(design: Design) -> ir.Program:
 
 def _program(design: Design, chunk: int, batch: int) -> ir.Program:
     def receive_chunk() -> Ref:
-        pairs = local("pairs", PAIR_WORDS, items=chunk)
+        pairs = local("pairs", pair_words(), items=chunk)
         neutral_pair(pairs)  # for a product of no pairs
         receive_pair.each()(pairs)
         return pairs
@@ -80,4 +81,5 @@ def _program(design: Design, chunk: int, batch: int) -> ir.Program:
     if batch > 1:
         entries |= {f"{name} each": batch_entry(name, batch) for name in pairings_on(design.curve)}
     products_first = sorted(entries, key=lambda name: name not in PAIRINGS)
-    return design.trace({name: entries[name] for name in products_first})
+    ordered = {name: entries[name] for name in products_first}
+    return design.trace(ordered, any_degree=not design.affine)

@@ -11,7 +11,7 @@ from paircore.microcode.digits import rising_runs, runs
 from paircore.microcode.gt import cyclotomic_square, gt_conjugate, gt_copy, gt_multiply
 from paircore.microcode.power_plans import Chain, Steps, Windows, cheapest_plan
 from paircore.microcode.storage import room_for_powers
-from paircore.microcode.tower import GT_WORDS, Fp12
+from paircore.microcode.tower import gt_load
 
 _UNROLL = 4  # on the core, squarings in a row overlap only within one routine
 
@@ -22,6 +22,11 @@ def power(out: Ref, base: Ref, exponent: int) -> None:
     sign = _by_chain(out, base, plan) if isinstance(plan, Chain) else _by_windows(out, base, plan)
     if sign * exponent < 0:
         gt_conjugate(out)
+
+
+@subroutine
+def seed_power(out: Ref, base: Ref) -> None:
+    power(out, base, the_curve().seed)
 
 
 def _plan(exponent: int) -> Windows | Chain:
@@ -35,7 +40,7 @@ def _plan(exponent: int) -> Windows | Chain:
 
 @subroutine
 def _tripled_square(f: Ref, *, count: int) -> None:
-    value = Fp12.load(f)
+    value = gt_load(f)
     for _ in range(count):
         value = value.cyclotomic_square(tripled=True)
     f.store(value)
@@ -53,7 +58,7 @@ def _third(f: Ref) -> None:
 
 
 def _odd_powers(base: Ref, count: int, scratch: Ref) -> list[Ref]:
-    table = [base, *(local("cube", GT_WORDS) for _ in range(count))]
+    table = [base, *(local("cube", base.words) for _ in range(count))]
     if count:
         square = table[1] if count == 1 else scratch
         cyclotomic_square(square, base)
@@ -65,7 +70,7 @@ def _odd_powers(base: Ref, count: int, scratch: Ref) -> list[Ref]:
 def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
     """Returns -1 if `out` is the inverse of the power, and else 1."""
     digits, table = plan.digits, _odd_powers(base, plan.variables, out)
-    unroll = 1 if the_design().compressed else _UNROLL
+    unroll = 1 if the_design().compressed or the_curve().degree > 12 else _UNROLL
     _triple(out, table[digits[0] // 2])
     sign = 1  # conjugating the running power costs less than keeping inverses in the table
     for squarings, digit in runs(digits):
@@ -82,7 +87,7 @@ def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
 
 def _by_chain(out: Ref, base: Ref, plan: Chain) -> int:
     """Returns a sign, as `_by_windows` does."""
-    variables = [local("kept", GT_WORDS) for _ in range(plan.variables)]
+    variables = [local("kept", base.words) for _ in range(plan.variables)]
     kept, running = variables[-len(plan.compressed) :], variables[-1]
     sign = _climb(out, 0, base, running, plan.low)
     if any(squarings for squarings, _ in plan.low):

@@ -9,15 +9,15 @@ from paircore.microcode.design import Design
 from paircore.microcode.final_exponentiation import final_exponentiation
 from paircore.microcode.gt import gt_multiply, gt_send, send_is_one
 from paircore.microcode.options import Option
-from paircore.microcode.tower import GT_WORDS
+from paircore.microcode.tower import GT_WORDS, gt_words
 
 _RESERVED_WORDS = 3 * GT_WORDS + 22  # three Fp12 values, and a Miller step's temporaries
 _MAX_CHUNK = 64  # past this, sharing more squarings gains under 1%
 
 
 def chunk_size(design: Design, item_words: int, reserved: int = _RESERVED_WORDS) -> int:
-    """How many items fit in storage at once."""
-    spare = design.words - reserved
+    """How many items fit in storage at once. What is `reserved` grows with the degree."""
+    spare = design.words - reserved * gt_words(design.curve) // GT_WORDS
     return min(max(spare // item_words, 1), _MAX_CHUNK)
 
 
@@ -36,7 +36,7 @@ def finish_product(total: Ref, name: str, miller_loop: Subroutine, chunk: int) -
 
     @subroutine
     def next_chunk(total: Ref, *, of: str) -> None:
-        f = local("f", GT_WORDS)
+        f = local("f", gt_words())
         take(chunk)
         miller_loop(f)
         gt_multiply(total, total, f)
@@ -49,14 +49,14 @@ def entry_points(name: str, miller_loop: Subroutine, chunk: int) -> dict[str, Ca
     """`name` multiplies all the pairings, with one final exponentiation; `name each` does not."""
 
     def product() -> None:
-        total = local("total", GT_WORDS)
+        total = local("total", gt_words())
         take(chunk)
         miller_loop(total)
         finish_product(total, name, miller_loop, chunk)
 
     @subroutine
     def next_pairing(*, of: str) -> None:
-        f = local("f", GT_WORDS)
+        f = local("f", gt_words())
         take(1)
         miller_loop(f)
         finish(f)

@@ -11,6 +11,7 @@ from paircore.microcode.hashing import hash_program
 from paircore.microcode.mixed import mixed_program
 from paircore.microcode.multiples import comb_program, multiply_program
 from paircore.microcode.pairings import PAIRINGS, lone_pairing_program, pairing_program
+from paircore.microcode.parallel import weil_program
 
 DEFAULT_PROGRAM = "pairing"
 SUITE = "suite"
@@ -26,19 +27,19 @@ _PARTS = {
 
 
 def suite_program(design: Design) -> ir.Program:
-    """Every other program at once. The entry points do not stretch to ate and R-ate."""
+    """All those programs at once. The entry points do not stretch to the other pairings."""
     programs = [source(design) for source in _PARTS.values()]
     names = (name for program in programs for name in program.entries)
     return joined(programs, [n for n in names if n.removesuffix(" each") not in PAIRINGS[1:]])
 
 
-PROGRAMS = _PARTS | {SUITE: suite_program}
+PROGRAMS = _PARTS | {SUITE: suite_program, "weil": weil_program}
 
 
 def held_by(profile: Profile, source: Source) -> Source:
     """The program that a core of this profile holds, to run `source`'s entry points."""
-    is_part = source in (*_PARTS.values(), lone_pairing_program)
-    return suite_program if profile.suite and is_part else source
+    is_built_in = source in (*PROGRAMS.values(), lone_pairing_program)
+    return suite_program if profile.suite and is_built_in else source
 
 
 def program_named(name: str) -> Source:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from paircore.curves import BN
+from paircore.curves import BLS12
 from paircore.microcode.design import Design
 from paircore.microcode.pair import PAIR_WORDS
-from paircore.microcode.tower import GT_WORDS
+from paircore.microcode.tower import GT_WORDS, gt_words
 
 TEMPORARIES = 20  # words, for a product in Fp12
 
@@ -18,6 +18,7 @@ def batch_size(design: Design) -> int:
 
 
 def room_for_powers(design: Design) -> int:
-    """How many Fp12 values a power may keep, beside the batch and the hard part's own."""
-    held = batch_size(design) + (4 if design.curve.family == BN else 3)
-    return max((design.words - TEMPORARIES) // GT_WORDS - held, 0)
+    """How many values a power may keep, beside the batch and the hard part's own."""
+    held = batch_size(design) + (3 if design.curve.family == BLS12 else 4)
+    words = design.words * GT_WORDS // gt_words(design.curve)
+    return max((words - TEMPORARIES) // GT_WORDS - held, 0)

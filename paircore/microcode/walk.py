@@ -7,9 +7,11 @@ G2. Comparing the two is the subgroup check, at almost no cost.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 
-from paircore.compiler.trace import Ref, public, subroutine
-from paircore.curves import BN, Curve
+from paircore.compiler.trace import Ref, public, subroutine, the_curve
+from paircore.curves import Curve
+from paircore.curves.families import evaluate
 from paircore.machine.isa import Fault
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.pair import Pair
@@ -17,7 +19,7 @@ from paircore.microcode.points import Projective
 
 
 def optimal_count(curve: Curve) -> int:
-    return 6 * curve.seed + 2 if curve.family == BN else curve.seed
+    return evaluate(curve.family.loop, curve.seed)
 
 
 def later_steps(count: int) -> list[tuple[int, int]]:
@@ -45,12 +47,14 @@ def to_multiple(
 
 
 def closing_steps(pairs: Ref, add: Callable[[], None], *, alone: bool = False) -> None:
-    """On BN curves: adds psi(Q) and -psi^2(Q), which on G2 leaves T = -psi^3(Q).
+    """Adds the family's closing multiples, which psi gives. The last stays in Q's place.
 
     With `alone`, `pairs` is one pair and not the chunk.
     """
-    for negated in (False, True):
-        (map_q if alone else map_q.each())(pairs, power=1, negated=negated)
+    for (sign, power), (next_sign, next_power) in pairwise([(1, 0), *the_curve().family.closing]):
+        if next_power != power:
+            mapping = map_q if alone else map_q.each()
+            mapping(pairs, power=next_power - power, negated=next_sign != sign)
         add()
 
 
@@ -70,8 +74,10 @@ def negate_t(words: Ref) -> None:
 @public
 @subroutine
 def require_t_is_psi_q(words: Ref) -> None:
-    pair = Pair(words)
-    pair.t.require_equal(pair.q.frobenius(1), Fault.NOT_IN_G2)
+    """Under as many powers of psi as lie between the last closing multiple and the end."""
+    pair, family = Pair(words), the_curve().family
+    _, power = [(1, 0), *family.closing][-1]
+    pair.t.require_equal(pair.q.frobenius(family.end[1] - power), Fault.NOT_IN_G2)
 
 
 @subroutine

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import count
 from math import lcm, prod
 
-from paircore.curves.curve import evaluate
+from paircore.curves.families import evaluate
 from paircore.formats.abe.policy import Policy
 
 _SHORT_BITS = 64  # Sanchez et al.'s bound; past it, clearing the denominators saves little
