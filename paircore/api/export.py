@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
+from paircore.api.clusters import SHARED, require_cores, sharing
 from paircore.api.compilation import built_in_image
 from paircore.api.configuration import choose_target
 from paircore.api.known_answer import pairing_bench
@@ -60,19 +61,24 @@ def export(
     multiplier: str | None = None,
     on: str = "rtl",
     kernel: str | None = None,
+    cores: int = 1,
 ) -> ExportResult:
     """Writes the RTL with its program, constraints, benches and driver, or a CPU's static library.
 
     `folder` is new, empty, or holds an earlier export whose files have not been edited.
+    With several `cores`, it also gets the ROMs with which such a cluster shares a pairing.
     """
     if folder == "":
         raise InputError("the folder's name is empty")
     target = choose_target(curve, on, profile, multiplier, kernel)
+    require_cores(cores)
     require_publishable(Path(folder))
     if isinstance(target, Cpu):
-        return _export_library(
-            target, held_by(load_profile(profile), pairing_program), Path(folder)
-        )
+        if cores > 1:
+            raise InputError("a CPU's library starts no threads; leave out --cores")
+        source = held_by(load_profile(profile), pairing_program)
+        return _export_library(target, source, Path(folder))
+    shared = {name: sharing(target, cores).rom(x) for name, x in SHARED.items() if cores > 1}
     machine = target.machine
     rom = pairing_rom(machine)
     bench = pairing_bench(rom)
@@ -80,8 +86,10 @@ def export(
     image_file = built_in_image(machine, DEFAULT_PROGRAM).to_bytes()
 
     def write(draft: Path) -> None:
-        for image in rom.folder.glob("*.hex"):
-            shutil.copyfile(image, draft / image.name)
+        for place, each in ({"": rom} | {f"cluster/{k}": v for k, v in shared.items()}).items():
+            (draft / place).mkdir(parents=True, exist_ok=True)
+            for image in each.folder.glob("*.hex"):
+                shutil.copyfile(image, draft / place / image.name)
         (draft / f"{DEFAULT_PROGRAM}.img").write_bytes(image_file)
         copy_sources([REGISTER_MAP], draft)
         write_driver(machine, bench, draft)

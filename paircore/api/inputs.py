@@ -16,7 +16,7 @@ from paircore.formats.image_file import ImageFile, read_image
 from paircore.formats.place import Place, quote
 from paircore.formats.text import source_name
 from paircore.machine import load_profile
-from paircore.microcode.pairings import pairings_on
+from paircore.microcode.pairings import BETA_WEIL, pairings_on
 
 Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
 """A file's name, a parsed input file, a list of (p, q), or None for the generators."""
@@ -45,7 +45,7 @@ def take_image(
     if curve is not None and not _same_curve(other := load_curve(curve), own.curve):
         raise place.refusal(f"built for the curve {own.curve.name}, not {other.name}")
     if profile is not None:
-        built, named = asdict(own.profile), asdict(load_profile(profile))
+        built, named = asdict(own.profile), asdict(load_profile(profile, own.curve.degree))
         if key := next((key for key in built if key != "name" and built[key] != named[key]), None):
             ours, theirs = (f"{key} = {json.dumps(each[key])}" for each in (built, named))
             cause = f"built for the profile {own.profile.name}, with {ours}"
@@ -84,7 +84,7 @@ def _agreed_curve(chosen: Curve | None, named: str | None, source: str) -> Curve
 
 
 def agreed_pairing(chosen: str | None, given: PairsInput, curve: Curve) -> str:
-    place, choices = Place(given.source)["pairing"], pairings_on(curve)
+    place, choices = Place(given.source)["pairing"], (*pairings_on(curve), BETA_WEIL)
     if chosen and given.pairing and chosen != given.pairing:
         raise place.refusal(f"{quote(given.pairing)}, but --pairing is {quote(chosen)}")
     name = chosen or (choices[0] if given.pairing is None else given.pairing)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from paircore.api.clusters import require_cores, run_on_cluster
 from paircore.api.configuration import choose_target, require_choice
 from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
 from paircore.api.lines import stream_with_lines
@@ -13,14 +14,13 @@ from paircore.errors import InputError
 from paircore.formats.lines import read_lines
 from paircore.formats.place import Place
 from paircore.machine import DEFAULT_PROFILE
-from paircore.microcode.design import COORDINATES
+from paircore.microcode.design import COORDINATES, Source
 from paircore.microcode.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS, program_for
-from paircore.microcode.tower import GT_WORDS
+from paircore.microcode.pairings import BETA_WEIL, PAIRINGS, program_for
+from paircore.microcode.parallel import weil_program
 
 GT_POWERS = ("exact", "peer")
-_GT_NUMBERS = 2 * GT_WORDS
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class PairResult:
     pairs: int
     subroutines: dict[str, int]  # the cycles spent in each, not counting those that it calls
     kernel: str | None  # a CPU's field arithmetic
+    cores: int = 1
 
     @property
     def gt(self) -> tuple[int, ...]:
@@ -62,13 +63,18 @@ def pair(
     squaring: str | None = None,
     validate: bool = True,
     waves: str | Path | None = None,
+    cores: int = 1,
 ) -> PairResult:
     """The product of the pairings of `pairs`, or `each` of them, computed `on` a back end.
 
     `pairs` is a file's name, a parsed input file, a list of (p, q), or None for the generators.
-    `lines` names a file from `precompute`.
+    `lines` names a file from `precompute`. Several `cores` share each pairing of a product, and
+    are dealt the pairings of a batch.
     """
     options = power_options(gt_power) + [Option.VALIDATE] * validate
+    require_cores(cores)
+    if lines is not None and cores > 1:
+        raise InputError("stored lines stream into one core; leave out --lines or --cores")
     if lines is not None and coordinates == "affine":
         raise InputError("with --lines no point is doubled or added; leave out --coordinates")
     given = take_pairs(pairs)
@@ -88,6 +94,8 @@ def pair(
         waves=waves,
     )
     pairing = agreed_pairing(pairing, given, chosen)
+    if pairing == BETA_WEIL and coordinates == "affine":
+        raise InputError(f"{BETA_WEIL} has only projective coordinates")
     if pairs is None:
         given = with_generators(given, chosen)
 
@@ -98,12 +106,17 @@ def pair(
         stream = stream_with_lines(target, given, stored, each=each, validate=validate)
     else:
         raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
-    source = fixed_argument_program if stored else program_for(target.design, len(given.pairs))
+    if pairing == BETA_WEIL:
+        source: Source = weil_program
+    else:
+        at_once = 1 if cores > 1 else len(given.pairs)
+        source = fixed_argument_program if stored else program_for(target.design, at_once)
     entry = (FIXED_ARGUMENT if stored else pairing) + " each" * each
-    answer = stream.run(stream.task(source, entry, len(given.pairs), options))
-    numbers = answer.numbers
+    task = stream.task(source, entry, len(given.pairs), options)
+    answer = stream.run(task) if cores == 1 else run_on_cluster(target, cores, stream, task)
+    numbers, size = answer.numbers, chosen.degree
     return PairResult(
-        gts=tuple(tuple(numbers[i : i + _GT_NUMBERS]) for i in range(0, len(numbers), _GT_NUMBERS)),
+        gts=tuple(tuple(numbers[i : i + size]) for i in range(0, len(numbers), size)),
         cycles=answer.cycles,
         curve=chosen.name,
         p=chosen.p,
@@ -111,4 +124,5 @@ def pair(
         pairs=len(given.pairs),
         subroutines=answer.subroutines,
         kernel=target.kernel,
+        cores=cores,
     )

@@ -19,6 +19,7 @@ from paircore.cli.output import print_json
 @options.multiplier
 @options.on
 @options.kernel
+@options.cores
 @options.as_json
 def export(folder: str, as_json: bool, **choices: Any) -> None:
     """Write the RTL, ROM images, constraints, test benches and C driver to DIR.

@@ -11,6 +11,7 @@ from paircore.api.configuration import BACK_ENDS, KERNELS
 from paircore.api.pairing import GT_POWERS
 from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
+from paircore.microcode.design import CORES
 from paircore.microcode.programs import DEFAULT_PROGRAM, PROGRAMS
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -55,6 +56,13 @@ gt_power = click.option(
     default="exact",
     show_default=True,
     help="peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
+)
+cores = click.option(
+    "--cores",
+    type=click.Choice(CORES),
+    default=1,
+    show_default=True,
+    help="Of a cluster, or threads on a CPU.",
 )
 waves = click.option(
     "--waves", metavar="OUT.fst", help="Write waves, and a GTKWave layout as OUT.gtkw."

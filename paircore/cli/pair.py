@@ -13,14 +13,14 @@ from paircore.cli import options
 from paircore.cli.output import print_cycles, print_json
 from paircore.formats import to_hex
 from paircore.microcode.design import COORDINATES, SQUARINGS
-from paircore.microcode.pairings import PAIRINGS
+from paircore.microcode.pairings import BETA_WEIL, PAIRINGS
 
 
 @click.command()
 @click.argument("file", required=False)
 @click.option(
     "--pairing",
-    type=click.Choice(PAIRINGS, case_sensitive=False),
+    type=click.Choice((*PAIRINGS, BETA_WEIL), case_sensitive=False),
     help=f"Default: the input's, or else {PAIRINGS[0]}.",
 )
 @options.gt_power
@@ -38,6 +38,7 @@ from paircore.microcode.pairings import PAIRINGS
 )
 @click.option("--each", is_flag=True, help="Compute each pairing, not their product.")
 @click.option("--lines", metavar="FILE", help="Use the lines that `precompute` wrote.")
+@options.cores
 @options.waves
 @options.running
 def pair(file: str | None, as_json: bool, **choices: Any) -> None:
@@ -52,7 +53,8 @@ def pair(file: str | None, as_json: bool, **choices: Any) -> None:
         print_json(({"gts": gts} if choices["each"] else {"gt": gts[0]}) | facts)
         return
     pairs = "1 pair" if result.pairs == 1 else f"{result.pairs:,} pairs"
-    click.echo(f"{result.pairing} pairing on {result.curve}, {pairs}")
+    cores = f", {result.cores} cores" * (result.cores > 1)
+    click.echo(f"{result.pairing} pairing on {result.curve}, {pairs}{cores}")
     for number, gt in enumerate(gts):
         if choices["each"]:
             click.echo(f"pair {number}")
