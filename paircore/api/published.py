@@ -93,6 +93,27 @@ def _protocols(table5: Sequence[int], table6: Sequence[int]) -> dict[str, float]
     return {name: 1000 * n for name, n in zip(names, (*table5, *table6), strict=True)}
 
 
+def on_cores(operation: str, cores: int) -> str:
+    return operation if cores == 1 else f"{operation}-on-{cores}"
+
+
+def _by_cores(ate: Sequence[float], weil: Sequence[float], unit: int = 1) -> dict[str, float]:
+    """Each row of Aranha et al. ends at 8 threads, and some start after 1."""
+    return {
+        on_cores(name, cores): figure if unit == 1 else round(figure * unit)
+        for name, row in (("pairing", ate), ("beta-weil", weil))
+        for cores, figure in zip((1, 2, 4, 8)[-len(row) :], row, strict=True)
+    }
+
+
+def _aranha(cpu: str, mhz: int, rows: Mapping[str, Sequence[Sequence[float]]]) -> list[Software]:
+    """Table 10, in millions of cycles. Past a processor's cores, they estimated the figures."""
+    return [
+        Software(f"Aranha et al., {cpu}", curve, mhz, "peer", _by_cores(ate, weil, 10**6))
+        for curve, (ate, weil) in rows.items()
+    ]
+
+
 SOFTWARE = (
     # Acar et al., Tables 2 and 4.
     Software(
@@ -169,6 +190,26 @@ SOFTWARE = (
         _summary(5_838_000, 2_353_000, 3_388_000, 860, 1_360, 140, 29_010)
         | _protocols((337, 822, 251, 797, 1571, 636, 1125, 2522, 1121), (7617, 7634, 26638, 31161)),
     ),
+    *_aranha(
+        "Core i5-540M",
+        2530,
+        {
+            "kss18-508": ((23.40, 20.91, 19.75, 19.17), (15.04, 9.18)),
+            "bn638": ((23.22, 17.28, 14.63, 13.40), (16.65, 11.17)),
+            "bls12-638": ((18.67, 15.15, 13.49, 12.58), (19.38, 10.80, 7.24)),
+            "bls24-477": ((26.32, 24.00, 22.82, 22.27), (17.83, 10.26)),
+        },
+    ),
+    *_aranha(
+        "Core i7-2630QM",
+        2000,
+        {
+            "kss18-508": ((17.73, 15.76, 14.95, 14.52), (11.36, 6.97)),
+            "bn638": ((17.43, 13.00, 10.98, 10.05), (12.58, 8.45)),
+            "bls12-638": ((14.08, 11.41, 10.11, 9.48), (14.58, 8.13, 5.47)),
+            "bls24-477": ((19.97, 18.27, 17.21, 16.86), (13.75, 7.90)),
+        },
+    ),
 )
 
 BEUCHAT_CURVE = "bn254b"
@@ -178,3 +219,21 @@ BEUCHAT_COUNTS = {
     "pairing": (2355, 2287, 13933, 1, 1298),
 }
 """Their Table 2, in Fp2: products, squares, additions, inversions and products by xi."""
+
+ARANHA_BASE = "kss18-508"  # whose serial optimal ate pairing their speed-ups are against
+ARANHA_COUNTS = {
+    "kss18-508": (13168 + 534, 23821, 8),
+    "bn638": (16387 + 166, 7218, 4),
+    "bls12-638": (10865, 8464, 6),
+    "bls24-477": (14927, 25412, 10),
+}
+"""Their Table 7: Fp products in the Miller loop with its final step, and in the final
+exponentiation. The inversions are from their text."""
+
+ARANHA_ESTIMATES = {
+    "kss18-508": _by_cores((1.00, 1.17, 1.28, 1.33), (0.47, 0.91, 1.54, 2.51)),
+    "bn638": _by_cores((1.02, 1.36, 1.61, 1.76), (0.41, 0.81, 1.42, 2.16)),
+    "bls12-638": _by_cores((1.26, 1.56, 1.76, 1.88), (0.64, 1.25, 2.20, 3.29)),
+    "bls24-477": _by_cores((0.93, 1.05, 1.12, 1.14), (0.40, 0.78, 1.49, 2.39)),
+}
+"""Their Table 8."""

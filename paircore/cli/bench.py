@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from paircore.api import bench as benchmark
-from paircore.api.bench.rows import BenchRow, CountRow, SubroutineRow
+from paircore.api.bench.rows import BenchRow, CountRow, ProductRow, SubroutineRow
 from paircore.api.bench.sheet import require_sheet
 from paircore.api.configuration import BACK_ENDS, KERNELS
 from paircore.api.pairing import GT_POWERS
@@ -23,6 +23,8 @@ _FIGURES = {
     "cycles": "cycles",
     "instructions": "instructions",
     "microseconds": "us",
+    "speedup": "speed-up",
+    "speedup_kss18": "on KSS18",
     "inversion_ratio": "I/M",
     "kge": "kGE",
     "mhz": "MHz",
@@ -35,6 +37,7 @@ _NOTES = {
     "instructions": "Instructions are those executed under emulation: not cycles, and not time.",
     "kge": "Our area and clock are recorded from `paircore synth`: pre-layout.",
     "derived": "Derived: from the paper's clock, and x20 from its figure for one pairing.",
+    "speedup_kss18": "Speed-ups are on one core's optimal ate: of the row's curve, and of KSS18.",
     "code_bytes": "Code and stack are in bytes.",
 }
 
@@ -119,6 +122,7 @@ def bench(
     else:
         _print_rows(result.rows)
         _print_counts(result.counts)
+        _print_products(result.products)
         _print_subroutines(result.subroutines)
     if sheet is not None:
         benchmark.write_csv(result.rows, sheet)
@@ -154,6 +158,16 @@ def _print_counts(counts: Sequence[CountRow]) -> None:
             ("curve", "operation", "system", "source", "M", "S", "A", "I", "by xi", "Fp M"),
             ([_cell(value) for value in astuple(row)] for row in counts),
             text_columns=4,
+        )
+
+
+def _print_products(counts: Sequence[ProductRow]) -> None:
+    if counts:
+        click.echo("\nMultiplications in Fp, with compressed squarings and the peer power:")
+        print_table(
+            ("curve", "system", "source", "Miller loop", "final exp.", "pairing", "inversions"),
+            ([_cell(value) for value in astuple(row)] for row in counts),
+            text_columns=3,
         )
 
 

@@ -8,15 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from paircore.api.bench.counts import count_halves
-from paircore.api.bench.papers import PUBLISHED, published_counts, published_rows
+from paircore.api.bench.clusters import with_speedups
+from paircore.api.bench.counts import count_halves, count_products
+from paircore.api.bench.papers import (
+    PUBLISHED,
+    published_counts,
+    published_products,
+    published_rows,
+)
 from paircore.api.bench.rivals import race
 from paircore.api.bench.rows import BenchResult, BenchRow, Skipped
 from paircore.api.bench.selection import Choice, Selection
 from paircore.api.bench.sheet import write_csv
 from paircore.api.bench.systems import Entry
 from paircore.api.bench.workloads import WORKLOADS
-from paircore.api.published import BEUCHAT_CURVE
+from paircore.api.published import ARANHA_COUNTS, BEUCHAT_CURVE
 from paircore.backends.progress import display
 from paircore.curves import Curve, built_in_curves
 from paircore.errors import InputError, MismatchError, ToolError
@@ -61,7 +67,7 @@ def bench(
         _add_curve(result, selection, chosen, rounds)
     if not result.rows or (selection.kernels and not any(row.kernel for row in result.rows)):
         raise InputError(_why_empty(result, selection))
-    return result
+    return replace(result, rows=list(with_speedups(result.rows)))
 
 
 def _listed(names: _Name | Sequence[_Name] | None) -> list[_Name]:
@@ -76,7 +82,7 @@ def _why_empty(result: BenchResult, selection: Selection) -> str:
     curves = selection.curves()
     if any(map(selection.workloads, curves)):
         return f"no system passes these filters on {', '.join(curve.name for curve in curves)}"
-    choices = ", ".join(name for name in WORKLOADS if WORKLOADS[name].exists_on(curves[0]))
+    choices = ", ".join(name for name in WORKLOADS if WORKLOADS[name].runs_on(curves[0]))
     return f"no {selection.operations[0]} on {curves[0].name}; choose from {choices}"
 
 
@@ -104,6 +110,8 @@ def _add_curve(result: BenchResult, selection: Selection, curve: Curve, rounds: 
         ]
     result.rows.extend(sorted(_with_ratios(rows), key=lambda row: names.index(row.operation)))
     result.subroutines.extend(part for entry in entries for part in entry.subroutines)
+    if "pairing" in names and curve.name in ARANHA_COUNTS and curve in built_in_curves():
+        result.products.extend((count_products(curve), published_products(curve.name)))
     if "miller-loop" in names and (selection.curve_names or curve.name == BEUCHAT_CURVE):
         result.counts.extend(count_halves(curve, selection.gt_power or "exact"))
         result.counts.extend(published_counts(curve.name) if curve in built_in_curves() else ())
@@ -154,7 +162,7 @@ def _require_agreement(entries: Sequence[Entry]) -> None:
         where = f"{row.operation} on {row.curve}"
         if WORKLOADS[row.operation].is_check and entry.result != [1]:
             raise MismatchError(f"{row.system} rejects a valid input to {where}")
-        other = first.setdefault((row.operation, row.gt_power), entry)
+        other = first.setdefault((row.operation.partition("-on-")[0], row.gt_power), entry)
         if other.result != entry.result:
             raise MismatchError(f"{other.row.system} and {row.system} disagree about {where}")
 

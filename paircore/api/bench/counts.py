@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from paircore.api.bench.rows import CountRow
+from paircore.api.bench.rows import CountRow, ProductRow
 from paircore.api.pairing import power_options
+from paircore.backends.cpu import STORAGE_WORDS
 from paircore.compiler import ir
 from paircore.curves import Curve
 from paircore.machine import DEFAULT_PROFILE, load_profile
 from paircore.machine.isa import Repeat
 from paircore.microcode.design import Design
 from paircore.microcode.operations import halves_program
+from paircore.microcode.options import Option
 
 _KINDS = ("products", "squares", "additions", "inversions", "by_xi", "fp_products")
 _LANE_MOVES = (ir.LOWER_LANE, ir.UPPER_LANE, (0, 0, 1, 0))
@@ -20,7 +22,7 @@ _LANE_MOVES = (ir.LOWER_LANE, ir.UPPER_LANE, (0, 0, 1, 0))
 
 def count_halves(curve: Curve, gt_power: str) -> list[CountRow]:
     """The Miller loop, the final exponentiation and their sum, with the core's algorithms."""
-    program = halves_program(Design(curve, load_profile(DEFAULT_PROFILE).registers))
+    program = halves_program(Design(curve, load_profile(DEFAULT_PROFILE, curve.degree).registers))
     options = sum(1 << bit for bit in power_options(gt_power))
     totals = {entry: _one_run(program, entry, options) for entry in program.entries}
     totals["pairing"] = sum(totals.values(), Counter[str]())
@@ -28,6 +30,15 @@ def count_halves(curve: Curve, gt_power: str) -> list[CountRow]:
         CountRow(curve.name, name, "paircore", "traced", *(total[kind] for kind in _KINDS))
         for name, total in totals.items()
     ]
+
+
+def count_products(curve: Curve) -> ProductRow:
+    """Under the options that need fewest: the `peer` power, by compressed squarings."""
+    program = halves_program(Design(curve, STORAGE_WORDS, squaring="compressed"))
+    totals = [_one_run(program, entry, 1 << Option.PEER_POWER) for entry in program.entries]
+    loop, power = (3 * n["products"] + 2 * n["squares"] + n["fp_products"] for n in totals)
+    inversions = sum(total["inversions"] for total in totals)
+    return ProductRow(curve.name, "paircore", "traced", loop, power, loop + power, inversions)
 
 
 def _one_run(program: ir.Program, entry: str, options: int) -> Counter[str]:

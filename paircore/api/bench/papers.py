@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from paircore.api.bench.rows import BenchRow, CountRow
+from paircore.api.bench.rows import BenchRow, CountRow, ProductRow
 from paircore.api.bench.workloads import WORKLOADS
 from paircore.api.published import (
+    ARANHA_COUNTS,
+    ARANHA_ESTIMATES,
     ASICS,
     BEUCHAT_COUNTS,
     BEUCHAT_CURVE,
@@ -16,7 +18,8 @@ from paircore.api.published import (
 )
 
 PUBLISHED = "published"
-AUTHORS = tuple(dict.fromkeys([each.system for each in ASICS] + [each.system for each in SOFTWARE]))
+_ARANHA = "Aranha et al."
+AUTHORS = (*dict.fromkeys([x.system for x in ASICS] + [x.system for x in SOFTWARE]), _ARANHA)
 
 
 def published_rows(curve: str) -> Iterator[BenchRow]:
@@ -43,6 +46,8 @@ def published_rows(curve: str) -> Iterator[BenchRow]:
                 mhz=paper.mhz,
                 derived=_derived(paper, WORKLOADS[name].pairs or 1),
             )
+    for name, speedup in ARANHA_ESTIMATES.get(curve, {}).items():
+        yield BenchRow(curve, name, _ARANHA, PUBLISHED, pairs=1, speedup_kss18=speedup)
 
 
 def _derived(paper: Software, pairs: int) -> str:
@@ -53,3 +58,8 @@ def _derived(paper: Software, pairs: int) -> str:
 def published_counts(curve: str) -> list[CountRow]:
     counts = BEUCHAT_COUNTS if curve == BEUCHAT_CURVE else {}
     return [CountRow(curve, name, "Beuchat et al.", PUBLISHED, *n) for name, n in counts.items()]
+
+
+def published_products(curve: str) -> ProductRow:
+    loop, power, inversions = ARANHA_COUNTS[curve]
+    return ProductRow(curve, _ARANHA, PUBLISHED, loop, power, loop + power, inversions)

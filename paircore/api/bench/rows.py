@@ -24,6 +24,9 @@ class BenchRow:
     mhz: float | None = None
     version: str | None = None  # of a peer
     derived: str | None = None  # what we worked out from a paper's figures
+    cores: int | None = None  # or threads, if more than one
+    speedup: float | None = None  # against one core's optimal ate pairing, or its batch
+    speedup_kss18: float | None = None  # against the same on kss18-508, as in Aranha et al.
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,19 @@ class CountRow:
 
 
 @dataclass(frozen=True)
+class ProductRow:
+    """Multiplications in Fp, as in Table 7 of Aranha et al."""
+
+    curve: str
+    system: str
+    source: str  # traced or published
+    miller_loop: int
+    final_exponentiation: int
+    pairing: int
+    inversions: int  # which the others leave out
+
+
+@dataclass(frozen=True)
 class Skipped:
     system: str
     reason: str
@@ -66,3 +82,4 @@ class BenchResult:
     subroutines: list[SubroutineRow] = field(default_factory=list)
     counts: list[CountRow] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    products: list[ProductRow] = field(default_factory=list)

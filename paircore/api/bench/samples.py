@@ -28,9 +28,10 @@ def in_g1(curve: Curve, k: int) -> G1:
 
 
 def in_g2(curve: Curve, k: int) -> G2:
-    point = multiple((curve.field(*curve.g2[0]), curve.field(*curve.g2[1])), k % curve.r)
+    x, y = map(curve.twist_number, curve.g2)
+    point = multiple((x, y), k % curve.r)
     assert point
-    return (point[0].re, point[0].im), (point[1].re, point[1].im)
+    return curve.twist_coefficients(point[0]), curve.twist_coefficients(point[1])
 
 
 @cache

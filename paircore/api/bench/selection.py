@@ -8,13 +8,14 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from paircore.api.bench.clusters import BATCH
 from paircore.api.bench.papers import AUTHORS, PUBLISHED
 from paircore.api.bench.systems import CoreSystem, CpuSystem, PeerSystem, System
 from paircore.api.bench.workload import HALVES, Workload
 from paircore.api.bench.workloads import WORKLOADS
 from paircore.api.configuration import BACK_ENDS, KERNELS, chosen_curve, require_choice
 from paircore.api.pairing import GT_POWERS
-from paircore.api.published import BEUCHAT_CURVE, FAN_CURVE
+from paircore.api.published import ARANHA_COUNTS, BEUCHAT_CURVE, FAN_CURVE
 from paircore.backends.cpus import ARCHITECTURES, Architecture
 from paircore.backends.library import kernels_for
 from paircore.backends.simulate import SIMULATORS
@@ -27,12 +28,15 @@ from paircore.peers.libraries import PEERS
 
 _ARM_CURVE, _ARM = "bn254n", "armv7"  # of Acar et al. and Sanchez et al.
 _GROUPS = ("g[12t]-*", "abe-*")
+_PARALLEL = ("pairing*", "beta-weil*")
 _TOUR = {
     FAN_CURVE: ("pairing", *PAIRINGS[1:]),
     _ARM_CURVE: ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*", *_GROUPS),
     BEUCHAT_CURVE: ("pairing", *HALVES, "fp2-multiply", "fp2-square"),
     "bn254": ("pairing", "eip197", "groth16", "g1-glv", "g2-gs"),
     "bls12-381": ("pairing", "eip2537", "groth16", "g1-glv", "g2-gs"),
+    **dict.fromkeys(ARANHA_COUNTS, _PARALLEL),
+    "bls12-638": (*_PARALLEL, f"{BATCH}*"),
 }
 """The table when no curve is named."""
 
@@ -93,7 +97,7 @@ class Selection:
         return [
             workload
             for name, workload in WORKLOADS.items()
-            if workload.exists_on(curve)
+            if workload.runs_on(curve)
             and all(any(fnmatchcase(name, each) for each in patterns) for patterns in filters)
         ]
 

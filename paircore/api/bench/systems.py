@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,8 +12,10 @@ from pathlib import Path
 from paircore.api.bench.rivals import Rival
 from paircore.api.bench.rows import BenchRow, SubroutineRow
 from paircore.api.bench.workload import Workload
+from paircore.api.clusters import spread
 from paircore.api.configuration import choose_target
 from paircore.api.recorded import recorded_for
+from paircore.backends.cluster import Threads
 from paircore.backends.cpu import Cpu
 from paircore.backends.simulate import Core
 from paircore.backends.target import Answer, Target, Task
@@ -36,7 +39,8 @@ class Entry:
 
 def _row(curve: Curve, workload: Workload, system: str, source: str, gt_power: str) -> BenchRow:
     power = workload.power(gt_power)
-    return BenchRow(curve.name, workload.name, system, source, pairs=workload.pairs, gt_power=power)
+    row = BenchRow(curve.name, workload.name, system, source, pairs=workload.pairs, gt_power=power)
+    return replace(row, cores=workload.cores) if workload.cores > 1 else row
 
 
 def _answer(target: Target, task: Task) -> Answer:
@@ -61,7 +65,7 @@ class CoreSystem:
         )
         assert isinstance(core, Core)
         tasks = workload.tasks_on(core, self.gt_power)
-        answers = [_answer(core, task) for task in tasks]
+        answers = [_answer(*spread(core, workload.cores, task)) for task in tasks]
         task, answer = tasks[-1], answers[-1]
         cycles: float = sum(each.cycles or 0 for each in answers)
         if runs := workload.runs:
@@ -70,7 +74,7 @@ class CoreSystem:
         row = replace(
             _row(self.curve, workload, self.name, "simulated", self.gt_power), cycles=cycles
         )
-        if record := recorded_for(core.machine):
+        if workload.cores == 1 and (record := recorded_for(core.machine)):
             time = round(cycles / record.mhz, 4)
             row = replace(row, microseconds=time, kge=record.kge, mhz=record.mhz)
         parts = self._breakdown(core, task, answer) if workload.name == "pairing" else ()
@@ -95,15 +99,17 @@ class CpuSystem:
     kernel: str
     gt_power: str
 
-    def entry(self, workload: Workload) -> Entry:
+    def entry(self, workload: Workload) -> Entry | None:
         cpu = choose_target(
             self.curve, self.on, kernel=self.kernel, coordinates=workload.coordinates
         )
         assert isinstance(cpu, Cpu)
         emulated = cpu.architecture.is_emulated
+        if workload.cores > (1 if emulated else len(os.sched_getaffinity(0))):
+            return None  # more threads than cores would time only the scheduler
         tasks = workload.tasks_on(cpu, self.gt_power)
-        task = tasks[-1]
-        result = _answer(cpu, task).numbers
+        threads, task = spread(cpu, workload.cores, tasks[-1])
+        result = _answer(threads, task).numbers
         source = "simulated" if emulated else "measured"
         row = replace(
             _row(self.curve, workload, self.name, source, self.gt_power), kernel=self.kernel
@@ -115,6 +121,8 @@ class CpuSystem:
         if emulated:
             count = sum(_instructions(cpu, each, workload.runs) for each in tasks)
             return Entry(replace(row, instructions=count), result)
+        if isinstance(threads, Threads):
+            return Entry(row, result, Rival(partial(threads.nanoseconds, task)))
         return Entry(row, result, _rival(cpu, tasks, workload.runs))
 
 

@@ -25,6 +25,11 @@ class Workload:
     has_power: bool = True  # whether the choice of GT power matters
     is_check: bool = False  # then the answer is 1, and the power is the peers'
     exists_on: Callable[[Curve], bool] = lambda _: True
+    any_degree: bool = False  # or else it is for BN and BLS12 curves
+    cores: int = 1
+
+    def runs_on(self, curve: Curve) -> bool:
+        return (self.any_degree or curve.degree == 12) and self.exists_on(curve)
 
     @property
     def is_half(self) -> bool:

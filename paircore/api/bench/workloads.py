@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from paircore.api.bench import samples
+from paircore.api.bench.clusters import CLUSTERS
 from paircore.api.bench.protocols import PROTOCOLS
 from paircore.api.bench.workload import Workload
 from paircore.api.checks import check_options, groth16_stream
@@ -21,7 +22,6 @@ from paircore.microcode.design import COORDINATES
 from paircore.microcode.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
 from paircore.microcode.groth16 import PAIRS, groth16_program
 from paircore.microcode.operations import (
-    DEGREES,
     FIELD_OPERATIONS,
     degree_of,
     field_program,
@@ -63,6 +63,7 @@ def _pairings(name: str, entry: str, count: int, coordinates: str = COORDINATES[
         pairs=count,
         coordinates=coordinates,
         exists_on=lambda curve: entry == _EACH or entry in pairings_on(curve),
+        any_degree=coordinates == COORDINATES[0],
     )
 
 
@@ -90,7 +91,7 @@ def _miller_loop(target: Target) -> list[Task]:
 
 
 def _operands(curve: Curve) -> list[list[int]]:
-    return [samples.numbers(label, DEGREES["fp12"], curve.p) for label in "xy"]
+    return [samples.numbers(label, curve.degree, curve.p) for label in "xy"]
 
 
 def _final_exponentiation(target: Target) -> list[Task]:
@@ -140,16 +141,15 @@ def _groth16_request(curve: Curve) -> Request:
 
 
 _affine = partial(_pairings, coordinates="affine")
+_half = partial(Workload, runs=1, any_degree=True)
 
 WORKLOADS = {
     workload.name: workload
     for workload in (
         _pairings("pairing", _PRODUCT, 1),
         *(_pairings(name, name, 1) for name in PAIRINGS[1:]),
-        Workload("miller-loop", _miller_loop, _request("miller-loop"), runs=1, has_power=False),
-        Workload(
-            "final-exponentiation", _final_exponentiation, _request("final-exponentiation"), runs=1
-        ),
+        _half("miller-loop", _miller_loop, _request("miller-loop"), has_power=False),
+        _half("final-exponentiation", _final_exponentiation, _request("final-exponentiation")),
         _pairings(f"product-of-{MANY}", _PRODUCT, MANY),
         _affine("affine-pairing", _PRODUCT, 1),
         _affine(f"affine-{MANY}-at-once", _EACH, MANY),
@@ -160,6 +160,7 @@ WORKLOADS = {
         *map(_precompile, PRECOMPILES),
         Workload("groth16", _groth16, _groth16_request, pairs=PAIRS, is_check=True),
         *PROTOCOLS,
+        *CLUSTERS,
         *map(_field, FIELD_OPERATIONS),
     )
 }
