@@ -156,6 +156,17 @@ def test_an_unsupported_combination_is_refused_with_the_choices(arguments, choic
     assert choices in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["pair --pairing beta-weil", "listing --program weil", "compile --program weil weil.img"],
+)
+def test_the_suite_does_not_pass_for_the_weil_program(command, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main([*command.split(), "--profile", "suite"]) == 2
+    assert "holds no beta-weil pairing" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("gt_power", ["exact", "peer"])
 def test_eight_cores_meet_their_targets_on_bls12_638(gt_power):

@@ -58,8 +58,9 @@ def compile_image(
 
 
 def built_in_image(machine: Machine, program: str) -> ImageFile:
+    image = program_rom(machine, program).image
     traced = held_by(machine.profile, program_named(program))(Design.of(machine))
-    return ImageFile(machine, program_rom(machine, program).image, traced)
+    return ImageFile(machine, image, traced)
 
 
 def _own(machine: Machine, source: str | Path) -> ImageFile:

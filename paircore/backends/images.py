@@ -11,8 +11,11 @@ from paircore.backends.progress import activity
 from paircore.compiler import ir
 from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
+from paircore.errors import InputError
 from paircore.machine import Machine
 from paircore.microcode.design import Design, Source
+from paircore.microcode.pairings import BETA_WEIL
+from paircore.microcode.parallel import weil_program
 from paircore.microcode.programs import DEFAULT_PROGRAM, held_by, program_named
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -48,6 +51,8 @@ def source_key(source: Source) -> str:
 
 
 def compiled(source: Source, machine: Machine, design: Design | None = None) -> Rom:
+    if machine.profile.suite and source is weil_program:
+        raise InputError(f"the suite's ROM holds no {BETA_WEIL} pairing; use another profile")
     source, chosen = held_by(machine.profile, source), design or Design.of(machine)
 
     def build(folder: Path) -> None:
