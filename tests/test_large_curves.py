@@ -187,6 +187,14 @@ def test_what_needs_degree_12_says_so(arguments, capsys, tmp_path, monkeypatch):
     assert "needs a BN or BLS12 curve" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", WIDE)
+def test_mul_blames_the_curve_and_not_the_length_of_its_gt(name):
+    given = {"k": 2, "gt": curve_named(name).gt}
+    for document, curve in ((given, name), (given | {"curve": name}, None)):
+        with pytest.raises(InputError, match="mul needs a BN or BLS12 curve"):
+            paircore.mul(document, curve=curve, on="model")
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [({"beta": -5}, "beta: on a kss18"), ({"twist": "M"}, "g2: not on the twist")],

@@ -13,6 +13,7 @@ from paircore.api.jobs import Jobs
 from paircore.errors import InputError
 from paircore.formats.elements import Element
 from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
+from paircore.formats.pairs import read_name
 from paircore.formats.place import Place, reading_secrets
 from paircore.formats.precompile import read_hex
 from paircore.formats.text import read_json, source_name
@@ -50,7 +51,7 @@ def mul(
     """
     if public and comb:
         raise InputError("a comb is for secret scalars; choose --public or --comb")
-    parsed = _parsed(given, format)
+    parsed = _parsed(given, format, curve)
     chosen = agreed_curve(curve, [(parsed.curve, parsed.source)])
     target = choose_target(chosen, on, profile, multiplier, kernel)
     jobs, tables = Jobs(target, validate), Jobs(target, validate)
@@ -69,10 +70,14 @@ def mul(
 
 
 @reading_secrets()
-def _parsed(given: object, format: str | None) -> MultipleInput:
+def _parsed(given: object, format: str | None, curve: str | None) -> MultipleInput:
     source = source_name(given) if isinstance(given, str | Path) else "input"
     if format is None:
-        return parse_multiple(read_json(given) if isinstance(given, str | Path) else given, source)
+        document = read_json(given) if isinstance(given, str | Path) else given
+        if isinstance(document, Mapping):  # first, or another degree's GT would look malformed
+            named = read_name(document.get("curve"), Place(source)["curve"])
+            agreed_curve(curve, [(named, source)]).require_degree_12("mul")
+        return parse_multiple(document, source)
     require_choice("format", format, list(MULTIPLICATIONS))
     data = read_hex(given) if isinstance(given, str | Path) else given
     if not isinstance(data, bytes):
