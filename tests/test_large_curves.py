@@ -195,6 +195,11 @@ def test_mul_blames_the_curve_and_not_the_length_of_its_gt(name):
             paircore.mul(document, curve=curve, on="model")
 
 
+@pytest.mark.parametrize(("curve", "has_combs"), [("bn638", True), ("kss18-508", False)])
+def test_an_export_has_combs_only_where_they_are_right(curve, has_combs, tmp_path):
+    assert ("driver/paircore_combs.h" in paircore.export(tmp_path, curve=curve).files) == has_combs
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [({"beta": -5}, "beta: on a kss18"), ({"twist": "M"}, "g2: not on the twist")],

@@ -34,14 +34,15 @@ def write_driver(machine: Machine, bench: Bench, folder: Path) -> None:
 #define EXAMPLE_ENTRY {bench.job.entry} /* the optimal ate pairing */
 #define EXAMPLE_OPTIONS {bench.job.options} /* with validation */
 
-/* x and y of P, a flag for infinity, then x0, x1, y0 and y1 of Q and its flag. A number is
- * {machine.arithmetic.integer_words} words, lowest first. */
+/* x and y of P, a flag for infinity, then the coefficients of x and y of Q, and its flag.
+ * A number is {machine.arithmetic.integer_words} words, lowest first. */
 {_array("example_pair", bench.job.words)}
 
 {_array("example_gt", bench.results)}
 """
     (copy / "example/example_job.h").write_text(header, encoding="utf-8")
-    (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
+    if machine.curve.degree == 12:  # the other curves have no group arithmetic
+        (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
 
 
 def combs_header(design: Design) -> str:
