@@ -23,6 +23,11 @@ def test_it_gives_every_profile_setting():
         assert f"| `{key}` | {' | '.join(str(p[key]).lower() for p in profiles)} |" in manual
 
 
+def test_the_readme_lists_every_page_once():
+    table = (DOCS.parent / "README.md").read_text().partition("## Manual")[2]
+    assert sorted(re.findall(r"\(docs/(.+?)\)", table)) == sorted(p.name for p in DOCS.glob("*.md"))
+
+
 def test_it_lists_every_curve():
     listed = re.findall(r"^\| `([\w-]+)` \|.*bits", (DOCS / "curves.md").read_text(), re.M)
     assert set(listed) >= {curve.name for curve in built_in_curves()}
