@@ -10,11 +10,12 @@ from pathlib import Path
 from paircore.backends.tools import SOURCE_ROOT
 from paircore.machine import Machine
 from paircore.machine.headers import c_header, systemverilog_package
+from paircore.microcode.design import CORES
 
 TOP = "paircore"
 AXI_TOP = "paircore_axi"
 CLUSTER_TOP = "paircore_cluster"
-CLUSTER_SIZES = (2, 4, 8)
+CLUSTER_SIZES = CORES[1:]
 REGISTER_MAP = SOURCE_ROOT / "rtl/axi/paircore.rdl"
 _PACKAGE = "rtl/pc_config_pkg.sv"
 
