@@ -221,6 +221,12 @@ def test_bad_filters_are_refused(filters, cause):
         bench(**filters)
 
 
+def test_more_threads_than_cores_are_refused_with_the_reason(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0})
+    with pytest.raises(InputError, match="with a core each"):
+        bench(curve="bn258", operations=["pairing-on-2"], systems=[HOST])
+
+
 def test_missing_tools_are_noted_unless_their_system_was_asked_for(without_tools, capsys):
     command = ["bench", "--json", "--curve", "bn254n", "--operation", "fp-add"]
     assert main(command) == 0

@@ -80,8 +80,9 @@ def _why_empty(result: BenchResult, selection: Selection) -> str:
     if result.skipped:
         return result.skipped[0].reason
     curves = selection.curves()
-    if any(map(selection.workloads, curves)):
-        return f"no system passes these filters on {', '.join(curve.name for curve in curves)}"
+    if cores := [workload.cores for curve in curves for workload in selection.workloads(curve)]:
+        hint = "; threads are timed only on this machine, with a core each" * (min(cores) > 1)
+        return f"no system passes these filters on {', '.join(c.name for c in curves)}{hint}"
     choices = ", ".join(name for name in WORKLOADS if WORKLOADS[name].runs_on(curves[0]))
     return f"no {selection.operations[0]} on {curves[0].name}; choose from {choices}"
 
