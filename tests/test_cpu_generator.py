@@ -73,7 +73,7 @@ def test_random_source_runs_as_it_is_interpreted(name, on, seeds, monkeypatch, t
 
 @pytest.mark.parametrize("bits", [574, 638])
 def test_the_longest_numbers_fit_the_registers_of_x86_64(bits, monkeypatch, tmp_path):
-    """No built-in curve has nine or ten limbs. Any seed that gives a prime will do here."""
+    """No built-in curve has nine limbs. Any seed that gives a prime will do here."""
     require_cpu("x86-64")
     monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path))
     seed = next(z for z in count(1 << (bits - 6) // 4) if isprime(BN.p(z)))
