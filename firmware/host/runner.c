@@ -91,6 +91,7 @@ int main(int argc, char **argv) {
         run_job = threads_run;
         argc -= 2;
         argv += 2;
+        if (!strcmp(argv[1], "time")) threads_pin();
     }
     double number = argc > 2 ? atof(argv[2]) : 0;
     if (!strcmp(argv[1], "repeat")) repeat((long)number);

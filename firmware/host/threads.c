@@ -1,7 +1,8 @@
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 #include "threads.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     unsigned index, next_child; /* the second counts up from the first */
     uint32_t *in, *out;
     sem_t start, done;
+    pthread_t thread;
 } worker;
 
 /* What a dealt item gave. */
@@ -139,13 +141,25 @@ bool threads_open(unsigned count, bool dealt, size_t out_room) {
     dealing = dealt;
     for (unsigned i = 0; i < count; i++) {
         worker *w = &workers[i];
-        pthread_t thread;
         w->index = i;
+        w->thread = pthread_self();
         w->out = resized(NULL, out_room * WORD);
         if (sem_init(&w->start, 0, 0) || sem_init(&w->done, 0, 0)) return false;
-        if (i > 0 && pthread_create(&thread, NULL, serve, w)) return false;
+        if (i > 0 && pthread_create(&w->thread, NULL, serve, w)) return false;
     }
     return true;
+}
+
+void threads_pin(void) {
+    cpu_set_t allowed, one;
+    if (sched_getaffinity(0, sizeof allowed, &allowed)) return;
+    if (CPU_COUNT(&allowed) < (int)threads) return;
+    for (unsigned i = 0, cpu = 0; i < threads; cpu++) {
+        if (!CPU_ISSET(cpu, &allowed)) continue;
+        CPU_ZERO(&one);
+        CPU_SET(cpu, &one);
+        pthread_setaffinity_np(workers[i++].thread, sizeof one, &one);
+    }
 }
 
 paircore_error threads_run(paircore_job *job) {
