@@ -20,6 +20,7 @@ from paircore.compiler import trace as t
 from paircore.compiler.interpret import Interpreter
 from paircore.curves import curve_named
 from paircore.formats.curve_file import curve_text, load_curve
+from paircore.machine import load_profile
 from paircore.microcode import compressed, twist
 from paircore.microcode.design import Design
 from paircore.microcode.gt import gt_send
@@ -202,7 +203,11 @@ def test_an_export_has_combs_only_where_they_are_right(curve, has_combs, tmp_pat
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"beta": -5}, "beta: on a kss18"), ({"twist": "M"}, "g2: not on the twist")],
+    [
+        ({"beta": -5}, "beta: on a kss18"),
+        ({"twist": "M"}, "g2: not on the twist"),
+        ({"seed": 18464}, "seed: a kss18 seed must be 14 modulo 42"),
+    ],
 )
 def test_a_kss18_curve_file_is_checked(changes, cause, tmp_path):
     mine = replace(curve_named("kss18-508"), name="mine")
@@ -211,6 +216,19 @@ def test_a_kss18_curve_file_is_checked(changes, cause, tmp_path):
     (tmp_path / "bad.json").write_text(json.dumps(json.loads(curve_text(mine)) | changes))
     with pytest.raises(InputError, match=cause):
         load_curve(tmp_path / "bad.json")
+
+
+def test_a_profile_grows_past_degree_12_unless_it_says_otherwise(tmp_path):
+    def sizes(text):
+        (tmp_path / "mine.toml").write_text(text)
+        return [load_profile(tmp_path / "mine.toml", degree).registers for degree in (12, 24)]
+
+    assert sizes("call_depth = 8") == [64, 128]
+    assert sizes("registers = 256") == [256, 256]
+    assert sizes("[past_degree_12]\nregisters = 512") == [64, 512]
+    (tmp_path / "slip.toml").write_text("[past_degree_12]\nregister = 512")
+    with pytest.raises(InputError, match="unknown key 'register'"):
+        load_profile(tmp_path / "slip.toml")
 
 
 @pytest.mark.slow

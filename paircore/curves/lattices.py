@@ -12,7 +12,7 @@ from paircore.curves.groups import multiple
 
 Vector = tuple[int, ...]
 
-_WORD_BITS = 32
+_WORD_BITS = 32  # of the C driver's arithmetic
 
 
 @cache

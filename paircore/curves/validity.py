@@ -56,9 +56,10 @@ def seed_problem(family: Family, seed: int) -> str | None:
     p, r = family.p(seed), family.r(seed)
     if not MIN_BITS <= p.bit_length() <= MAX_BITS:
         return f"p has {p.bit_length()} bits; the core takes {MIN_BITS} to {MAX_BITS}"
+    if family == KSS18 and seed % 42 != 14:
+        return "a kss18 seed must be 14 modulo 42"
     if evaluate(family.modulus, seed) % family.modulus_factor:
-        residue = "14 modulo 42" if family == KSS18 else "1 modulo 3"
-        return f"p is not an integer: a {family.name} seed must be {residue}"
+        return f"p is not an integer: a {family.name} seed must be 1 modulo 3"
     for name, number in (("r", r), ("p", p)):
         if not isprime(number):
             return f"{name} is not prime"

@@ -54,14 +54,15 @@ def load_profile(name: str | Path, degree: int = 12) -> Profile:
     """
     built_in = str(name).strip().lower()
     path = _FOLDER / f"{built_in}.toml" if built_in in profile_names() else Path(name)
-    settings: dict[str, object] = {}
+    usual: dict[str, object] = {}
+    past_12: dict[str, object] = {}
     for own in map(_read, (_FOLDER / f"{DEFAULT_PROFILE}.toml", path)):
         larger = own.pop(_LARGER, {})
         if not isinstance(larger, dict):
             raise InputError(f"{path}: {_LARGER} must be a table of keys")
-        settings |= own | (larger if degree > 12 else {})
-    problem = _problem(settings)
-    if problem:
+        usual, past_12 = usual | own, past_12 | own | larger
+    settings = past_12 if degree > 12 else usual
+    if problem := _problem(settings) or _problem(past_12):
         raise InputError(f"{path}: {problem}")
     return Profile(name=path.stem, **settings)  # type: ignore[arg-type]
 
