@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from paircore.api.configuration import chosen_curve
@@ -45,11 +45,12 @@ def take_image(
     if curve is not None and not _same_curve(other := load_curve(curve), own.curve):
         raise place.refusal(f"built for the curve {own.curve.name}, not {other.name}")
     if profile is not None:
-        built, named = asdict(own.profile), asdict(load_profile(profile, own.curve.degree))
-        if key := next((key for key in built if key != "name" and built[key] != named[key]), None):
+        asked = load_profile(profile, own.curve.degree)
+        built, named = own.profile.hardware, asked.hardware
+        if key := next((key for key in built if built[key] != named[key]), None):
             ours, theirs = (f"{key} = {json.dumps(each[key])}" for each in (built, named))
             cause = f"built for the profile {own.profile.name}, with {ours}"
-            raise place.refusal(f"{cause}; {named['name']} has {theirs}")
+            raise place.refusal(f"{cause}; {asked.name} has {theirs}")
     if multiplier is not None and multiplier.lower() != own.multiplier:
         raise place.refusal(f"built for the {own.multiplier} multiplier, not {quote(multiplier)}")
     return file

@@ -1,6 +1,7 @@
 """Frozen dataclasses as plain JSON, read back by their type hints and by nothing else.
 
-A record is a list: its class's name, then the fields that take part in its equality.
+A record is a list: its class's name, then the fields that take part in its equality, unless their
+metadata says that they are not stored.
 """
 
 from __future__ import annotations
@@ -50,4 +51,5 @@ def _each(hints: tuple[Any, ...], data: list[object], place: Place) -> tuple[Any
 @cache
 def _hints(kind: type) -> dict[str, Any]:
     hints = get_type_hints(kind)
-    return {field.name: hints[field.name] for field in fields(kind) if field.compare}
+    stored = (each for each in fields(kind) if each.compare and each.metadata.get("stored", True))
+    return {each.name: hints[each.name] for each in stored}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from paircore.machine.arithmetic import ceiling
 from paircore.machine.isa import IMAGE_VERSION, IO_WORD_BITS
@@ -33,8 +33,7 @@ class Layout:
 
     @property
     def profile_id(self) -> int:
-        settings = asdict(self.machine.profile) | {"name": self.machine.multiplier}
-        del settings["suite"]  # what the ROM holds is nothing to a loader
+        settings = self.machine.profile.hardware | {"name": self.machine.multiplier}
         return _fingerprint(*sorted(settings.items()))
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from paircore.errors import InputError
@@ -29,7 +29,13 @@ class Profile:
     program_words: int
     constant_words: int
     call_depth: int
-    suite: bool
+    # It chooses what a ROM holds, which is nothing to an image or its loader.
+    suite: bool = field(default=False, metadata={"stored": False})
+
+    @property
+    def hardware(self) -> dict[str, object]:
+        """The settings on which an image and a core must agree."""
+        return {key: value for key, value in asdict(self).items() if key not in ("name", "suite")}
 
 
 _LIMITS = {
@@ -86,11 +92,11 @@ def _read(path: Path) -> dict[str, object]:
 
 
 def problem_with(profile: Profile) -> str | None:
-    return _problem({key: value for key, value in asdict(profile).items() if key != "name"})
+    return _problem(profile.hardware)
 
 
 def _problem(settings: dict[str, object]) -> str | None:
-    keys = [field.name for field in fields(Profile) if field.name != "name"]
+    keys = [each.name for each in fields(Profile) if each.name != "name"]
     for key, value in settings.items():
         if key not in keys:
             return f"unknown key {key[:40]!r}; the keys are {', '.join(keys)}"
