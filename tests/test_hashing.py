@@ -39,8 +39,9 @@ from paircore.microcode.roots import degree
 BLS = curve_named("bls12-381")
 DST = b"PAIRCORE-TEST"
 BOTH_GROUPS = pytest.mark.parametrize("group", [G1, G2], ids=str)
-# Its order is even, and 2^46 divides p - 1. Hashing needs no generators.
-BLS12_377 = Curve("bls12-377", BLS12, 0x8508C00000000001, 1, -5, (0, 1), "D", (0, 0), BLS.g2)
+# Its order is even, and 2^46 divides p - 1. Hashing needs no generator of G2.
+BARE_377 = Curve("bls12-377", BLS12, 0x8508C00000000001, 1, -5, (0, 1), "D", (0, 0), BLS.g2)
+BLS12_377 = replace(BARE_377, g1=plain_hashing.hash_numbers(BARE_377, 1, [BARE_377.field(2)]))
 
 
 def interpreted(curve):
