@@ -59,28 +59,35 @@ def test_every_command_runs_on_the_one_rom(on, roms, tmp_path):
     assert roms == {program_rom(configure(CURVE, "suite"), "suite")}
 
 
+def scaling(entry, factor):
+    @t.subroutine
+    def scale(x):
+        x[0] = factor * x[0]
+
+    @t.subroutine
+    def outer(x):
+        scale(x)
+
+    def main():
+        x = t.local("x")
+        x[0] = t.receive()
+        outer(x)
+        t.send(x[0])
+
+    return t.trace(curve_named(CURVE), {entry: main})
+
+
 def test_namesakes_stay_apart_and_equal_routines_merge():
-    def program(name, factor):
-        @t.subroutine
-        def scale(x):
-            x[0] = factor * x[0]
-
-        @t.subroutine
-        def outer(x):
-            scale(x)
-
-        def main():
-            x = t.local("x")
-            x[0] = t.receive()
-            outer(x)
-            t.send(x[0])
-
-        return t.trace(curve_named(CURVE), {name: main})
-
     factors = {"a": 2, "b": 3, "c": 2, "unused": 5}
-    whole = joined([program(*each) for each in factors.items()], "abc")
+    whole = joined([scaling(*each) for each in factors.items()], ["a", "b", "c"])
     assert [Interpreter(whole, [1]).run(entry) for entry in "abc"] == [[2], [3], [2]]
     assert len(whole.routines) == 3 + 2 * 2
+
+
+def test_an_entry_keeps_its_name_from_an_earlier_programs_subroutine():
+    later = t.trace(curve_named(CURVE), {"scale": lambda: t.send(7 * t.receive())})
+    whole = joined([scaling("a", 2), later], ["a", "scale"])
+    assert [Interpreter(whole, [1]).run(entry) for entry in whole.entries] == [[2], [7]]
 
 
 @pytest.mark.slow

@@ -18,7 +18,8 @@ def joined(programs: Sequence[ir.Program], entries: Sequence[str]) -> ir.Program
                 replace(s, routine=names[s.routine]) if isinstance(s, ir.Call) else s
                 for s in own.body
             )
-            routine = replace(own, body=tuple(body))
+            usurps = own.name in entries and own.name not in program.entries
+            routine = replace(own, name=own.name + "'" * usurps, body=tuple(body))
             while routines.setdefault(routine.name, routine) != routine:
                 routine = replace(routine, name=f"{routine.name}'")
             names[own.name] = routine.name
