@@ -1,5 +1,6 @@
 """A small program for clusters, with the answers that it should give."""
 
+from dataclasses import replace
 from functools import cache, partial
 
 from paircore.api.configuration import configure
@@ -14,6 +15,7 @@ MACHINE = configure("bn258", "fast")
 P, WORDS = MACHINE.curve.p, MACHINE.arithmetic.integer_words
 WIDTH = 10  # numbers that a core sends, which is more than an inbox holds
 NOBODY = 99
+SPEAK_FIRST, POSTSCRIPT = 0b01, [1] * 9  # an option, and what it adds: too much for an inbox
 CHILDREN = {0: (1, 2, 4), 2: (3,), 4: (5, 6), 6: (7,)}
 
 
@@ -48,6 +50,21 @@ def _square_for_an_item(total):
     _square(total)
 
 
+@t.subroutine
+def _speak_first(total, *, speakers, is_root):
+    """Sends while its input backs up. A child first makes room for the host's packet."""
+    early = 0 if is_root else 2
+    _absorb.times(early)(total)
+    _emit.times(WIDTH)(total)
+    _absorb.times(len(POSTSCRIPT) - early + WIDTH * speakers)(total)
+
+
+@t.subroutine
+def _listen_first(total, *, speakers):
+    _absorb.times(WIDTH * speakers)(total)
+    _emit.times(WIDTH)(total)
+
+
 def _role(core, cores):
     """Takes a number, and the core that is to refuse it."""
     total = t.local("total")
@@ -55,8 +72,9 @@ def _role(core, cores):
     t.require_nonzero(t.receive() - t.constant(core), fault_of(core))
     _square.when(1)(total)
     _square_for_an_item.while_items_remain()(total)
-    _absorb.times(WIDTH * len(children(core, cores)))(total)
-    _emit.times(WIDTH)(total)
+    speakers = len(children(core, cores))
+    _speak_first.when(0)(total, speakers=speakers, is_root=core == 0)
+    _listen_first.when(0, is_set=False)(total, speakers=speakers)
 
 
 def role_answer(number, cores, squarings=0, core=0):
@@ -103,6 +121,11 @@ def toys():
 
 def together(cores, number=5, culprit=NOBODY, **job):
     return Task(toys(), f"core0_of{cores}", to_words([number, culprit], WORDS), **job)
+
+
+def speaking_first(cores, number):
+    task = together(cores, number, options=SPEAK_FIRST)
+    return replace(task, words=[*task.words, *to_words(POSTSCRIPT, WORDS)])
 
 
 def dealt(numbers, entry="square_once", each=1):

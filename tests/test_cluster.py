@@ -4,7 +4,18 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from cluster_toys import MACHINE, WORDS, P, dealt, fault_of, role_answer, together, toys
+from cluster_toys import (
+    MACHINE,
+    WIDTH,
+    WORDS,
+    P,
+    dealt,
+    fault_of,
+    role_answer,
+    speaking_first,
+    together,
+    toys,
+)
 from configurations import slow
 from cpu_support import require_cpu
 from pairing_jobs import generators
@@ -83,6 +94,23 @@ def test_a_packet_of_the_wrong_length_is_an_error(on, cores):
         for words in (task.words[:-1], task.words[:1], [*task.words, 0], [*task.words, *[0] * 150]):
             fault = cluster.run(replace(task, words=words)).fault
             assert fault in (Fault.ABORTED, Fault.OUT_OF_RANGE)  # the second if out of step
+
+
+@simulated
+def test_a_core_may_wait_to_send_if_it_holds_up_no_broadcast(on, cores):
+    job = job_for(speaking_first(cores, 5))
+    jobs = [replace(job, stall_seed=seed) for seed in range(4)]
+    for outcome in simulate(MODEL.rom(toys()), jobs, on, cores=cores):
+        assert outcome.fault == Fault.NONE
+        assert numbers_of(outcome.words, MACHINE) == list(range(5, 5 + WIDTH))
+
+
+@simulated
+def test_a_short_packet_is_an_error_though_its_end_meets_a_full_inbox(on, cores):
+    task = speaking_first(cores, 5)
+    for missing in range(1, WORDS + 1):
+        short = replace(task, words=task.words[:-missing], items=1, dealt=True)
+        assert target(on, cores).run(short).fault == Fault.ABORTED
 
 
 @simulated

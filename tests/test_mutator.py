@@ -66,7 +66,8 @@ def test_the_designs_take_every_branch_of_every_generate():
         compilation = design.elaborated()
 
         def note(node, files=compilation.sourceManager):
-            if isinstance(node, ast.GenerateBlockSymbol):
+            # A g_refuse holds only the error for a bad parameter.
+            if isinstance(node, ast.GenerateBlockSymbol) and node.name != "g_refuse":
                 place = files.getFileName(node.location), node.location.offset
                 written.add(place)
                 taken.update([] if node.isUninstantiated else [place])

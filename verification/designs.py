@@ -6,8 +6,17 @@ from functools import cached_property
 from pathlib import Path
 
 from paircore.api.configuration import configure
-from paircore.backends.sources import AXI_TOP, TOP, write_axi_rtl, write_rtl
+from paircore.backends.sources import (
+    AXI_TOP,
+    CLUSTER_TOP,
+    TOP,
+    write_axi_rtl,
+    write_cluster_rtl,
+    write_rtl,
+)
 from verification.operators import Node, elaborate
+
+_WRITERS = {TOP: write_rtl, AXI_TOP: write_axi_rtl, CLUSTER_TOP: write_cluster_rtl}
 
 
 @dataclass(frozen=True)
@@ -20,9 +29,8 @@ class Design:
 
     @cached_property
     def sources(self) -> dict[str, str]:
-        write = write_rtl if self.top == TOP else write_axi_rtl
         with tempfile.TemporaryDirectory() as folder:
-            names = write(configure(self.curve, self.profile), Path(folder))
+            names = _WRITERS[self.top](configure(self.curve, self.profile), Path(folder))
             return {name: Path(folder, name).read_text(encoding="ascii") for name in names}
 
     @property
@@ -51,6 +59,11 @@ def _axi(ram: int, *benches: str) -> Design:
     return Design("bn258", "fast", tests, AXI_TOP, (f"ProgramRam={ram}",))
 
 
+def _cluster(cores: int) -> Design:
+    tests = (f"tests/test_cluster.py::*[rtl-{cores}]",)
+    return Design("bn258", "fast", tests, CLUSTER_TOP, (f"Cores={cores}",))
+
+
 DESIGNS = (
     _core(
         "bn258",
@@ -68,4 +81,5 @@ DESIGNS = (
     _core("bn254b", "fast"),  # Montgomery, and a beta other than -1
     _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
     _axi(1, "axi_loading-1-0"),
+    _cluster(4),
 )
