@@ -77,11 +77,18 @@ def test_the_designs_take_every_branch_of_every_generate():
     assert taken == written
 
 
-def test_a_line_is_covered_once_some_run_has_taken_each_of_its_arms():
-    def report(*points):
-        keys = "\1f\2{}\1l\2{}\1n\0025\1o\2{}\1S\2{}"
-        return "\n".join(["# header", *(f"C '{keys.format(*p)}' {hits}" for *p, hits in points)])
+def report(*points):
+    keys = "\1f\2{}\1l\2{}\1n\0025\1o\2{}\1S\2{}"
+    return "\n".join(["# header", *(f"C '{keys.format(*p)}' {hits}" for *p, hits in points)])
 
+
+def test_a_clusters_run_covers_nothing_in_its_cores():
+    alone = report(("rtl/a.sv", 1, "block", "1", 0))
+    cluster = report(("rtl/a.sv", 1, "block", "1", 9), ("rtl/cluster/b.sv", 1, "block", "1", 1))
+    assert line_counts(merged([alone, cluster])) == (1, 2)
+
+
+def test_a_line_is_covered_once_some_run_has_taken_each_of_its_arms():
     block, harness = ("rtl/a.sv", 1, "block", "1-2,9", 4), ("sim/b.sv", 1, "block", "1", 0)
     first = report(block, harness, ("rtl/a.sv", 2, "if", "2", 1), ("rtl/a.sv", 2, "else", "2", 0))
     second = report(("rtl/a.sv", 2, "if", "2", 0), ("rtl/a.sv", 2, "else", "2", 3))
