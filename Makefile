@@ -29,11 +29,11 @@ formal: setup
 
 # Ten minutes on the image loader, then ten on the parsers.
 fuzz: setup-cross
-	PAIRCORE_FUZZ_SECONDS=600 $(BIN)/pytest --capture=no tests/test_fuzz.py -k surviv
+	PAIRCORE_FUZZ_SECONDS=600 $(BIN)/pytest --capture=no tests/firmware/test_fuzz.py -k surviv
 
 # docs/verification.md describes these three. They draw on the tests' generators.
 soak coverage mutation: setup
-	PYTHONPATH=tests $(BIN)/python -m verification.$@ $(ARGS)
+	$(BIN)/python -m verification.$@ $(ARGS)
 
 # Slow: it synthesises every configuration that the manual gives figures for.
 figures: setup

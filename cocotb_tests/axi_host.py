@@ -13,9 +13,9 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles
 from cocotbext import axi
 
-from paircore.backends.simulate import Job, words_of
 from paircore.machine.isa import Fault
 from paircore.machine.registers import CAUSES, REGISTERS
+from paircore.targets.core import Job, words_of
 
 HAS_RAM = os.environ["PROGRAM_RAM"] == "1"
 IMAGE = axi_program.image()

@@ -7,12 +7,12 @@ from random import Random
 import cocotb
 from axi_host import IMAGE, PORTS, TIMEOUT, Host, echo, error
 from axi_program import ILLEGAL, MACHINE, OVERFLOW
-from random_jobs import random_job
 
-from paircore.backends.simulate import words_of
 from paircore.compiler.estimate import estimate
 from paircore.machine.isa import Fault
 from paircore.machine.registers import REGISTERS
+from paircore.targets.core import words_of
+from tests.support.random_jobs import random_job
 
 STRIDE = int(os.environ["STRIDE"])  # between the cycles at which a job is cut
 STREAMS, REGISTERS_ALONE = PORTS[-1], PORTS[0]

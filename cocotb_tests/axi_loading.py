@@ -7,13 +7,13 @@ import axi_program
 import cocotb
 from axi_host import HAS_RAM, IMAGE, PORTS, TIMEOUT, Host, echo, error, words_in
 from axi_program import MACHINE, PROFILE
-from random_jobs import random_job
 
-from paircore.api.configuration import chosen_curve
-from paircore.backends.simulate import Job
 from paircore.machine import build_machine
 from paircore.machine.isa import IMAGE_VERSION, Bank, Fault, Instruction, Opcode, Operand
 from paircore.machine.loading import Layout
+from paircore.targets.choice import chosen_curve
+from paircore.targets.core import Job
+from tests.support.random_jobs import random_job
 
 WORDS = words_in(IMAGE.loadable(MACHINE))
 HEADER = len(Layout(MACHINE).header)

@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-from random_programs import random_image, to_integer
-
-from paircore.api.configuration import chosen_curve
 from paircore.compiler.image import Image
 from paircore.machine import build_machine, load_profile
 from paircore.machine.isa import (
@@ -17,6 +14,8 @@ from paircore.machine.isa import (
     Repeat,
     Term,
 )
+from paircore.targets.choice import chosen_curve
+from tests.support.random_programs import random_image, to_integer
 
 PROFILE = replace(load_profile("fast"), registers=32, program_words=512, constant_words=4)
 MACHINE = build_machine(chosen_curve("bn258"), PROFILE)

@@ -4,10 +4,10 @@ from random import Random
 
 import cocotb
 from datapath import Timetable
-from operands import TERMS, corner_words, random_terms, random_word
 from pins import MACHINE
 
 from paircore.machine.isa import MAX_GAIN, Term
+from tests.support.operands import TERMS, corner_words, random_terms, random_word
 
 
 @cocotb.test()

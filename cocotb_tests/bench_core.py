@@ -4,9 +4,9 @@ from random import Random
 
 import cocotb
 from pins import IMAGE, MACHINE, cycle, reset
-from random_jobs import random_job
 
 from paircore.machine.isa import ENTRY_BITS, IO_WORD_BITS, Fault
+from tests.support.random_jobs import random_job
 
 PATIENCE = 50_000  # cycles
 

@@ -5,10 +5,10 @@ from random import Random
 
 import cocotb
 from datapath import Timetable
-from operands import corner_words, product_kinds, random_word
 from pins import MACHINE, SLICES, cycle
 
 from paircore.machine.isa import Opcode, ProductMode
+from tests.support.operands import corner_words, product_kinds, random_word
 
 
 @cocotb.test()

@@ -3,11 +3,11 @@
 from random import Random
 
 import cocotb
-from operands import random_word
 from pins import IMAGE, MACHINE, SLICE_BITS, SLICES, cycle, pack, reset, slice_of
 
 from paircore.compiler.image import Word
 from paircore.machine.isa import Bank
+from tests.support.operands import random_word
 
 PROFILE, ARITHMETIC = MACHINE.profile, MACHINE.arithmetic
 

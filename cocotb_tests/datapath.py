@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import count
 
-from operands import Residues, is_within, product_of, residues, sum_of
 from pins import MACHINE, SLICE_BITS, SLICES, cycle, pack, reset, signed_fields, slice_of, word_of
 
 from paircore.compiler.image import Word
 from paircore.machine.arithmetic import Bounds, scaled
 from paircore.machine.isa import PRODUCTS, TERM_BITS, Opcode, ProductMode, SumMode, Term
+from tests.support.operands import Residues, is_within, product_of, residues, sum_of
 
 ARITHMETIC, PORTS = MACHINE.arithmetic, MACHINE.profile.read_ports
 _NO_UNIT = {"to_adder": 0, "to_multiplier": 0}

@@ -10,11 +10,11 @@ from cocotb_tools import config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
-from paircore.backends.cache import cached
-from paircore.backends.sources import axi_files, rtl_files, write_rtl
-from paircore.backends.tools import find_tool
 from paircore.machine import Machine
 from paircore.machine.headers import systemverilog_package
+from paircore.toolchain.cache import cached
+from paircore.toolchain.sources import axi_files, rtl_files, write_rtl
+from paircore.toolchain.tools import find_tool
 
 # Python is what makes these benches slow, so the C++ is left unoptimised, and in one file.
 FLAGS = (

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from cocotb.triggers import Timer
 
-from paircore.api.configuration import configure
 from paircore.compiler.image import Image, Word
+from paircore.targets.choice import configure
 
 # The launcher leaves these in the simulator's working folder.
 MACHINE = configure(**json.loads(Path("options.json").read_text()))

@@ -7,7 +7,7 @@ import pytest
 from axi_program import MACHINE
 from launch import Top
 
-from paircore.backends.sources import AXI_TOP, write_axi_rtl
+from paircore.toolchain.sources import AXI_TOP, write_axi_rtl
 
 PUBLIC = Path(__file__).with_name("axi.vlt")
 

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from configurations import CONFIGURATIONS
 from launch import Top
-from random_programs import random_image
 
-from paircore.api.configuration import configure
+from paircore.targets.choice import configure
+from tests.support.configurations import CONFIGURATIONS
+from tests.support.random_programs import random_image
 
 HERE = Path(__file__).parent
 TOP = Top("pc_bench_top", HERE / "pc_bench_top.sv")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from paircore.backends.sources import copy_sources, write_rtl
-from paircore.backends.tools import SOURCE_ROOT, Tool, find_tool
 from paircore.errors import ToolError
 from paircore.machine import Machine
+from paircore.toolchain.sources import copy_sources, write_rtl
+from paircore.toolchain.tools import SOURCE_ROOT, Tool, find_tool
 
 YICES = "smtbmc yices"
 PDR = "abc pdr"

@@ -3,9 +3,9 @@
 import pytest
 from proof import PDR, YICES, Fault, Proof, check
 
-from paircore.api.configuration import configure
-from paircore.backends.sources import axi_files
-from paircore.backends.tools import SOURCE_ROOT
+from paircore.targets.choice import configure
+from paircore.toolchain.sources import axi_files
+from paircore.toolchain.tools import SOURCE_ROOT
 
 CONTRACT = "formal/core_contract.sv"
 STUBS = ("formal/stubs/pc_program_memory.sv", "formal/stubs/pc_regfile.sv")

@@ -5,10 +5,10 @@ from bounds import bounds_package
 from proof import Fault, Proof, check
 from toys import hmm_toy, montgomery_toy
 
-from paircore.api.configuration import configure
 from paircore.machine import Machine
 from paircore.machine.arithmetic import signed_bits
 from paircore.machine.hmm import Hmm
+from paircore.targets.choice import configure
 
 FAST, COMPACT, TURBO = (configure("bn258", profile) for profile in ("fast", "compact", "turbo"))
 MONTGOMERY = configure("bn254")

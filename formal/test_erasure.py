@@ -8,15 +8,15 @@ import json
 import re
 
 import pytest
-from configurations import CONFIGURATIONS
 from proof import Fault
 
-from paircore.api.configuration import configure
-from paircore.backends.images import Rom
-from paircore.backends.simulate import wipe_cycles
-from paircore.backends.sources import write_rtl
-from paircore.backends.tools import find_tool
 from paircore.compiler.image import Image
+from paircore.targets.choice import configure
+from paircore.targets.core import wipe_cycles
+from paircore.toolchain.roms import Rom
+from paircore.toolchain.sources import write_rtl
+from paircore.toolchain.tools import find_tool
+from tests.support.configurations import CONFIGURATIONS
 
 # These follow the program, and timing_proof shows that no operand reaches them.
 PROGRAM_STATE = ("u_sequencer.", "u_rom.", "u_scoreboard.")

@@ -6,8 +6,8 @@ import proof
 import pytest
 from proof import PDR, Fault, Proof, check
 
-from paircore.api.configuration import configure
-from paircore.backends.tools import find_tool
+from paircore.targets.choice import configure
+from paircore.toolchain.tools import find_tool
 
 FILE = "formal/runner_proof.sv"
 SOUND = Proof("runner_proof", configure(), reach=12, fault=Fault(FILE, "== 4'd9", "== 4'd10"))

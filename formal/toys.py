@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from paircore.api.configuration import configure
 from paircore.curves.families import Family
 from paircore.machine import Machine, load_profile
 from paircore.machine.arithmetic import Arithmetic, Fold
 from paircore.machine.hmm import Hmm
 from paircore.machine.montgomery import Montgomery
+from paircore.targets.choice import configure
 
 
 class _MultiplierAlone:

@@ -14,11 +14,11 @@ from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.multiplication import MulResult, mul
 from paircore.api.pairing import PairResult, pair
-from paircore.api.plot import plot, plot_times
 from paircore.api.running import RunResult, run_image
 from paircore.api.signatures import VerifyResult, bls_verify
 from paircore.api.synthesis import SynthResult, synth
-from paircore.api.table4 import table4
+from paircore.benchmarks.plot import plot, plot_times
+from paircore.benchmarks.table4 import table4
 from paircore.errors import (
     InputError,
     MismatchError,

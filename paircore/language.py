@@ -24,11 +24,11 @@ from paircore.compiler.trace import (
     the_curve,
 )
 from paircore.compiler.values import Value
-from paircore.microcode import miller as _miller
-from paircore.microcode.final_exponentiation import final_exponentiation
-from paircore.microcode.gt import gt_inverse, gt_multiply, gt_send
-from paircore.microcode.pair import PAIR_WORDS, receive_pair
-from paircore.microcode.tower import GT_WORDS, Fp12
+from paircore.microcode.field.gt import gt_inverse, gt_multiply, gt_send
+from paircore.microcode.field.tower import GT_WORDS, Fp12
+from paircore.microcode.pairing import miller as _miller
+from paircore.microcode.pairing.final_exponentiation import final_exponentiation
+from paircore.microcode.pairing.pair import PAIR_WORDS, receive_pair
 
 __all__ = [
     "GT_WORDS",

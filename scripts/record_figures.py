@@ -4,7 +4,7 @@ import json
 from dataclasses import fields
 
 from paircore import synth
-from paircore.api.recorded import RECORD, Recorded, recorded_figures
+from paircore.benchmarks.recorded import RECORD, Recorded, recorded_figures
 
 
 def main() -> None:

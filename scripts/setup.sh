@@ -90,7 +90,7 @@ missing_for_cpu() {
         echo "libc6-dev-$debian-cross"
 }
 
-# With the clang that tests/test_fuzz.py would take.
+# With the clang that tests/firmware/test_fuzz.py would take.
 have_libfuzzer() {
     local clang
     clang=$(type -P clang clang-{30..14} | head -n 1) || true

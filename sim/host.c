@@ -1,7 +1,7 @@
 /* The host: runs the jobs on standard input, one after another, on the image in the current folder.
  *
  * A job is the numbers `entry options items stall_seed abort_cycle reset_cycle patience dealt_words
- * word_count words...`, as paircore/backends/simulate.py describes them. Each result is a line of
+ * word_count words...`, as paircore/targets/core.py describes them. Each result is a line of
  * JSON. The one argument names a file for waves. */
 #include <inttypes.h>
 #include <stdio.h>

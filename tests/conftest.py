@@ -1,9 +1,13 @@
 import pytest
-from abe_support import abe, abe_folder, abe_issued  # noqa: F401 (fixtures)
-from configurations import CONFIGURATIONS
 
-from paircore.api.configuration import configure
-from paircore.microcode.pairings import PAIRINGS, pairings_on
+from paircore.microcode.programs.pairings import PAIRINGS, pairings_on
+from paircore.targets.choice import configure
+from tests.support.abe import (
+    abe,  # noqa: F401 (fixtures)
+    abe_folder,  # noqa: F401 (fixtures)
+    abe_issued,  # noqa: F401 (fixtures)
+)
+from tests.support.configurations import CONFIGURATIONS
 
 
 @pytest.fixture(params=CONFIGURATIONS)

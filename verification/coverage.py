@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import click
 
-from paircore.backends.tools import SOURCE_ROOT
+from paircore.toolchain.tools import SOURCE_ROOT
 from verification.designs import DESIGNS
 from verification.suite import Instrument, Tests, require_pass, with_tests
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from paircore.api.configuration import configure
-from paircore.backends.sources import (
+from paircore.targets.choice import configure
+from paircore.toolchain.sources import (
     AXI_TOP,
     CLUSTER_TOP,
     TOP,
@@ -45,10 +45,10 @@ class Design:
 def _core(curve: str, profile: str, *more: str) -> Design:
     """A mutant that survives runs every test named here, so most seeds are left out."""
     tests = (
-        f"tests/test_random_programs.py::test_random_programs_*[{curve}-{profile}-0]",
-        f"tests/test_random_programs.py::test_random_programs_*[{curve}-{profile}-1]",
-        f"tests/test_random_programs.py::test_an_abort_*[{curve}-{profile}-0]",
-        f"tests/test_wipe.py::test_the_next_job_*[{curve}-{profile}-during-the-wipe]",
+        f"tests/core/test_random_programs.py::test_random_programs_*[{curve}-{profile}-0]",
+        f"tests/core/test_random_programs.py::test_random_programs_*[{curve}-{profile}-1]",
+        f"tests/core/test_random_programs.py::test_an_abort_*[{curve}-{profile}-0]",
+        f"tests/core/test_wipe.py::test_the_next_job_*[{curve}-{profile}-during-the-wipe]",
     )
     return Design(curve, profile, (*tests, *more))
 
@@ -60,7 +60,7 @@ def _axi(ram: int, *benches: str) -> Design:
 
 
 def _cluster(cores: int) -> Design:
-    tests = (f"tests/test_cluster.py::*[rtl-{cores}]",)
+    tests = (f"tests/core/test_cluster.py::*[rtl-{cores}]",)
     return Design("bn258", "fast", tests, CLUSTER_TOP, (f"Cores={cores}",))
 
 
@@ -68,12 +68,12 @@ DESIGNS = (
     _core(
         "bn258",
         "fast",
-        "tests/test_random_programs.py::test_a_faulty_*[bn258-fast]",
-        "tests/test_random_programs.py::test_require_*[bn258-fast-0-*]",
-        "tests/test_random_programs.py::test_require_*[bn258-fast-2^200-*]",
-        "tests/test_random_programs.py::test_arithmetic_*[bn258-fast]",
-        "tests/test_random_programs.py::test_exactly_*[bn258-fast]",
-        "tests/test_wipe.py::*_waits_*[bn258-fast]",
+        "tests/core/test_random_programs.py::test_a_faulty_*[bn258-fast]",
+        "tests/core/test_random_programs.py::test_require_*[bn258-fast-0-*]",
+        "tests/core/test_random_programs.py::test_require_*[bn258-fast-2^200-*]",
+        "tests/core/test_random_programs.py::test_arithmetic_*[bn258-fast]",
+        "tests/core/test_random_programs.py::test_exactly_*[bn258-fast]",
+        "tests/core/test_wipe.py::*_waits_*[bn258-fast]",
         "cocotb_tests/test_benches.py::*[bn258-fast-bench_core]",
     ),
     _core("bn258", "compact", "cocotb_tests/test_benches.py::*[bn258-compact-bench_multiplier]"),

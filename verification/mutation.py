@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import click
 import pytest
 
-from paircore.backends.sources import TOP
-from paircore.backends.tools import SOURCE_ROOT
+from paircore.toolchain.sources import TOP
+from paircore.toolchain.tools import SOURCE_ROOT
 from verification.designs import DESIGNS, Design
 from verification.mutants import switched
 from verification.sample import Case, equivalents, population, sample

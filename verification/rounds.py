@@ -5,16 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from operands import corner_words, product_kinds, random_word
-from random_jobs import random_job
-from random_programs import random_image, save
-
-from paircore.backends.simulate import Job, Outcome, simulate, wipe_cycles
 from paircore.compiler.image import Image, Note
 from paircore.compiler.replay import replay
 from paircore.errors import MismatchError
 from paircore.machine import Machine
 from paircore.machine.isa import PRODUCTS, Bank, Fault, Instruction, Opcode, Operand
+from paircore.targets.core import Job, Outcome, simulate, wipe_cycles
+from tests.support.operands import corner_words, product_kinds, random_word
+from tests.support.random_jobs import random_job
+from tests.support.random_programs import random_image, save
 
 _LONG_LOOP = range(10, 40)  # items
 _CUTS = 10  # of each kind in a round

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.backends.sources import TOP
+from paircore.toolchain.sources import TOP
 from verification.designs import DESIGNS, Design
 from verification.mutants import DROPPED, Mutant
 from verification.operators import mutants_of

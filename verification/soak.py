@@ -8,8 +8,8 @@ from random import Random
 
 import click
 
-from paircore.api.configuration import configure
 from paircore.errors import MismatchError
+from paircore.targets.choice import configure
 from verification import rounds
 
 KINDS = {

@@ -13,8 +13,8 @@ import click
 import pytest
 from _pytest.runner import runtestprotocol
 
-from paircore.backends import tools
-from paircore.backends.tools import SOURCE_ROOT, Tool
+from paircore.toolchain import tools
+from paircore.toolchain.tools import SOURCE_ROOT, Tool
 
 Tests = Mapping[str, Sequence[pytest.Item]]  # by pattern
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 from command import core_options, run
 
-from paircore.api.configuration import configure
-from paircore.backends.images import pairing_rom
-from paircore.backends.sources import write_axi_rtl
 from paircore.errors import InputError
 from paircore.formats.output import replacing
 from paircore.machine import Machine
-from paircore.synth.fpga import FAMILIES, FpgaReport, implement
+from paircore.synthesis.fpga import FAMILIES, FpgaReport, implement
+from paircore.targets.choice import configure
+from paircore.toolchain.roms import pairing_rom
+from paircore.toolchain.sources import write_axi_rtl
 
 TOP = "pc_ulx3s"
 _HERE = Path(__file__).resolve().parent

@@ -10,14 +10,14 @@ from typing import ClassVar
 
 from link import DONE, REFUSED, Link, LinkError, Message, read, write
 
-from paircore.backends.images import pairing_rom
-from paircore.backends.target import Answer, Task, from_words
 from paircore.errors import InputError, MismatchError, ToolError
+from paircore.jobs.task import Answer, Task, from_words
 from paircore.machine import Machine
 from paircore.machine.isa import IMAGE_VERSION, Fault
 from paircore.machine.loading import Layout
 from paircore.machine.registers import REGISTERS
 from paircore.microcode.design import Design
+from paircore.toolchain.roms import pairing_rom
 
 _MAGIC = int.from_bytes(b"PAIR")
 _BURST = 64  # words to a round trip

@@ -9,17 +9,17 @@ from board import Board
 from command import core_options, run
 from link import Link
 
-from paircore.api.configuration import configure
 from paircore.api.inputs import agreed_curve, agreed_pairing, take_pairs, with_generators
 from paircore.api.pairing import power_options
-from paircore.api.stream import Stream
 from paircore.cli import options
 from paircore.cli.output import print_json
 from paircore.formats import to_hex
 from paircore.formats.place import Place
+from paircore.jobs.stream import Stream
+from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import pairing_program
-from paircore.microcode.tower import GT_WORDS
+from paircore.microcode.programs.pairings import pairing_program
+from paircore.targets.choice import configure
 
 
 @click.command()

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.configuration import choose_target, require_choice
 from paircore.api.inputs import agreed_curve
-from paircore.api.stream import Stream
-from paircore.backends.target import Answer, Target
 from paircore.formats import snarkjs
 from paircore.formats.place import Place
 from paircore.formats.precompile import PRECOMPILES, read_hex
 from paircore.formats.text import read_json, source_name
+from paircore.jobs.stream import Stream
+from paircore.jobs.task import Answer, Target
 from paircore.machine import DEFAULT_PROFILE
 from paircore.machine.isa import ITEM_BITS
-from paircore.microcode.groth16 import BASE_WORDS, groth16_program
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS, pairing_program
-from paircore.microcode.products import chunk_size
+from paircore.microcode.pairing.products import chunk_size
+from paircore.microcode.programs.groth16 import BASE_WORDS, groth16_program
+from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
+from paircore.targets.choice import choose_target, require_choice
 
 MAX_PUBLIC_INPUTS = (1 << ITEM_BITS) - 1
 

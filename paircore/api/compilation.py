@@ -6,9 +6,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.configuration import configure
-from paircore.backends.images import program_rom
-from paircore.backends.progress import activity
 from paircore.compiler.link import compile_program
 from paircore.compiler.rehearse import rehearse_samples
 from paircore.compiler.wellformed import require_wellformed
@@ -20,7 +17,10 @@ from paircore.formats.source import blamed_on, trace_source
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE, Machine
 from paircore.microcode.design import Design
-from paircore.microcode.programs import held_by, program_named
+from paircore.microcode.programs.catalog import held_by, program_named
+from paircore.targets.choice import configure
+from paircore.toolchain.progress import activity
+from paircore.toolchain.roms import program_rom
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.backends.images import pairing_rom
-from paircore.backends.progress import activity
 from paircore.compiler.estimate import estimate
 from paircore.curves import G1, G2, Curve, built_in_curves, search
 from paircore.curves.families import Family
@@ -28,6 +26,8 @@ from paircore.formats.place import Place, quote
 from paircore.formats.text import parse_json, source_name
 from paircore.machine import DEFAULT_PROFILE, Profile, build_machine, load_profile
 from paircore.machine.hmm import Hmm
+from paircore.toolchain.progress import activity
+from paircore.toolchain.roms import pairing_rom
 
 
 @dataclass(frozen=True)

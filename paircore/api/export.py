@@ -11,18 +11,27 @@ from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
-from paircore.api.clusters import SHARED, require_cores, sharing
 from paircore.api.compilation import built_in_image
-from paircore.api.configuration import choose_target
-from paircore.api.known_answer import pairing_bench
 from paircore.api.listing import listing
-from paircore.backends.bench import AXI_BENCH_FILE, Bench
-from paircore.backends.cpu import Cpu
-from paircore.backends.driver import write_driver
-from paircore.backends.images import Rom, pairing_rom
-from paircore.backends.library import write_package
-from paircore.backends.publish import publish, require_publishable
-from paircore.backends.sources import (
+from paircore.errors import InputError
+from paircore.exports.driver import write_driver
+from paircore.exports.known_answer import pairing_bench
+from paircore.exports.publish import publish, require_publishable
+from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
+from paircore.machine.isa import IO_WORD_BITS
+from paircore.microcode.design import Source
+from paircore.microcode.options import Option
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by
+from paircore.microcode.programs.pairings import pairing_program
+from paircore.synthesis.core import target_mhz
+from paircore.synthesis.timing import constraints
+from paircore.targets.choice import choose_target
+from paircore.targets.cpu import Cpu
+from paircore.targets.spread import SHARED, require_cores, sharing
+from paircore.targets.testbench import AXI_BENCH_FILE, Bench
+from paircore.toolchain.library import write_package
+from paircore.toolchain.roms import Rom, pairing_rom
+from paircore.toolchain.sources import (
     REGISTER_MAP,
     TOP,
     axi_files,
@@ -30,16 +39,7 @@ from paircore.backends.sources import (
     copy_sources,
     write_rtl,
 )
-from paircore.backends.tools import SOURCE_ROOT
-from paircore.errors import InputError
-from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
-from paircore.machine.isa import IO_WORD_BITS
-from paircore.microcode.design import Source
-from paircore.microcode.options import Option
-from paircore.microcode.pairings import pairing_program
-from paircore.microcode.programs import DEFAULT_PROGRAM, held_by
-from paircore.synth.core import target_mhz
-from paircore.synth.timing import constraints
+from paircore.toolchain.tools import SOURCE_ROOT
 
 
 @dataclass(frozen=True)

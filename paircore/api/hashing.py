@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.arithmetic import elements_of
-from paircore.api.configuration import choose_target, require_choice
-from paircore.api.jobs import Jobs
-from paircore.api.stream import Stream
 from paircore.curves.maps import sgn0
 from paircore.formats.elements import Element
 from paircore.formats.hash_to_field import hash_to_field, require_dst
 from paircore.formats.place import Place, describe
+from paircore.jobs.multiples import elements_of
+from paircore.jobs.session import Jobs
+from paircore.jobs.stream import Stream
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.groups import GROUPS, Group
-from paircore.microcode.hashing import HashOption, hash_program
-from paircore.microcode.roots import degree
+from paircore.microcode.groups.roots import degree
+from paircore.microcode.programs.hashing import HashOption, hash_program
+from paircore.targets.choice import choose_target, require_choice
 
 HASH_GROUPS = ("g1", "g2")
 _SUITE_CURVES = {rb"BLS12381G[12]": "bls12-381", rb"BN254G[12]": "bn254"}

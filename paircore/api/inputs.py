@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paircore.api.configuration import chosen_curve
 from paircore.curves import Curve, curve_named
 from paircore.errors import InputError
 from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
@@ -16,7 +15,8 @@ from paircore.formats.image_file import ImageFile, read_image
 from paircore.formats.place import Place, quote
 from paircore.formats.text import source_name
 from paircore.machine import load_profile
-from paircore.microcode.pairings import BETA_WEIL, pairings_on
+from paircore.microcode.programs.pairings import BETA_WEIL, pairings_on
+from paircore.targets.choice import chosen_curve
 
 Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
 """A file's name, a parsed input file, a list of (p, q), or None for the generators."""

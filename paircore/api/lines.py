@@ -5,21 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.configuration import choose_target
 from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
-from paircore.api.stream import Stream
-from paircore.backends.target import Target
 from paircore.curves import G2, Curve
 from paircore.formats import PairsInput
 from paircore.formats.lines import Lines, Table, digest, is_lines_file, lines_json
 from paircore.formats.output import replacing
 from paircore.formats.place import Place
 from paircore.formats.text import MAX_BYTES
+from paircore.jobs.stream import Stream
+from paircore.jobs.task import Target
 from paircore.machine import DEFAULT_PROFILE
-from paircore.microcode.fixed_argument import LINE_WORDS, fixed_argument_program, line_count
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import PAIRINGS
-from paircore.microcode.products import chunk_size
+from paircore.microcode.pairing.products import chunk_size
+from paircore.microcode.programs.fixed_argument import (
+    LINE_WORDS,
+    fixed_argument_program,
+    line_count,
+)
+from paircore.microcode.programs.pairings import PAIRINGS
+from paircore.targets.choice import choose_target
 
 _LINE_NUMBERS = 2 * LINE_WORDS
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from paircore.api.configuration import choose_target, target_for
 from paircore.api.inputs import take_image
-from paircore.backends.cpu import Cpu
-from paircore.backends.images import Compiled
-from paircore.backends.library import PROGRAM, generated_files
 from paircore.compiler.estimate import estimate
 from paircore.compiler.image import Image
 from paircore.compiler.listing import listing as lines
 from paircore.curves import Curve
 from paircore.errors import InputError
 from paircore.machine import DEFAULT_PROFILE, Machine
-from paircore.microcode.programs import DEFAULT_PROGRAM, program_named
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, program_named
+from paircore.targets.choice import choose_target, target_for
+from paircore.targets.cpu import Cpu
+from paircore.toolchain.library import PROGRAM, generated_files
+from paircore.toolchain.roms import Compiled
 
 
 def listing(

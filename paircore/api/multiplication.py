@@ -6,10 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api import arithmetic
-from paircore.api.configuration import choose_target, require_choice
 from paircore.api.inputs import agreed_curve
-from paircore.api.jobs import Jobs
 from paircore.errors import InputError
 from paircore.formats.elements import Element
 from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
@@ -17,8 +14,11 @@ from paircore.formats.pairs import read_name
 from paircore.formats.place import Place, reading_secrets
 from paircore.formats.precompile import read_hex
 from paircore.formats.text import read_json, source_name
+from paircore.jobs import multiples as arithmetic
+from paircore.jobs.session import Jobs
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.groups import GROUPS
+from paircore.targets.choice import choose_target, require_choice
 
 
 @dataclass(frozen=True)

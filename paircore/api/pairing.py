@@ -5,20 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.clusters import require_cores, run_on_cluster
-from paircore.api.configuration import choose_target, require_choice
 from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
 from paircore.api.lines import stream_with_lines
-from paircore.api.stream import Stream
 from paircore.errors import InputError
 from paircore.formats.lines import read_lines
 from paircore.formats.place import Place
+from paircore.jobs.stream import Stream
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.design import COORDINATES, Source
-from paircore.microcode.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
 from paircore.microcode.options import Option
-from paircore.microcode.pairings import BETA_WEIL, PAIRINGS, program_for
-from paircore.microcode.parallel import weil_program
+from paircore.microcode.programs.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
+from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS, program_for
+from paircore.microcode.programs.parallel import weil_program
+from paircore.targets.choice import choose_target, require_choice
+from paircore.targets.spread import require_cores, run_on_cluster
 
 GT_POWERS = ("exact", "peer")
 

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, repeat
 from pathlib import Path
 
-from paircore.api.configuration import target_for
 from paircore.api.inputs import agreed_curve, take_image
-from paircore.backends.images import Compiled
-from paircore.backends.target import Target, Task, to_words
 from paircore.compiler import ir
 from paircore.compiler.interpret import Interpreter, RefusedError
 from paircore.compiler.rehearse import DEPENDS, FLAG, OUTPUT, Rehearsal
@@ -19,7 +16,10 @@ from paircore.errors import MismatchError, SourceError
 from paircore.formats.job import JobInput, parse_job
 from paircore.formats.place import describe, quote
 from paircore.formats.text import read_json, source_name
+from paircore.jobs.task import Target, Task, to_words
 from paircore.machine.isa import Fault
+from paircore.targets.choice import target_for
+from paircore.toolchain.roms import Compiled
 
 _CAUSES = {
     Fault.NOT_ON_CURVE: "a point is not on the curve",

@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from paircore.api.arithmetic import Term, public_sums
 from paircore.api.checks import CheckResult, check_options
-from paircore.api.configuration import choose_target
 from paircore.api.hashing import hashed, require_bytes, suite_curve, take_dst
-from paircore.api.jobs import Jobs
-from paircore.api.stream import Stream
 from paircore.curves import Curve
 from paircore.formats.compressed import Compressed, compressed_size, parse_compressed
 from paircore.formats.elements import Element, from_numbers
 from paircore.formats.pairs import MAX_PAIRS
 from paircore.formats.place import Place
+from paircore.jobs.multiples import Term, public_sums
+from paircore.jobs.session import Jobs
+from paircore.jobs.stream import Stream
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.groups import G1, G2, Group
-from paircore.microcode.hashing import hash_program
-from paircore.microcode.pairings import PAIRINGS, pairing_program
-from paircore.microcode.roots import degree
+from paircore.microcode.groups.roots import degree
+from paircore.microcode.programs.hashing import hash_program
+from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
+from paircore.targets.choice import choose_target
 
 SIGNATURE_CURVE = "bls12-381"
 _BASIC, _AUGMENTED = b"_NUL_", b"_AUG_"  # how the BLS draft's tags end

@@ -7,18 +7,18 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from paircore.api.configuration import configure, require_choice
-from paircore.backends.images import Rom, program_rom
-from paircore.backends.sources import DEFAULT_TOP, TOPS, Top
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
 from paircore.formats.place import Place, quote
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
-from paircore.microcode.programs import DEFAULT_PROGRAM, SUITE
-from paircore.synth import asic, library, pdk
-from paircore.synth.core import mapped_core, target_mhz
-from paircore.synth.fpga import synthesise_fpga
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE
+from paircore.synthesis import asic, library, pdk
+from paircore.synthesis.core import mapped_core, target_mhz
+from paircore.synthesis.fpga import synthesise_fpga
+from paircore.targets.choice import configure, require_choice
+from paircore.toolchain.roms import Rom, program_rom
+from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
 _WRAPPER_BLOCKS = ("(top)", "u_port", "u_control", "u_job", "g_ram")

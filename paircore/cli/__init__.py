@@ -11,7 +11,6 @@ from threading import current_thread, main_thread
 
 import click
 
-from paircore.backends import progress
 from paircore.cli.abe import abe
 from paircore.cli.bench import bench
 from paircore.cli.checks import check, groth16
@@ -26,6 +25,7 @@ from paircore.cli.pair import pair, precompute
 from paircore.cli.signatures import bls_verify, hash_
 from paircore.cli.synth import synth
 from paircore.errors import PaircoreError
+from paircore.toolchain import progress
 
 
 @click.group(

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from paircore.api import abe as api
-from paircore.api.configuration import BACK_ENDS
 from paircore.cli import options
 from paircore.cli.output import print_cycles, print_json
 from paircore.errors import UnsatisfiedPolicyError
-from paircore.formats.abe.names import written
+from paircore.protocols.abe.names import written
+from paircore.targets.choice import BACK_ENDS
 
 _curve = click.option(
     "--curve",

@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from paircore.api import bench as benchmark
-from paircore.api.bench.rows import BenchRow, CountRow, ProductRow, SubroutineRow
-from paircore.api.bench.sheet import require_sheet
-from paircore.api.configuration import BACK_ENDS, KERNELS
 from paircore.api.pairing import GT_POWERS
-from paircore.api.plot import plot, plot_times, require_plottable
+from paircore.benchmarks.plot import plot, plot_times, require_plottable
+from paircore.benchmarks.rows import BenchRow, CountRow, ProductRow, SubroutineRow
+from paircore.benchmarks.sheet import require_sheet
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
+from paircore.targets.choice import BACK_ENDS, KERNELS
 
 _LISTED_SHARE = 0.01
 _TEXTS = {name: name for name in ("curve", "operation", "system", "source")} | {"gt_power": "power"}

@@ -7,8 +7,8 @@ from dataclasses import asdict
 import click
 
 from paircore.api.pairing import pair
-from paircore.api.published import FAN_CURVE
-from paircore.api.table4 import table4
+from paircore.benchmarks.published import FAN_CURVE
+from paircore.benchmarks.table4 import table4
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 from paircore.curves import curve_named

@@ -12,7 +12,7 @@ from paircore.api.running import run_image
 from paircore.cli import options
 from paircore.cli.output import print_cycles, print_json
 from paircore.formats import to_hex
-from paircore.microcode.programs import PROGRAMS
+from paircore.microcode.programs.catalog import PROGRAMS
 
 
 @click.command("compile")

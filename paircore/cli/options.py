@@ -7,12 +7,12 @@ from typing import TypeVar
 
 import click
 
-from paircore.api.configuration import BACK_ENDS, KERNELS
 from paircore.api.pairing import GT_POWERS
 from paircore.curves import DEFAULT_CURVE
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
 from paircore.microcode.design import CORES
-from paircore.microcode.programs import DEFAULT_PROGRAM, PROGRAMS
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, PROGRAMS
+from paircore.targets.choice import BACK_ENDS, KERNELS
 
 Command = TypeVar("Command", bound=Callable[..., object])
 

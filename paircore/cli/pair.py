@@ -13,7 +13,7 @@ from paircore.cli import options
 from paircore.cli.output import print_cycles, print_json
 from paircore.formats import to_hex
 from paircore.microcode.design import COORDINATES, SQUARINGS
-from paircore.microcode.pairings import BETA_WEIL, PAIRINGS
+from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS
 
 
 @click.command()

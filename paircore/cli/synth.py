@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from paircore.api import synthesis
-from paircore.api.published import FASTEST_ASICS
-from paircore.backends.sources import DEFAULT_TOP, TOPS
+from paircore.benchmarks.published import FASTEST_ASICS
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
-from paircore.microcode.programs import DEFAULT_PROGRAM
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
+from paircore.toolchain.sources import DEFAULT_TOP, TOPS
 
 _PATH_POINTS = ("Startpoint:", "Endpoint:")
 

@@ -14,6 +14,7 @@ from paircore.machine import Machine
 COORDINATES = ("projective", "affine")
 CORES = (1, 2, 4, 8)
 SQUARINGS = ("full", "compressed")
+TEMPORARIES = 20  # words, for a product in Fp12
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The arithmetic on scalars that protocols leave to the host."""
+"""Protocols, each as a run of jobs on one target."""

@@ -1,4 +1,4 @@
-// The Verilated AXI top with a DMA engine on each stream, for tests/driver_rig.py.
+// The Verilated AXI top with a DMA engine on each stream, for tests/support/driver_rig.py.
 #include <deque>
 
 #include "example/verilated_top.hpp"

@@ -1,1 +1,0 @@
-"""What runs a compiled program, and the outside tools and build cache behind it."""

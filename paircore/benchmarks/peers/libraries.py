@@ -1,0 +1,120 @@
+"""The peers: what each offers, and how its driver is built."""
+
+from __future__ import annotations
+
+import os
+import platform
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from paircore.errors import ToolError
+from paircore.toolchain.cache import cache_root, cached
+from paircore.toolchain.cpus import host_extensions
+from paircore.toolchain.progress import activity
+from paircore.toolchain.tools import Tool, find_tool
+
+_RUST, _GO = Path(__file__).with_name("rust"), Path(__file__).with_name("go")
+_GO_CURVE = "bn254"  # the one that main.go imports
+_RETRY_SECONDS = 3600
+_HOW_TO_GET = {
+    "cargo": "install Rust (https://rustup.rs)",
+    "cmake": "install CMake (Debian: sudo apt-get install cmake)",
+    "go": "install Go (https://go.dev/dl)",
+}
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    version: str
+    curves: tuple[str, ...]
+    lacks: tuple[str, ...]  # prefixes of operations
+    tools: tuple[str, ...]  # the builder first
+    sources: Path
+    build: Callable[[Peer, Tool, Path, Path], None]
+
+    def offers(self, operation: str) -> bool:
+        return not operation.startswith(self.lacks)
+
+    def drivers(self, *, retry: bool = False) -> Path:
+        """A folder with a program for each curve, named after it.
+
+        A build can take minutes to fail, so a failure stands for an hour unless `retry` is set.
+        """
+        builder, *_ = (find_tool(name, _HOW_TO_GET.get(name, "")) for name in self.tools)
+        failure = cache_root() / f"peer-{self.name}.failed"
+
+        def build(folder: Path) -> None:
+            with suppress(FileNotFoundError):
+                if not retry and time.time() - failure.stat().st_mtime < _RETRY_SECONDS:
+                    raise ToolError(failure.read_text(encoding="utf-8"))
+            scratch = shutil.copytree(self.sources, folder / "scratch")
+            try:
+                with activity(f"Building {self.name} {self.version}, once"):
+                    self.build(self, builder, scratch, folder)
+            except ToolError as error:
+                report = f"{error}\n  To build it again within the hour, use --system {self.name}."
+                failure.write_text(report, encoding="utf-8")
+                raise ToolError(report) from None
+            shutil.rmtree(scratch)
+
+        host = (platform.machine(), *sorted(host_extensions()))
+        return cached(f"peer-{self.name}", [*host, self.sources], build)
+
+
+def _build_crate(crate: str, peer: Peer, cargo: Tool, scratch: Path, folder: Path) -> None:
+    """blst turns ADX on if this processor has it; mcl generates its code when it starts."""
+    target = Path(os.environ.get("CARGO_TARGET_DIR") or scratch / "target").absolute()
+    cargo = replace(cargo, environment={"CARGO_NET_RETRY": "0"} | cargo.environment)
+    choices = ("--features", crate, "--bin", crate, "--target-dir", target)
+    cargo.run("build", "--quiet", "--release", "--locked", *choices, cwd=scratch)
+    for curve in peer.curves:
+        shutil.copy(target / "release" / crate, folder / curve)
+
+
+def _build_module(peer: Peer, go: Tool, scratch: Path, folder: Path) -> None:
+    source = (scratch / "main.go").read_text(encoding="utf-8")
+    go = replace(go, environment=go.environment | {"CGO_ENABLED": "0", "GOWORK": "off"})
+    for curve in peer.curves:
+        own = source.replace(f"/ecc/{_GO_CURVE}", f"/ecc/{curve}")
+        (scratch / "main.go").write_text(own, encoding="utf-8")
+        go.run("build", "-mod=readonly", "-buildvcs=false", "-o", folder / curve, cwd=scratch)
+
+
+PEERS = {
+    peer.name: peer
+    for peer in (
+        Peer(
+            name="blst",
+            version="0.3.17",
+            curves=("bls12-381",),
+            lacks=("fp6-", "fp12-add"),
+            tools=("cargo", "cc"),
+            sources=_RUST,
+            build=partial(_build_crate, "blst"),
+        ),
+        Peer(
+            name="mcl",
+            version="1.2.0",  # of the crate mcl_rust
+            curves=("bls12-381", "bn254", "bn254n"),
+            lacks=("fp6-",),
+            tools=("cargo", "cmake", "c++"),
+            sources=_RUST,
+            build=partial(_build_crate, "mcl_rust"),
+        ),
+        Peer(
+            name="gnark-crypto",
+            version="0.22.0",
+            curves=("bls12-381", "bn254"),
+            lacks=(),
+            tools=("go",),
+            sources=_GO,
+            build=_build_module,
+        ),
+    )
+}

@@ -1,0 +1,122 @@
+"""The operations of Tables 5 and 6 in Sanchez et al. As there, nothing is validated or hashed."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from paircore.benchmarks import samples
+from paircore.benchmarks.peers.driver import Request
+from paircore.benchmarks.workload import Workload
+from paircore.curves import Curve
+from paircore.formats.elements import Element
+from paircore.formats.place import Place
+from paircore.jobs import multiples as arithmetic
+from paircore.jobs.mixed import lines_of
+from paircore.jobs.multiples import Term
+from paircore.jobs.session import Jobs
+from paircore.jobs.task import Target, Task
+from paircore.microcode.groups import G1, G2, GROUPS, GT, Group
+from paircore.protocols.abe import scheme
+from paircore.protocols.abe.ciphertext import Capsule
+from paircore.protocols.abe.keys import MasterKey, PublicKey, UserKey
+from paircore.protocols.abe.policy import parse_policy
+
+_PLACE = Place("sample")
+_SHORT = 1 << 63  # the paper's short scalars have 64 bits
+_HELD = "abcdfg"
+_ALL = " and ".join(_HELD)
+_THRESHOLD = "6 of (a, b, c, d, e, f, g)"  # the gap makes Delta 5
+
+
+def _workload(
+    name: str, run: Callable[[Jobs], object], request: Callable[[Curve], Request] | None = None
+) -> Workload:
+    def tasks(target: Target) -> list[Task]:
+        jobs = Jobs(target, validate=False)
+        run(jobs)
+        return jobs.done
+
+    return Workload(name, tasks, request, has_power=False)
+
+
+def _beforehand(jobs: Jobs) -> Jobs:
+    """For work that the figure leaves out."""
+    return Jobs(jobs.target, validate=False)
+
+
+def _scalar(curve: Curve) -> int:
+    return samples.numbers("scalar", 1, curve.r)[0]
+
+
+def _term(jobs: Jobs, group: Group, *, short: bool = False) -> Term:
+    k = _scalar(jobs.curve)
+    base = samples.in_gt(jobs.target) if group is GT else getattr(jobs.curve, group.name)
+    return Term(k % _SHORT + _SHORT if short else k, base, _PLACE)
+
+
+def _secret(group: Group, jobs: Jobs) -> None:
+    arithmetic.products(jobs, group, [_term(jobs, group)])
+
+
+def _public(group: Group, jobs: Jobs, *, short: bool) -> None:
+    arithmetic.public_sums(jobs, group, [[_term(jobs, group, short=short)]])
+
+
+def _comb(group: Group, jobs: Jobs) -> None:
+    term = _term(jobs, group)
+    table = arithmetic.comb_table(_beforehand(jobs), group, term.element, _PLACE)
+    arithmetic.comb_products(jobs, group, table, _PLACE, [term.k])
+
+
+def _request(group: Group, curve: Curve) -> Request:
+    return Request(f"{group}-multiply", [curve.g1], [curve.g2], [_scalar(curve)])
+
+
+def _multiples(group: Group) -> Iterator[Workload]:
+    request = partial(_request, group) if group in (G1, G2) else None
+    yield _workload(f"{group}-wnaf", partial(_public, group, short=True))
+    yield _workload(f"{group}-{'glv' if group is G1 else 'gs'}", partial(_secret, group), request)
+    yield _workload(f"{group}-public", partial(_public, group, short=False), request)
+    yield _workload(f"{group}-comb", partial(_comb, group))
+
+
+def _dice(label: str) -> scheme.Below:
+    """The same numbers on every system, so that their results can be compared."""
+    return random.Random(label).randrange
+
+
+def _authority(jobs: Jobs) -> tuple[PublicKey, MasterKey, dict[str, Element]]:
+    """Any points will do for the attributes' hashes."""
+    hashes: dict[str, Element] = {
+        name: samples.in_g1(jobs.curve, k) for k, name in enumerate("abcdefg", start=2)
+    }
+    return *scheme.setup(_beforehand(jobs), _dice("setup")), hashes
+
+
+def _key(jobs: Jobs) -> UserKey:
+    public, master, hashes = _authority(jobs)
+    held = {name: hashes[name] for name in _HELD}
+    return scheme.generate_key(jobs, public, master, held, _dice("key"))
+
+
+def _capsule(policy: str, jobs: Jobs) -> Capsule:
+    public, _, hashes = _authority(jobs)
+    return scheme.encapsulate(jobs, public, parse_policy(policy, _PLACE), hashes, _dice("s"))[0]
+
+
+def _decrypt(policy: str, jobs: Jobs) -> None:
+    key, capsule = _key(_beforehand(jobs)), _capsule(policy, _beforehand(jobs))
+    lines = lines_of(_beforehand(jobs), key.l, _PLACE)
+    scheme.decapsulate(jobs, replace(key, lines=lines), capsule)
+
+
+PROTOCOLS = [
+    *(workload for group in GROUPS.values() for workload in _multiples(group)),
+    _workload("abe-keygen", _key),
+    _workload("abe-encrypt", partial(_capsule, _ALL)),
+    _workload("abe-decrypt", partial(_decrypt, _ALL)),
+    _workload("abe-decrypt-threshold", partial(_decrypt, _THRESHOLD)),
+]

@@ -1,0 +1,71 @@
+"""Valid inputs for any curve. They are the same in every run."""
+
+from __future__ import annotations
+
+from functools import cache
+from hashlib import shake_128
+
+from paircore.curves import G1, G2, Curve
+from paircore.curves.groups import multiple
+from paircore.formats import Pair
+from paircore.formats.place import Place
+from paircore.formats.snarkjs import Proof, VerificationKey
+from paircore.jobs.stream import Stream
+from paircore.jobs.task import Target
+from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
+
+
+def numbers(label: str, count: int, modulus: int) -> list[int]:
+    size = modulus.bit_length() // 8 + 8
+    digests = (shake_128(f"{label} {i}".encode()).digest(size) for i in range(count))
+    return [int.from_bytes(digest) % modulus for digest in digests]
+
+
+def in_g1(curve: Curve, k: int) -> G1:
+    point = multiple((curve.field(curve.g1[0]), curve.field(curve.g1[1])), k % curve.r)
+    assert point
+    return point[0].re, point[1].re
+
+
+def in_g2(curve: Curve, k: int) -> G2:
+    x, y = map(curve.twist_number, curve.g2)
+    point = multiple((x, y), k % curve.r)
+    assert point
+    return curve.twist_coefficients(point[0]), curve.twist_coefficients(point[1])
+
+
+@cache
+def pairs(curve: Curve, count: int) -> tuple[Pair, ...]:
+    """The first is the generators."""
+    return tuple(Pair(in_g1(curve, k), in_g2(curve, k)) for k in range(1, count + 1))
+
+
+@cache
+def cancelling_pairs(curve: Curve) -> tuple[Pair, ...]:
+    a, b = numbers("check", 2, curve.r)
+    return Pair(in_g1(curve, a), in_g2(curve, b)), Pair(in_g1(curve, -a * b), curve.g2)
+
+
+@cache
+def groth16_case(curve: Curve) -> tuple[VerificationKey, Proof, list[int]]:
+    """With one public input. Whoever knows the key's logarithms can solve for the proof's C."""
+    alpha, beta, gamma, delta, first, second, a, b, public = numbers("groth16", 9, curve.r)
+    c = (a * b - alpha * beta - (first + public * second) * gamma) * pow(delta, -1, curve.r)
+    key = VerificationKey(
+        curve=curve.name,
+        alpha=in_g1(curve, alpha),
+        beta=in_g2(curve, beta),
+        gamma=in_g2(curve, gamma),
+        delta=in_g2(curve, delta),
+        ic=(in_g1(curve, first), in_g1(curve, second)),
+    )
+    return key, Proof(curve.name, in_g1(curve, a), in_g2(curve, b), in_g1(curve, c)), [public]
+
+
+def in_gt(target: Target) -> tuple[int, ...]:
+    """The generators' pairing, which a curve file need not give."""
+    curve, stream = target.design.curve, Stream(target)
+    if curve.gt:
+        return curve.gt
+    stream.pairs(pairs(curve, 1), Place(curve.name))
+    return tuple(stream.run(stream.task(pairing_program, PAIRINGS[0], 1, ())).numbers)

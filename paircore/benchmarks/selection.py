@@ -1,0 +1,162 @@
+"""From the filters to the curves, systems and operations that they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from paircore.api.pairing import GT_POWERS
+from paircore.benchmarks.clusters import BATCH
+from paircore.benchmarks.papers import AUTHORS, PUBLISHED
+from paircore.benchmarks.peers.libraries import PEERS
+from paircore.benchmarks.published import ARANHA_COUNTS, BEUCHAT_CURVE, FAN_CURVE
+from paircore.benchmarks.systems import CoreSystem, CpuSystem, PeerSystem, System
+from paircore.benchmarks.workload import HALVES, Workload
+from paircore.benchmarks.workloads import WORKLOADS
+from paircore.curves import Curve, built_in_curves, curve_named
+from paircore.errors import InputError
+from paircore.formats.place import quote
+from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, load_profile, profile_names
+from paircore.microcode.programs.pairings import PAIRINGS
+from paircore.targets.choice import BACK_ENDS, KERNELS, chosen_curve, require_choice
+from paircore.targets.core import SIMULATORS
+from paircore.toolchain.cpus import ARCHITECTURES, Architecture
+from paircore.toolchain.library import kernels_for
+
+_ARM_CURVE, _ARM = "bn254n", "armv7"  # of Acar et al. and Sanchez et al.
+_GROUPS = ("g[12t]-*", "abe-*")
+_PARALLEL = ("pairing*", "beta-weil*")
+_TOUR = {
+    FAN_CURVE: ("pairing", *PAIRINGS[1:]),
+    _ARM_CURVE: ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*", *_GROUPS),
+    BEUCHAT_CURVE: ("pairing", *HALVES, "fp2-multiply", "fp2-square"),
+    "bn254": ("pairing", "eip197", "groth16", "g1-glv", "g2-gs"),
+    "bls12-381": ("pairing", "eip2537", "groth16", "g1-glv", "g2-gs"),
+    **dict.fromkeys(ARANHA_COUNTS, _PARALLEL),
+    "bls12-638": (*_PARALLEL, f"{BATCH}*"),
+}
+"""The table when no curve is named."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    system: System
+    workloads: list[Workload]
+    is_named: bool  # then its failure is an error, and not a note
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An empty filter lets everything through."""
+
+    curve_names: Sequence[str | Path]
+    operations: Sequence[str]
+    systems: Sequence[str]  # in lower case
+    on: Sequence[str]
+    profiles: Sequence[str | Path]
+    kernels: Sequence[str]
+    multiplier: str | None
+    gt_power: str | None
+
+    def __post_init__(self) -> None:
+        for pattern in self.operations:
+            if not any(fnmatchcase(name, pattern) for name in WORKLOADS):
+                require_choice("operation", pattern, list(WORKLOADS))
+        for what, given, choices in (
+            ("back end", self.on, BACK_ENDS),
+            ("kernel", self.kernels, KERNELS),
+            ("multiplier", [self.multiplier], tuple(MULTIPLIERS)),
+            ("GT power", [self.gt_power], GT_POWERS),
+        ):
+            for each in filter(None, given):
+                require_choice(what, each, choices)
+        if set(SIMULATORS) <= set(self.on):
+            raise InputError("rtl and model count the same cycles; choose one")
+        plain = [*(name for name, _ in self._cores), *ARCHITECTURES, *PEERS, PUBLISHED]
+        others = [*(f"{cpu} {kernel}" for cpu in ARCHITECTURES for kernel in KERNELS), *AUTHORS]
+        for name in self.systems:
+            if name not in map(str.lower, plain + others):
+                raise InputError(f"unknown system {quote(name)}; choose from {', '.join(plain)}")
+
+    @cached_property
+    def _cores(self) -> list[tuple[str, str | Path]]:
+        """The suite has `fast`'s datapath, so it runs only when it is asked for."""
+        sizes = [n for n in profile_names() if n in self.systems or not load_profile(n).suite]
+        return [(load_profile(each).name, each) for each in self.profiles or sizes]
+
+    def curves(self) -> list[Curve]:
+        if self.curve_names:
+            return list(dict.fromkeys(map(chosen_curve, self.curve_names)))
+        return list(map(curve_named, _TOUR))
+
+    def workloads(self, curve: Curve) -> list[Workload]:
+        filters = [self.operations or ["*"], ["*"] if self.curve_names else _TOUR[curve.name]]
+        return [
+            workload
+            for name, workload in WORKLOADS.items()
+            if workload.runs_on(curve)
+            and all(any(fnmatchcase(name, each) for each in patterns) for patterns in filters)
+        ]
+
+    def admits(self, *names: str) -> bool:
+        return not self.systems or any(name.lower() in self.systems for name in names)
+
+    def choices(self, curve: Curve) -> Iterator[Choice]:
+        yield from self._cores_on(curve)
+        for name in self._cpu_names():
+            yield from self._builds_on(curve, ARCHITECTURES[name])
+        on_host = any(ARCHITECTURES[name].is_host for name in self._cpu_names())
+        for peer in PEERS.values():
+            is_named = peer.name in self.systems
+            wanted = is_named or (on_host and not self.systems)
+            if wanted and curve.name in peer.curves and curve in built_in_curves():
+                yield Choice(PeerSystem(peer, curve, is_named), self.workloads(curve), is_named)
+
+    def _share(self, curve: Curve, few: Sequence[str], homes: Sequence[str]) -> list[Workload]:
+        """What a minor system runs, since each program takes long to build.
+
+        That is a `few` operations unless some are named, on its `homes` unless a curve is named.
+        """
+        if not self.curve_names and curve.name not in homes:
+            return []
+        return [each for each in self.workloads(curve) if self.operations or each.name in few]
+
+    def _cores_on(self, curve: Curve) -> Iterator[Choice]:
+        on = next((name for name in self.on if name in SIMULATORS), None)
+        if not (on or self.profiles) and (self.on or self.kernels):
+            return
+        is_chosen, power = bool(self.profiles or self.systems), self.gt_power or "exact"
+        for name, profile in self._cores:
+            if is_chosen or name == DEFAULT_PROFILE:
+                workloads = self.workloads(curve)
+            else:
+                workloads = self._share(curve, _TOUR[FAN_CURVE], [FAN_CURVE])
+            if workloads and self.admits(name):
+                core = CoreSystem(name, curve, on or "model", profile, self.multiplier, power)
+                yield Choice(core, workloads, is_chosen or bool(on))
+
+    def _cpu_names(self) -> list[str]:
+        if self.on or (self.profiles and not self.kernels):
+            return [name for name in ARCHITECTURES if name in self.on]
+        return list(ARCHITECTURES)
+
+    def _builds_on(self, curve: Curve, architecture: Architecture) -> Iterator[Choice]:
+        on, is_named = architecture.name, bool(self.on or self.systems)
+        is_major = is_named or architecture.is_host or (curve.name, on) == (_ARM_CURVE, _ARM)
+        homes = [_ARM_CURVE, FAN_CURVE] if is_major else [_ARM_CURVE]  # FAN_CURVE has HMM
+        kernels = list(filter(architecture.can_run, kernels_for(architecture, curve)))
+        for kernel in kernels:
+            is_fastest = kernel == kernels[0]
+            if self.kernels or self.systems or (is_fastest and is_major):
+                workloads = self.workloads(curve)
+            else:
+                workloads = self._share(curve, ["pairing"], homes)
+            name = on if is_fastest else f"{on} {kernel}"
+            # Beside --kernel, a CPU's bare name stands for all its builds.
+            names = (name, f"{on} {kernel}", on if self.kernels else name)
+            if workloads and kernel in (self.kernels or kernels) and self.admits(*names):
+                cpu = CpuSystem(name, curve, on, kernel, self.gt_power or "peer")
+                yield Choice(cpu, workloads, is_named)

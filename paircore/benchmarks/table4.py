@@ -1,0 +1,50 @@
+"""The core beside Table 4 of Fan et al., on their curve."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.api.pairing import pair
+from paircore.benchmarks.published import FAN_CURVE, FAN_CYCLES
+from paircore.compiler.replay import replay
+from paircore.machine import DEFAULT_PROFILE
+from paircore.machine.isa import PRODUCTS
+from paircore.microcode.programs.building_blocks import BLOCKS, building_blocks_program
+from paircore.microcode.programs.pairings import PAIRINGS
+from paircore.targets.choice import configure
+from paircore.targets.core import Job, simulate
+from paircore.toolchain.roms import Rom, compiled, pairing_rom
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    products: int  # in Fp
+    cycles: float  # simulated
+    published: int | None
+
+
+def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Row]:
+    machine = configure(FAN_CURVE, profile)
+    blocks = compiled(building_blocks_program, machine)
+    jobs = [Job(entry, options=run) for entry in range(len(BLOCKS)) for run in (0, 1)]
+    outcomes = iter(simulate(blocks, jobs, on))
+    rows = []
+    for entry, (name, block) in enumerate(BLOCKS.items()):
+        idle, busy = next(outcomes), next(outcomes)
+        products = _products(blocks, entry, options=1)
+        name, runs = ("Fp product", products) if name == "products" else (name, block.count)
+        cycles = (busy.cycles - idle.cycles) / runs
+        rows.append(Row(name, products // runs, cycles, FAN_CYCLES[name]))
+    for entry, name in enumerate(PAIRINGS):
+        result = pair(curve=FAN_CURVE, pairing=name, on=on, profile=profile, validate=False)
+        products = _products(pairing_rom(machine), entry, options=0)
+        assert result.cycles is not None
+        rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
+    return rows
+
+
+def _products(rom: Rom, entry: int, options: int) -> int:
+    steps = replay(rom.image, rom.machine, entry, 1, options)
+    return sum(PRODUCTS.get(step.instruction.opcode, 0) for step in steps)

@@ -1,0 +1,70 @@
+"""The AXI top's C driver, with the job of its example."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from paircore.jobs.task import to_words
+from paircore.machine import Machine
+from paircore.machine.loading import WORD_BYTES, Layout
+from paircore.microcode.design import Design
+from paircore.microcode.groups.recoding import all_combs
+from paircore.targets.testbench import Bench
+from paircore.toolchain.tools import SOURCE_ROOT
+
+DRIVER = SOURCE_ROOT / "firmware" / "driver"
+COMBS_HEADER = "paircore_combs.h"
+
+
+def write_driver(machine: Machine, bench: Bench, folder: Path) -> None:
+    """Makes driver/ in `folder`. The example computes the one pairing of `bench`."""
+    copy = shutil.copytree(DRIVER, folder / DRIVER.name, copy_function=shutil.copyfile)
+    layout = Layout(machine)
+    header = f"""\
+/* The example's job, and its known answer. `paircore export` writes it again. */
+#pragma once
+
+#include <stdint.h>
+
+#define EXAMPLE_CURVE_ID UINT32_C({layout.curve_id:#x})
+#define EXAMPLE_IMAGE_BYTES {layout.words * WORD_BYTES}
+#define EXAMPLE_ENTRY {bench.job.entry} /* the optimal ate pairing */
+#define EXAMPLE_OPTIONS {bench.job.options} /* with validation */
+
+/* x and y of P, a flag for infinity, then the coefficients of x and y of Q, and its flag.
+ * A number is {machine.arithmetic.integer_words} words, lowest first. */
+{_array("example_pair", bench.job.words)}
+
+{_array("example_gt", bench.results)}
+"""
+    (copy / "example/example_job.h").write_text(header, encoding="utf-8")
+    if machine.curve.degree == 12:  # the other curves have no group arithmetic
+        (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
+
+
+def combs_header(design: Design) -> str:
+    """What `pcaxi_recode` needs to know of a curve and a register file."""
+    combs = all_combs(design)
+    lattices = {comb.lattice: f"pcaxi_lattice{len(comb.lattice.basis)}" for comb in combs}
+    lines = ["/* The combs of this core. `paircore export` writes it again. */", "#pragma once"]
+    lines += ["", '#include "pcaxi_scalar.h"', ""]
+    for lattice, name in lattices.items():
+        negated = (-number for row in lattice.basis for number in row)
+        lines.append(_array(f"{name}_quotients", to_words(lattice.quotients, lattice.words + 1)))
+        lines.append(_array(f"{name}_basis", to_words(negated, lattice.words)))
+    for comb in combs:
+        lattice, name = comb.lattice, lattices[comb.lattice]
+        even, odd = (sum(bit << i for i, bit in enumerate(bits)) for bits in lattice.parities)
+        shape = len(lattice.basis), comb.images, comb.ranks, comb.spacing, comb.doublings
+        fields = (lattice.words, len(comb.flags(0)), *shape, comb.steps, f"{{{even}, {odd}}}")
+        lines += ["", f"static const pcaxi_comb pcaxi_{comb} = {{"]
+        lines.append(f"    {', '.join(map(str, fields))}, {name}_quotients, {name}_basis}};")
+    return "\n".join([*lines, ""])
+
+
+def _array(name: str, words: Sequence[int]) -> str:
+    rows = textwrap.indent(textwrap.fill(", ".join(f"{word:#010x}" for word in words), 96), " " * 4)
+    return f"static const uint32_t {name}[] = {{\n{rows},\n}};"

@@ -1,0 +1,1 @@
+"""The extension fields that G2 and GT lie in."""

@@ -1,0 +1,104 @@
+"""Multiplication by a secret scalar: every step is the same, and reads the whole table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from paircore.compiler.trace import Ref, Subroutine, local, receive_flag, select, subroutine
+from paircore.microcode import groups
+from paircore.microcode.design import the_design
+from paircore.microcode.groups import GT, Element, Group
+from paircore.microcode.groups.elements import receive_element, slot
+from paircore.microcode.groups.recoding import Comb, variable_comb
+
+
+def looked_up(table: Ref, group: Group) -> Element:
+    """The entry that the next flags name, lowest bit first, negated unless one more is set."""
+    left = [slot(table, index).load() for index in range(table.items)]
+    while len(left) > 1:
+        receive_flag()
+        pairs = zip(left[1::2], left[::2], strict=True)
+        left = [list(map(select, odd, even)) for odd, even in pairs]
+    (entry,) = left
+    receive_flag()
+    return [a if a is b else select(a, b) for a, b in zip(entry, group.negate(entry), strict=True)]
+
+
+def fused(routine: Subroutine, group: Group) -> Callable[..., None]:
+    """Expanded in place for points, so that the look-up fills the gaps between products.
+
+    In GT there are no gaps, and the code would be long.
+    """
+    return routine if group is GT else routine.function
+
+
+@subroutine
+def fill_table(table: Ref, base: Ref, *, comb: Comb) -> None:
+    """Spoils `base`."""
+    group, tooth = comb.group, local("tooth", comb.group.words)
+    groups.copy(slot(table, 0), base, group=group)
+    for level in range(comb.index_bits):
+        power = (level + 1) % comb.images
+        if power == 0:
+            groups.double.times(comb.spacing)(base, group=group)
+        groups.image(tooth, base, group=group, power=power)
+        groups.negate(tooth, group=group)
+        filled = [slot(table, index) for index in range(1 << level)]
+        for index, entry in enumerate(filled, len(filled)):
+            groups.add(slot(table, index), entry, tooth, group=group)
+        groups.negate(tooth, group=group)
+        for entry in filled:
+            groups.add(entry, entry, tooth, group=group)
+
+
+@subroutine
+def _fetch(entry: Ref, table: Ref, *, comb: Comb, power: int) -> None:
+    entry.store(comb.group.image(looked_up(table, comb.group), power))
+
+
+@subroutine
+def _add_entry(total: Ref, entry: Ref, *, comb: Comb) -> None:
+    """The last addition of a walk. An affine entry has a formula of its own."""
+    add = groups.add if entry.words == total.words else groups.add.function
+    add(total, total, entry, group=comb.group)
+
+
+@subroutine
+def _advance(total: Ref, entry: Ref, table: Ref, *, comb: Comb, power: int) -> None:
+    """Adds one entry and fetches the next, whose pass says whether a step ends between them."""
+    group = comb.group
+    fused(groups.add, group)(total, total, entry, group=group)
+    for _ in range(0 if power else comb.doublings):
+        fused(groups.double, group)(total, group=group)
+    fused(_fetch, group)(entry, table, comb=comb, power=power)
+
+
+@subroutine
+def _step(total: Ref, entry: Ref, table: Ref, *, comb: Comb) -> None:
+    for power in (*comb.passes[1:], 0):
+        _advance(total, entry, table, comb=comb, power=power)
+
+
+def walk(total: Ref, table: Ref, comb: Comb) -> None:
+    """Receives a scalar's flags, and sets `total` to that multiple of the table's base."""
+    entry = local("entry", table.words)
+    groups.clear(total, group=comb.group)
+    _fetch(entry, table, comb=comb, power=0)
+    _step.times(comb.steps - 1)(total, entry, table, comb=comb)
+    for power in comb.passes[1:]:
+        _advance(total, entry, table, comb=comb, power=power)
+    _add_entry(total, entry, comb=comb)
+
+
+def receive_multiple(x: Ref, group: Group) -> None:
+    """Receives an element and then a scalar, and sets x to their product."""
+    receive_element(x, group)
+    _multiply(x, group=group)
+
+
+@subroutine
+def _multiply(x: Ref, *, group: Group) -> None:
+    comb = variable_comb(the_design(), group)
+    table = local("table", group.words, items=comb.entries)
+    fill_table(table, x, comb=comb)
+    walk(x, table, comb)

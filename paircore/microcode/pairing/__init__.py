@@ -1,0 +1,1 @@
+"""Miller loops and the final exponentiation."""

@@ -1,0 +1,1 @@
+"""Whole programs: the entries that a job can start."""

@@ -1,0 +1,41 @@
+"""The core through the ASIC flow, with the real program in its ROM."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+
+from paircore.machine import Machine
+from paircore.machine.headers import systemverilog_package
+from paircore.synthesis import asic
+from paircore.synthesis.library import Library
+from paircore.toolchain.cache import cached
+from paircore.toolchain.progress import activity
+from paircore.toolchain.roms import Rom
+from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
+from paircore.toolchain.tools import find_tool
+
+
+def target_mhz(machine: Machine) -> float:
+    """The clock that the flow aims for unless told otherwise; area is spent only to reach it."""
+    if machine.arithmetic.name == "hmm":
+        return 190 if machine.profile.unrolled else 225
+    return 101 if machine.profile.unrolled else 151
+
+
+def mapped_core(rom: Rom, library: Library, mhz: float, top: Top = TOPS[DEFAULT_TOP]) -> Path:
+    """The folder that holds the netlist, its constraints and the report."""
+    machine = rom.machine
+    roms = sorted(rom.folder.glob("*.hex"))
+
+    def build(folder: Path) -> None:
+        with activity(f"Synthesising {machine}"), tempfile.TemporaryDirectory() as scratch:
+            sources = [Path(scratch, name) for name in top.write(machine, Path(scratch))]
+            period = round(1000 / mhz, 3)
+            asic.synthesise([*sources, *roms], top.name, folder, library, period, top.switches)
+
+    tools = (find_tool(name).identity for name in ("yosys", "sta"))
+    libraries = filter(None, (library.typical, library.slow, *library.macros))
+    files = (*top.files(machine), *roms, *libraries, Path(asic.__file__).parent)
+    settings = (str(mhz), *top.switches, systemverilog_package(machine))
+    return cached("asic", [*tools, *settings, *files], build)

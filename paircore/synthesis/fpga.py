@@ -1,0 +1,172 @@
+"""The FPGA flows: to a bitstream on a Lattice ECP5, and to resource counts on a Xilinx 7 series."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from string import Template
+
+from paircore.errors import InputError
+from paircore.toolchain.cache import cached
+from paircore.toolchain.progress import activity
+from paircore.toolchain.roms import Rom
+from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
+from paircore.toolchain.tools import find_tool
+
+
+@dataclass(frozen=True)
+class Family:
+    device: str
+    synthesise: str
+    cells: Mapping[str, Mapping[str, int]]  # resource: how much of it each pattern of cell takes
+    capacity: Mapping[str, int] = field(default_factory=dict)
+    route: tuple[str, ...] = ()  # nextpnr's options
+
+
+FAMILIES = {
+    "ecp5": Family(
+        device="LFE5U-85F-8BG381",
+        synthesise="synth_lattice -family ecp5 -nowidelut",
+        cells={
+            "luts": {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
+            "ffs": {"TRELLIS_FF": 1},
+            "dsps": {"MULT18X18D": 1},
+            "brams": {"DP16KD|PDPW16KD": 1},
+        },
+        capacity={"luts": 83_640, "ffs": 83_640, "dsps": 156, "brams": 208},
+        route=("--85k", "--speed", "8", "--package", "CABGA381", "--freq", "50"),
+    ),
+    "xc7": Family(
+        device="Xilinx 7 series",
+        synthesise="synth_xilinx -family xc7 -flatten -nowidelut -noiopad",
+        cells={
+            "luts": {
+                "LUT[1-6]|INV|SRL.*|RAM(32|64)X1S": 1,
+                "RAM(32|64)X1D|RAM128X1S": 2,
+                "RAM(32|64)M|RAM128X1D|RAM256X1S": 4,
+            },
+            "ffs": {"FD[CPRS]E": 1},
+            "dsps": {"DSP48E1": 1},
+            "brams": {"RAMB18E1": 1, "RAMB36E1": 2},
+        },
+    ),
+}
+
+
+@dataclass(frozen=True)
+class FpgaReport:
+    """Counts are Yosys's. Only a routed design has a clock and a bitstream."""
+
+    device: str
+    luts: int  # with those that serve as memory or in carry chains
+    ffs: int
+    dsps: int
+    brams: int  # of 18 kbit
+    netlist: Path
+    mhz: float | None = None  # between registers
+    bitstream: Path | None = None  # without constraints, nextpnr chose its pins
+    misfit: str | None = None  # why the design does not fit the device
+
+
+def synthesise_fpga(rom: Rom, target: str, top: Top = TOPS[DEFAULT_TOP]) -> FpgaReport:
+    """The core, with the real program in its ROM."""
+    with tempfile.TemporaryDirectory(prefix="paircore-") as scratch:
+        rtl = [Path(scratch, name) for name in top.write(rom.machine, Path(scratch))]
+        sources = [*rtl, *sorted(rom.folder.glob("*.hex"))]
+        return implement(sources, top.name, target, str(rom.machine), switches=top.switches)
+
+
+def implement(
+    sources: Sequence[Path],
+    top: str,
+    target: str | Family,
+    title: str,
+    pins: Path | None = None,
+    switches: Sequence[str] = (),
+) -> FpgaReport:
+    """`sources` have distinct, plain names. Those other than .sv files are data.
+
+    `pins` is a board's .lpf file, and `switches` are parameters of the top to set to 1.
+    """
+    if isinstance(target, str) and target not in FAMILIES:
+        raise InputError(f"unknown FPGA {target[:40]!r}; choose from {', '.join(FAMILIES)}")
+    family = FAMILIES[target] if isinstance(target, str) else target
+    if family.route:
+        find_tool("nextpnr-ecp5"), find_tool("ecppack")  # fail now, not after the slow step
+    mapped = _map(sources, " -G ".join([top, *(f"{name}=1" for name in switches)]), family, title)
+    cells = json.loads((mapped / "cells.json").read_text())["design"]["num_cells_by_type"]
+    used = {resource: _count(cells, costs) for resource, costs in family.cells.items()}
+    report = FpgaReport(
+        family.device,
+        used["luts"],
+        used["ffs"],
+        used["dsps"],
+        used["brams"],
+        mapped / "netlist.json",
+    )
+    short = [
+        f"{used[resource]:,} {resource[:-1].upper()}s of {available:,}"
+        for resource, available in family.capacity.items()
+        if used[resource] > available
+    ]
+    if short:
+        needs = " and ".join(short)
+        return replace(report, misfit=f"{title} does not fit the {family.device}: it needs {needs}")
+    if not family.route:
+        return report
+    routed = _route(report.netlist, family, title, pins)
+    clocks = json.loads((routed / "timing.json").read_text())["fmax"].values()
+    mhz = min((round(clock["achieved"], 1) for clock in clocks), default=None)
+    return replace(report, mhz=mhz, bitstream=routed / "bitstream.bit")
+
+
+def _count(cells: Mapping[str, int], costs: Mapping[str, int]) -> int:
+    return sum(
+        number * cost
+        for cell, number in cells.items()
+        for pattern, cost in costs.items()
+        if re.fullmatch(pattern, cell)
+    )
+
+
+def _map(sources: Sequence[Path], top: str, family: Family, title: str) -> Path:
+    yosys = find_tool("yosys")
+    files = [*sources, Path(__file__).with_name("constant_mul.v")]
+    script = Template(Path(__file__).with_suffix(".ys").read_text()).safe_substitute(
+        FILES=" ".join(path.name for path in sources if path.suffix == ".sv"),
+        TOP=top,
+        SYNTHESISE=family.synthesise,
+    )
+
+    def build(folder: Path) -> None:
+        with activity(f"Synthesising {title} for the {family.device}"):
+            for path in files:
+                shutil.copyfile(path, folder / path.name)
+            (folder / "map.ys").write_text(script)
+            yosys.run("-q", "-l", "map.log", "-s", "map.ys", cwd=folder)
+
+    return cached("fpga", [yosys.identity, script, *files], build)
+
+
+def _route(netlist: Path, family: Family, title: str, pins: Path | None) -> Path:
+    nextpnr, ecppack = find_tool("nextpnr-ecp5"), find_tool("ecppack")
+    options = (
+        *(*family.route, "--timing-allow-fail", "--quiet", "--log", "route.log"),
+        *("--json", "netlist.json", "--textcfg", "routed.config", "--report", "timing.json"),
+        *(("--lpf", pins.name) if pins else ()),
+    )
+    files = [netlist, pins] if pins else [netlist]
+
+    def build(folder: Path) -> None:
+        with activity(f"Placing and routing {title} on the {family.device}"):
+            # WebAssembly builds of the tools cannot reach every folder.
+            for path in files:
+                shutil.copyfile(path, folder / path.name)
+            nextpnr.run(*options, cwd=folder)
+            ecppack.run("--compress", "routed.config", "bitstream.bit", cwd=folder)
+            (folder / "netlist.json").unlink()
+
+    return cached("routed", [nextpnr.identity, ecppack.identity, *options, *files], build)

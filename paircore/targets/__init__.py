@@ -1,0 +1,1 @@
+"""What runs a job: a simulated core, a CPU, or several of either."""

@@ -1,0 +1,94 @@
+"""From the names that users give to a machine, or to a target that runs jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from paircore.curves import DEFAULT_CURVE, Curve
+from paircore.errors import InputError
+from paircore.formats.curve_file import load_curve
+from paircore.formats.place import quote
+from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
+from paircore.microcode.design import COORDINATES, SQUARINGS, Design
+from paircore.targets.core import SIMULATORS, Core
+from paircore.targets.cpu import STORAGE_WORDS, Cpu
+from paircore.toolchain.cpus import ARCHITECTURES
+from paircore.toolchain.library import kernels_for
+
+BACK_ENDS = (*SIMULATORS, *ARCHITECTURES)
+KERNELS = ("portable", "asm", "neon", "hmm")
+
+
+def configure(
+    curve: str | Path | Curve | None = None,
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+) -> Machine:
+    chosen = chosen_curve(curve)
+    return build_machine(chosen, load_profile(profile, chosen.degree), multiplier)
+
+
+def chosen_curve(curve: str | Path | Curve | None) -> Curve:
+    return load_curve(DEFAULT_CURVE if curve is None else curve)
+
+
+def choose_target(
+    curve: str | Path | Curve | None = None,
+    on: str = SIMULATORS[0],
+    profile: str | Path = DEFAULT_PROFILE,
+    multiplier: str | None = None,
+    kernel: str | None = None,
+    *,
+    coordinates: str = COORDINATES[0],
+    squaring: str | None = None,
+    waves: str | Path | None = None,
+) -> Core | Cpu:
+    """What is left as None is the back end's own best choice."""
+    require_choice("back end", on, BACK_ENDS)
+    require_choice("coordinates", coordinates, COORDINATES)
+    if squaring is not None:
+        require_choice("squaring", squaring, SQUARINGS)
+    curve = chosen_curve(curve)
+    if coordinates == "affine":
+        curve.require_degree_12("--coordinates affine")
+    if waves is not None and on != "rtl":
+        raise InputError("waves come from the RTL; leave out --on, or use --on rtl")
+    if on in ARCHITECTURES:
+        if multiplier is not None:
+            raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
+        squaring = squaring or "compressed"
+        design = Design(curve, STORAGE_WORDS, coordinates, squaring, for_cpu=True)
+        return _cpu(on, design, kernel)
+    if kernel is not None:
+        raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")
+    machine = configure(curve, profile, multiplier)
+    design = replace(Design.of(machine), coordinates=coordinates, squaring=squaring or SQUARINGS[0])
+    return Core(machine, on, design, None if waves is None else Path(waves))
+
+
+def target_for(
+    machine: Machine, on: str, kernel: str | None = None, waves: str | Path | None = None
+) -> Core | Cpu:
+    """For an image file, which brings its own machine."""
+    target = choose_target(machine.curve, on, kernel=kernel, waves=waves)
+    return target if isinstance(target, Cpu) else replace(target, machine=machine)
+
+
+def _cpu(on: str, design: Design, kernel: str | None) -> Cpu:
+    architecture = ARCHITECTURES[on]
+    kernels = kernels_for(architecture, design.curve)
+    if kernel is None:
+        kernel = next(each for each in kernels if architecture.can_run(each))
+    require_choice("kernel", kernel, KERNELS)
+    if kernel not in kernels:
+        raise InputError(
+            f"no {kernel} kernel for {design.curve.name} on {on}; choose from {', '.join(kernels)}"
+        )
+    return Cpu(architecture, design, kernel)
+
+
+def require_choice(what: str, given: str, choices: Sequence[str]) -> None:
+    if given not in choices:
+        raise InputError(f"unknown {what} {quote(given)}; choose from {', '.join(choices)}")

@@ -1,0 +1,123 @@
+"""A CPU as a target: runs, times and measures a program's library."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from paircore.cpu import prime
+from paircore.errors import ToolError
+from paircore.jobs.task import Answer, Task, from_words
+from paircore.machine.isa import Fault
+from paircore.microcode.design import Design, Source
+from paircore.toolchain import cpus, library
+from paircore.toolchain.cache import cached
+from paircore.toolchain.cpus import Architecture
+from paircore.toolchain.instructions import executed_instructions
+from paircore.toolchain.progress import activity
+from paircore.toolchain.roms import COMPILER, source_key
+
+STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within 32 KB of stack
+
+RUNNER_SOURCES = [library.FIRMWARE / "host" / name for name in ("runner.c", "threads.c")]
+
+_RUNNER = "runner"
+_ENTRIES = "entries.json"
+_NO_ADX_STATUS = 4
+
+
+@dataclass(frozen=True)
+class Cpu:
+    architecture: Architecture
+    design: Design
+    kernel: str
+
+    def __str__(self) -> str:
+        return f"{self.design.curve.name} on {self.architecture.name} ({self.kernel})"
+
+    @property
+    def integer_words(self) -> int:
+        return prime.Prime(self.design.curve.p, self.architecture.limb_bits).integer_words
+
+    def built(self, source: Source) -> Path:
+        """The folder with the library, its sources and its runner."""
+        if not _built(self, source).is_dir():  # the cache may be deleted at any time
+            _built.cache_clear()
+        return _built(self, source)
+
+    def entries(self, source: Source) -> list[str]:
+        return list(json.loads((self.built(source) / _ENTRIES).read_text(encoding="utf-8")))
+
+    def run(self, task: Task, threads: Sequence[str] = ()) -> Answer:
+        """`threads` is the runner's mode and their number, as cluster.Threads gives them."""
+        self.built(task.source)  # first, as progress displays do not nest
+        with activity(f"Running {self}"):
+            fault, taken, *words = array("I", self._launch(task, *threads, "run"))
+        return Answer(from_words(words, self.integer_words), Fault(fault), taken)
+
+    def nanoseconds(self, task: Task, seconds: float, threads: Sequence[str] = ()) -> float:
+        """The best time of one run, among those that fit in `seconds`."""
+        return float(self._launch(task, *threads, "time", f"{seconds * 1e9:.0f}"))
+
+    def instructions(self, task: Task) -> int:
+        """Executed by one run, under emulation."""
+        runner, job = self.built(task.source) / _RUNNER, self._job(task)
+        none, one = (
+            executed_instructions(self.architecture, [runner, "repeat", times], job)
+            for times in "01"
+        )
+        return one - none
+
+    def stack_bytes(self, task: Task) -> int:
+        return int(self._launch(task, "stack"))
+
+    def code_bytes(self, source: Source) -> int:
+        """The library's instructions and constants."""
+        table = self.architecture.tool("size").run("-t", library.LIBRARY, cwd=self.built(source))
+        return int(table.splitlines()[-1].split()[0])
+
+    def _job(self, task: Task) -> bytes:
+        entry = self.entries(task.source).index(task.entry)
+        header = (entry, task.options, task.items, len(task.words))
+        return array("I", header).tobytes() + array("I", task.words).tobytes()
+
+    def _launch(self, task: Task, *arguments: str) -> bytes:
+        command = [*self.architecture.launcher(), self.built(task.source) / _RUNNER, *arguments]
+        try:
+            run = subprocess.run(command, input=self._job(task), capture_output=True)
+        except OSError as error:
+            raise ToolError(f"cannot start {self}: {error}") from None
+        if run.returncode == _NO_ADX_STATUS:
+            raise ToolError("this processor has no MULX and ADX; use --kernel portable")
+        if run.returncode != 0:
+            said = run.stderr.decode(errors="replace").strip()[-2000:]
+            raise ToolError(f"{self} failed with status {run.returncode}: {said}")
+        return run.stdout
+
+
+@cache
+def _built(cpu: Cpu, source: Source) -> Path:
+    architecture = cpu.architecture
+    compiler = architecture.tool("cc")
+
+    def build(folder: Path) -> None:
+        with activity(f"Building {cpu}"):
+            program = source(cpu.design)
+            (folder / _ENTRIES).write_text(json.dumps(program.entries), encoding="utf-8")
+            library.write_sources(program, architecture, cpu.kernel, folder)
+            library.compile_library(architecture, folder)
+            compiler.run(
+                *(*library.C_FLAGS, *architecture.flags, *architecture.link_flags, "-I."),
+                *RUNNER_SOURCES,
+                *(library.LIBRARY, "-pthread", "-o", _RUNNER),
+                cwd=folder,
+            )
+
+    recipes = map(Path, (__file__, library.__file__, cpus.__file__))
+    files = (*COMPILER, Path(prime.__file__).parent, library.FIRMWARE, *recipes)
+    return cached("cpu", [compiler.identity, source_key(source), repr(cpu), *files], build)

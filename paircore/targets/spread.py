@@ -1,0 +1,64 @@
+"""A job of pairings on several cores, or on as many threads."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TypeVar
+
+from paircore.errors import InputError, MismatchError
+from paircore.formats import Pair
+from paircore.formats.place import Place
+from paircore.jobs.stream import Stream
+from paircore.jobs.task import Answer, Target, Task
+from paircore.microcode.design import CORES
+from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS
+from paircore.microcode.programs.parallel import split_program, weil_program
+from paircore.targets.choice import configure, require_choice
+from paircore.targets.cluster import Cluster, Threads
+from paircore.targets.core import Core
+from paircore.targets.cpu import Cpu
+
+SHARED = {PAIRINGS[0]: split_program, BETA_WEIL: weil_program}
+
+_Single = TypeVar("_Single", bound=Core | Cpu)
+
+
+def require_cores(cores: int) -> None:
+    require_choice("number of cores", repr(cores), list(map(str, CORES)))
+
+
+def sharing(target: _Single, cores: int) -> _Single:
+    """The same target, with programs that are split. Threads split them as `fast` cores do."""
+    machine = target.machine if isinstance(target, Core) else configure(target.design.curve)
+    if machine.profile.suite:
+        raise InputError("the suite's ROM holds no split pairing; use another profile")
+    return replace(target, design=replace(target.design, cores=cores, timed_on=machine))
+
+
+def spread(target: Core | Cpu, cores: int, task: Task) -> tuple[Target, Task]:
+    """One core's task as a cluster's: a batch is dealt out, and a product is shared."""
+    if cores == 1:
+        return target, task
+    pairing = task.entry.removesuffix(" each")
+    if pairing != task.entry:
+        task = replace(task, entry=pairing, dealt=True)
+    elif pairing not in SHARED:
+        raise InputError(f"cores cannot share one {pairing}; choose from {', '.join(SHARED)}")
+    elif target.design.affine:
+        raise InputError("cores share a pairing only in projective coordinates")
+    else:
+        target, task = sharing(target, cores), replace(task, source=SHARED[pairing])
+        if not task.items:  # a cluster's packet cannot be empty
+            neutral = Stream(target)
+            neutral.pairs([Pair(None, None)], Place("input"))
+            task = replace(task, words=neutral.words, items=1)
+    return Cluster(target, cores) if isinstance(target, Core) else Threads(target, cores), task
+
+
+def run_on_cluster(target: Core | Cpu, cores: int, stream: Stream, task: Task) -> Answer:
+    cluster, spread_task = spread(target, cores, task)
+    answer = cluster.run(spread_task)
+    if answer.fault:
+        stream.run(task)  # the cluster cannot say which input it refused, and one core can
+        raise MismatchError(f"only the cluster stopped, with {answer.fault.name.lower()}")
+    return answer

@@ -1,0 +1,72 @@
+"""The stand-alone test bench: its job, as a SystemVerilog package, and its verdict."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.errors import MismatchError, ToolError
+from paircore.machine.isa import IO_WORD_BITS
+from paircore.targets.core import Job
+from paircore.toolchain.sources import copy_sources
+from paircore.toolchain.tools import SOURCE_ROOT
+
+BENCH_TOP = "pc_bench"
+BENCH_FILE = SOURCE_ROOT / "sim" / f"{BENCH_TOP}.sv"
+AXI_BENCH_FILE = BENCH_FILE.with_stem("pc_axi_bench")
+_PACKAGE = "sim/pc_job_pkg.sv"
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A job, and what a correct core makes of it."""
+
+    job: Job
+    results: Sequence[int]
+    cycles: int
+    wipe_cycles: int
+
+    def write(self, folder: Path, bench: Path = BENCH_FILE) -> list[str]:
+        """Returns the files to read after the configuration package and the core."""
+        names = copy_sources([bench], folder)
+        (folder / _PACKAGE).write_text(self.package(), encoding="utf-8")
+        return [_PACKAGE, *names]
+
+    def package(self) -> str:
+        return f"""\
+// The job of {BENCH_TOP}, and its known answer. `paircore export` writes it again.
+package pc_job_pkg;
+  localparam int Entry = {self.job.entry};
+  localparam int Options = {self.job.options};
+  localparam int Items = {self.job.items};
+  localparam int WipeCycles = {self.wipe_cycles};
+  localparam int Cycles = {self.cycles};
+  {_array("Operands", self.job.words)}
+  {_array("Results", self.results)}
+endpackage
+"""
+
+
+def run_bench(command: Sequence[str | Path], cwd: Path) -> int:
+    """Runs a built bench, and returns the cycles that it counted."""
+    try:
+        run = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    except OSError as error:
+        raise ToolError(f"cannot start the test bench: {error}") from None
+    said = (run.stdout + run.stderr).strip()
+    if failure := re.search(r"FAIL: (.*)", said):
+        raise MismatchError(f"the test bench failed: {failure[1]}")
+    passed = re.search(r"PASS: .* (\d+) cycles", said)
+    if run.returncode != 0 or not passed:
+        raise ToolError(f"the test bench ended with status {run.returncode}: {said[-2000:]}")
+    return int(passed[1])
+
+
+def _array(name: str, words: Sequence[int]) -> str:
+    listed = ", ".join(f"{IO_WORD_BITS}'h{word:0{IO_WORD_BITS // 4}x}" for word in words)
+    rows = textwrap.indent(textwrap.fill(listed, 96), " " * 4)
+    return f"localparam logic [{IO_WORD_BITS - 1}:0] {name}[{len(words)}] = '{{\n{rows}\n  }};"

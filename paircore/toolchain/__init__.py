@@ -1,0 +1,1 @@
+"""Finds outside tools, and builds ROMs, simulators and libraries into the cache."""

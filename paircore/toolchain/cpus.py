@@ -1,0 +1,92 @@
+"""The CPUs that programs build for: their compilers, and how their programs are started here."""
+
+from __future__ import annotations
+
+import platform
+import struct
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.errors import ToolError
+from paircore.toolchain.tools import Tool, find_tool
+
+_CPU_INFO = Path("/proc/cpuinfo")
+_EXTENSIONS = {("x86-64", "asm"): {"adx", "bmi2"}, ("armv7", "neon"): {"neon"}}
+
+
+def host_extensions() -> set[str]:
+    """Those that a kernel here, or a peer's, may need."""
+    text = _CPU_INFO.read_text(encoding="utf-8", errors="replace") if _CPU_INFO.exists() else ""
+    return set().union(*_EXTENSIONS.values()).intersection(text.split())
+
+
+@dataclass(frozen=True)
+class Architecture:
+    name: str
+    limb_bits: int
+    hosts: tuple[str, ...]  # as the kernel names itself
+    triplet: str
+    debian: str
+    emulator: str
+    flags: tuple[str, ...] = ()
+
+    @property
+    def is_host(self) -> bool:
+        """A 64-bit kernel may well run a 32-bit system."""
+        return platform.machine() in self.hosts and 8 * struct.calcsize("P") == self.limb_bits
+
+    @property
+    def is_emulated(self) -> bool:
+        """Every x86-64 processor also runs 32-bit code, which is not so of AArch64."""
+        return not (self.is_host or (self.name == "x86" and ARCHITECTURES["x86-64"].is_host))
+
+    def can_run(self, kernel: str) -> bool:
+        """An emulator has every extension."""
+        wanted = _EXTENSIONS.get((self.name, kernel), set())
+        return self.is_emulated or wanted <= host_extensions()
+
+    def tool(self, name: str) -> Tool:
+        """`name` is cc, ar or size."""
+        if sys.platform != "linux":
+            raise ToolError("the CPU builds need Linux; use --on model, or a container")
+        if self.is_host:
+            return find_tool(name)
+        packages = f"gcc-{self.triplet.replace('_', '-')} libc6-dev-{self.debian}-cross"
+        program = f"{self.triplet}-{'gcc' if name == 'cc' else name}"
+        return find_tool(program, _install(f"a cross compiler for {self.name}", packages))
+
+    @property
+    def link_flags(self) -> tuple[str, ...]:
+        """A static program needs none of its system's libraries here."""
+        return () if self.is_host else ("-static",)
+
+    def qemu(self) -> Tool:
+        return find_tool(self.emulator, _install("QEMU's user-mode emulators", "qemu-user"))
+
+    def launcher(self) -> tuple[str | Path, ...]:
+        """What goes before a program's name on a command line."""
+        return self.qemu().command if self.is_emulated else ()
+
+
+def _install(what: str, packages: str) -> str:
+    return f"install {what} (Debian: sudo apt-get install {packages})"
+
+
+ARCHITECTURES = {
+    each.name: each
+    for each in (
+        Architecture("x86-64", 64, ("x86_64",), "x86_64-linux-gnu", "amd64", "qemu-x86_64"),
+        Architecture("x86", 32, ("i386", "i686", "x86_64"), "i686-linux-gnu", "i386", "qemu-i386"),
+        Architecture(
+            "armv7",
+            32,
+            ("armv7l", "armv8l", "aarch64"),
+            "arm-linux-gnueabihf",
+            "armhf",
+            "qemu-arm",
+            ("-march=armv7-a", "-mfpu=vfpv3-d16", "-mthumb"),
+        ),
+        Architecture("aarch64", 64, ("aarch64",), "aarch64-linux-gnu", "arm64", "qemu-aarch64"),
+    )
+}

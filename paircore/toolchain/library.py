@@ -1,0 +1,126 @@
+"""A traced program as a static library for one CPU."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from string import Template
+
+from paircore.compiler import ir
+from paircore.cpu import hmm
+from paircore.cpu.assembly import aarch64, armv7, neon, x86, x86_64
+from paircore.cpu.assembly.x86_64_kernels import MAX_LIMBS
+from paircore.cpu.hmm_program import HmmProgram
+from paircore.cpu.montgomery import MontgomeryProgram
+from paircore.cpu.prime import Prime, header
+from paircore.cpu.public_header import header_values
+from paircore.curves import Curve
+from paircore.microcode.programs.pairings import PAIRINGS
+from paircore.toolchain.cpus import Architecture
+from paircore.toolchain.tools import SOURCE_ROOT
+
+FIRMWARE = SOURCE_ROOT / "firmware"
+LIBRARY = "libpaircore.a"
+HEADER = "paircore.h"
+PROGRAM = "program.c"
+UNIT = "paircore.c"  # includes all the other C files
+ASSEMBLY = "kernels.S"
+
+C_FLAGS = ("-std=c11", "-O2", "-Wall", "-Wextra")
+_LIBRARY_FLAGS = ("-ffreestanding", "-fno-stack-protector", "-fPIC", "-fvisibility=hidden")
+
+_FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {
+    ("x86", "asm"): x86.source,
+    ("armv7", "asm"): armv7.source,
+    ("armv7", "neon"): neon.source,
+    ("aarch64", "asm"): aarch64.source,
+}
+
+
+def kernels_for(architecture: Architecture, curve: Curve) -> tuple[str, ...]:
+    """The fastest first."""
+    own = [kernel for name, kernel in _FIELD_KERNELS if name == architecture.name]
+    if architecture.name == "x86-64" and Prime(curve.p, 64).limbs <= MAX_LIMBS:
+        own = ["asm"]
+    return (*own, "portable", *["hmm"] * hmm.suits(curve, architecture.limb_bits))
+
+
+def generated_files(program: ir.Program, architecture: Architecture, kernel: str) -> dict[str, str]:
+    prime = Prime(program.curve.p, architecture.limb_bits)
+    lowered = HmmProgram(program) if kernel == "hmm" else MontgomeryProgram(program, prime)
+    field_kernels = _FIELD_KERNELS.get((architecture.name, kernel))
+    adx = (architecture.name, kernel) == ("x86-64", "asm")
+    switches = {
+        "PC_ASSEMBLY": field_kernels is not None,
+        "PC_PAIRED": kernel == "neon",
+        "PC_ADX": adx,
+        "PC_ENTRIES": len(program.entries),
+    }
+    defines = prime.defines() | {k: f"{v:d}" for k, v in switches.items()}
+    parts = ["runtime.c", "inverse.c"]
+    if isinstance(lowered, HmmProgram):
+        defines |= lowered.format.defines()
+        parts += ["hmm.c", PROGRAM]
+    else:
+        parts += ["montgomery.c", PROGRAM] + ["portable.c"] * (field_kernels is None)
+    parts += ["pairing.c"] * (program.entries[0] == PAIRINGS[0])
+    template = Template((FIRMWARE / "paircore.h.in").read_text(encoding="utf-8"))
+    files = {
+        HEADER: template.substitute(header_values(program)),
+        "pc_prime.h": header(defines),
+        PROGRAM: "\n".join(lowered.c_source()) + "\n",
+        UNIT: "".join(f'#include "{part}"\n' for part in parts),
+    }
+    if adx and isinstance(lowered, MontgomeryProgram):
+        files[ASSEMBLY] = x86_64.program_source(lowered)
+    elif field_kernels:
+        files[ASSEMBLY] = field_kernels(prime)
+    return files
+
+
+def write_sources(
+    program: ir.Program, architecture: Architecture, kernel: str, folder: Path
+) -> None:
+    for path in FIRMWARE.glob("*.[ch]"):
+        shutil.copyfile(path, folder / path.name)
+    for name, text in generated_files(program, architecture, kernel).items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def compile_library(architecture: Architecture, folder: Path) -> None:
+    """From the sources in `folder`."""
+    sources = _units(folder)
+    objects = [Path(name).with_suffix(".o") for name in sources]
+    architecture.tool("cc").run(*_flags(architecture), "-c", *sources, cwd=folder)
+    architecture.tool("ar").run("rcsD", LIBRARY, *objects, cwd=folder)
+    for name in objects:
+        (folder / name).unlink()
+
+
+def write_package(
+    built: Path, architecture: Architecture, kernel: str, curve: Curve, folder: Path
+) -> None:
+    """The library in `built` with its header, its sources, an example and a README."""
+    (folder / "src").mkdir()
+    for path in built.glob("*.[chS]"):
+        shutil.copyfile(path, folder / "src" / path.name)
+    for path in (built / LIBRARY, built / HEADER, FIRMWARE / "host/example.c"):
+        shutil.copyfile(path, folder / path.name)
+    readme = Template((FIRMWARE / "README.md.in").read_text(encoding="utf-8")).substitute(
+        curve=curve.name,
+        on=architecture.name,
+        kernel=kernel,
+        cc="cc" if architecture.is_host else f"{architecture.triplet}-gcc",
+        flags=" ".join(_flags(architecture)),
+        sources=" ".join(_units(built)),
+    )
+    (folder / "README.md").write_text(readme, encoding="utf-8", errors="replace")
+
+
+def _units(folder: Path) -> list[str]:
+    return [name for name in (UNIT, ASSEMBLY) if (folder / name).exists()]
+
+
+def _flags(architecture: Architecture) -> tuple[str, ...]:
+    return (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags)

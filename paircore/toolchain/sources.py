@@ -1,0 +1,98 @@
+"""Which RTL and C files make up a machine, and copies of them beside the generated ones."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from paircore.machine import Machine
+from paircore.machine.headers import c_header, systemverilog_package
+from paircore.microcode.design import CORES
+from paircore.toolchain.tools import SOURCE_ROOT
+
+TOP = "paircore"
+AXI_TOP = "paircore_axi"
+CLUSTER_TOP = "paircore_cluster"
+CLUSTER_SIZES = CORES[1:]
+REGISTER_MAP = SOURCE_ROOT / "rtl/axi/paircore.rdl"
+_PACKAGE = "rtl/pc_config_pkg.sv"
+
+
+def rtl_files(machine: Machine) -> list[Path]:
+    """The hand-written RTL, packages first. Each multiplier's folder defines pc_fp_mult."""
+    rtl = SOURCE_ROOT / "rtl"
+    folders = (rtl, rtl / "microcode", rtl / f"{machine.arithmetic.name}_mult")
+    files = [path for folder in folders for path in sorted(folder.glob("*.sv"))]
+    return sorted(files, key=lambda path: not path.stem.endswith("_pkg"))
+
+
+def axi_files() -> list[Path]:
+    """What AXI_TOP adds to the core, to be read after it."""
+    files = sorted((SOURCE_ROOT / "rtl/axi").glob("*.sv"))
+    return sorted(
+        files, key=lambda path: (path.stem != "pc_registers_pkg", "_pkg" not in path.stem)
+    )
+
+
+def cluster_files() -> list[Path]:
+    """What CLUSTER_TOP adds to the core, to be read after it."""
+    files = sorted((SOURCE_ROOT / "rtl/cluster").glob("*.sv"))
+    return sorted(files, key=lambda path: not path.stem.endswith("_pkg"))
+
+
+def model_files(machine: Machine) -> list[Path]:
+    own = f"{machine.arithmetic.name}_mult"
+    files = sorted((SOURCE_ROOT / "model").glob("*.[ch]"))
+    return [path for path in files if path.stem == own or not path.stem.endswith("_mult")]
+
+
+def copy_sources(files: Iterable[Path], folder: Path) -> list[str]:
+    """Returns their names relative to `folder`, which keeps build tools clear of users' paths."""
+    names = [path.relative_to(SOURCE_ROOT).as_posix() for path in files]
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(SOURCE_ROOT / name, folder / name)
+    return names
+
+
+def write_rtl(machine: Machine, folder: Path) -> list[str]:
+    """Returns the file list, in the order in which tools must read it."""
+    names = copy_sources(rtl_files(machine), folder)
+    (folder / _PACKAGE).write_text(systemverilog_package(machine), encoding="utf-8")
+    return [_PACKAGE, *names]
+
+
+def write_axi_rtl(machine: Machine, folder: Path) -> list[str]:
+    return [*write_rtl(machine, folder), *copy_sources(axi_files(), folder)]
+
+
+def write_cluster_rtl(machine: Machine, folder: Path) -> list[str]:
+    return [*write_rtl(machine, folder), *copy_sources(cluster_files(), folder)]
+
+
+def write_model(machine: Machine, folder: Path) -> list[str]:
+    """Returns the C files to compile, with model/ on the include path."""
+    names = copy_sources(model_files(machine), folder)
+    (folder / "model/pc_config.h").write_text(c_header(machine), encoding="utf-8")
+    return [name for name in names if name.endswith(".c")]
+
+
+@dataclass(frozen=True)
+class Top:
+    """A top module as it is synthesised."""
+
+    name: str
+    write: Callable[[Machine, Path], list[str]]
+    files: Callable[[Machine], list[Path]]
+    switches: tuple[str, ...] = ()  # the parameters that are set to 1
+
+
+_AXI = Top(AXI_TOP, write_axi_rtl, lambda machine: [*rtl_files(machine), *axi_files()])
+DEFAULT_TOP = "bare"
+TOPS = {
+    DEFAULT_TOP: Top(TOP, write_rtl, rtl_files),
+    "axi": _AXI,
+    "axi-ram": replace(_AXI, switches=("ProgramRam",)),
+}

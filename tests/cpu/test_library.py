@@ -1,0 +1,141 @@
+"""The static libraries: their interface, what they depend on, their costs and their secrets."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from paircore import export, listing
+from paircore.curves import curve_named
+from paircore.formats.place import Place
+from paircore.jobs.stream import Stream
+from paircore.jobs.task import Task
+from paircore.machine.isa import Fault
+from paircore.microcode.options import Option
+from paircore.microcode.programs.pairings import pairing_program
+from paircore.targets.choice import choose_target
+from paircore.toolchain.cpus import ARCHITECTURES
+from paircore.toolchain.library import LIBRARY
+from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu, run_program
+from tests.support.vectors import case_named, only_pair, vectors
+
+CURVE = "bn254n"
+ADX_ABSENT, ADX_PRESENT = "1", "2"
+
+
+def pairing_task(cpu, points=None, options=(Option.PEER_POWER,)):
+    stream = Stream(cpu)
+    stream.pairs([points or only_pair(case_named(CURVE, "random"))], Place("test"))
+    return stream.task(pairing_program, "optimal-ate", 1, options)
+
+
+def example_output(folder, architecture, *launcher):
+    program = build_program(architecture, folder, "example.c", LIBRARY)
+    *gt, verdict = run_program(architecture, [*launcher, program], b"").decode().splitlines()
+    return tuple(int(number, 16) for number in gt), verdict
+
+
+@pytest.mark.parametrize("on", ARCHITECTURES)
+def test_the_exported_library_runs_its_example_and_needs_no_other(on, tmp_path):
+    architecture = require_cpu(on)
+    export(tmp_path, curve=CURVE, on=on)
+    assert example_output(tmp_path, architecture) == (curve_named(CURVE).gt, "the pairing is not 1")
+    bare = ("-nostdlib", "-static", "-ffreestanding", "-Wl,-e,start", DRIVERS / "bare.c", LIBRARY)
+    assert build_program(architecture, tmp_path, *bare).exists()
+    flags = (*STRICT, *architecture.flags, "-fsyntax-only")
+    assert architecture.tool("cc").run(*flags, "src/paircore.c", cwd=tmp_path) == ""
+
+
+def test_without_adx_the_library_runs_its_c_twin(tmp_path):
+    architecture = require_cpu("x86-64", emulator=True)
+    if not architecture.is_host:
+        pytest.skip("needs an x86-64 host")
+    export(tmp_path, curve=CURVE, on="x86-64", kernel="asm")
+    old_processor = (*architecture.qemu().command, "-cpu", "Nehalem")
+    assert example_output(tmp_path, architecture, *old_processor)[0] == curve_named(CURVE).gt
+
+
+def test_a_short_stream_is_an_error_and_a_refusal_leaves_no_output():
+    require_cpu("x86-64")
+    cpu = choose_target(CURVE, "x86-64")
+    task = pairing_task(cpu)
+    assert cpu.run(Task(task.source, task.entry, task.words[:-1], 1)).fault is Fault.ABORTED
+    bad = next(only_pair(e) for e in vectors(CURVE)["refused"] if "subgroup" in e["name"])
+    answer = cpu.run(pairing_task(cpu, bad, [Option.VALIDATE]))
+    assert (answer.fault, answer.numbers) == (Fault.NOT_IN_G2, [0] * 12)
+
+
+@pytest.mark.parametrize("on", ARCHITECTURES)
+def test_a_pairing_needs_under_32_kb_of_stack(on):
+    require_cpu(on)
+    cpu = choose_target(CURVE, on)
+    task = pairing_task(cpu, options=[Option.VALIDATE])
+    assert 4096 < cpu.stack_bytes(task) < 32_000
+    assert 20_000 < cpu.code_bytes(pairing_program) < 500_000
+
+
+def test_on_armv7_both_kernels_execute_fewer_instructions_than_c():
+    require_cpu("armv7", emulator=True)
+    cpus = {
+        kernel: choose_target(CURVE, "armv7", kernel=kernel)
+        for kernel in ("asm", "neon", "portable")
+    }
+    counts = {kernel: cpu.instructions(pairing_task(cpu)) for kernel, cpu in cpus.items()}
+    assert max(counts["asm"], counts["neon"]) < counts["portable"]
+    assert min(counts.values()) <= 6_000_000
+
+
+@pytest.mark.parametrize(
+    ("on", "kernel"),
+    [
+        ("armv7", "asm"),
+        *(
+            pytest.param(*k, marks=pytest.mark.slow)
+            for k in [("armv7", "neon"), ("aarch64", "asm")]
+        ),
+    ],
+)
+def test_on_arm_the_instruction_count_does_not_depend_on_the_points(on, kernel):
+    require_cpu(on, emulator=True)
+    cpu = choose_target(CURVE, on, kernel=kernel)
+    inputs = [
+        case_named(CURVE, "random"),
+        case_named(CURVE, "q at infinity"),
+        vectors(CURVE)["refused"][0],
+    ]
+    tasks = (pairing_task(cpu, only_pair(entry), [Option.VALIDATE]) for entry in inputs)
+    assert len({cpu.instructions(task) for task in tasks}) == 1
+
+
+@pytest.mark.parametrize(
+    ("curve", "on", "kernel", "adx"),
+    [
+        (CURVE, "x86-64", "asm", ADX_PRESENT),
+        (CURVE, "x86", "asm", ""),
+        pytest.param(CURVE, "x86-64", "asm", ADX_ABSENT, marks=pytest.mark.slow),
+        pytest.param("bls12-381", "x86-64", "asm", ADX_PRESENT, marks=pytest.mark.slow),
+        pytest.param("bn258", "x86-64", "hmm", "", marks=pytest.mark.slow),
+        pytest.param(CURVE, "x86", "portable", "", marks=pytest.mark.slow),
+        pytest.param(CURVE, "aarch64", "asm", "", marks=pytest.mark.slow),
+    ],
+)
+def test_no_branch_or_address_depends_on_a_point(curve, on, kernel, adx, tmp_path):
+    architecture, valgrind = require_cpu(on), shutil.which("valgrind")
+    if not valgrind or architecture.is_emulated:
+        pytest.skip("needs valgrind, and a host that runs this code itself")
+    built = choose_target(curve, on, kernel=kernel).built(pairing_program)
+    headers = (f"-I{built}", "-isystem", Path(valgrind).parents[1] / "include/valgrind")
+    program = build_program(
+        architecture, tmp_path, *headers, DRIVERS / "secrets.c", built / LIBRARY
+    )
+
+    def errors(*planted):
+        command = [valgrind, "--quiet", program, adx, *planted]
+        return int(subprocess.run(command, capture_output=True, check=True).stdout)
+
+    assert (errors(), errors("planted")) == (0, 1)
+
+
+def test_the_listing_of_a_cpu_is_its_c():
+    assert "_final_exponentiation(pc_job *job" in listing(curve=CURVE, on="aarch64")

@@ -1,0 +1,108 @@
+"""The export's core file under the real FuseSoC, and the commands that its README gives."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+import paircore
+from paircore.formats.image_file import read_image
+from paircore.targets.testbench import run_bench
+from paircore.toolchain.tools import find_tool
+
+QUICK_BUILD = "--make_options=OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"
+USER = """CAPI=2:
+name: ::user:0
+filesets: {all: {depend: ["::paircore"]}}
+targets:
+  default: {filesets: [all], toplevel: paircore_axi, flow: lint, flow_options: {tool: verilator}}
+"""
+
+
+@pytest.fixture(scope="module")
+def export(tmp_path_factory):
+    return paircore.export(tmp_path_factory.mktemp("export"))
+
+
+def run(command, cwd, home):
+    """With our Verilator, and with nothing read from or written to the user's own folders."""
+    environment = find_tool("verilator").environment | {"HOME": str(home)}
+    for name in list(environment):
+        if name.startswith(("XDG_", "FUSESOC_")):
+            del environment[name]
+    ran = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    return ran.returncode, ran.stdout + ran.stderr
+
+
+def fusesoc(folder, work, *arguments):
+    (work / "fusesoc.conf").touch()
+    places = "--config", "fusesoc.conf", "--cores-root", folder
+    return run([sys.executable, "-m", "fusesoc.main", *places, *arguments], work, work)
+
+
+@pytest.mark.parametrize("target", ["lint", "lint_axi", "lint_axi --ProgramRam"])
+def test_the_lint_targets_pass(export, tmp_path, target):
+    name, *parameters = target.split()
+    status, log = fusesoc(export.folder, tmp_path, "run", "--target", name, "paircore", *parameters)
+    assert (status, "%Warning" in log) == (0, False), log
+    (options,) = tmp_path.glob("build/*/*/*.vc")
+    assert "--lint-only\n-Wall\n" in options.read_text()
+    assert ("-GProgramRam=1" in options.read_text()) == bool(parameters)
+
+
+@pytest.mark.parametrize(
+    ("target", "program"),
+    [
+        ("sim", "constants.hex"),
+        ("sim_axi --ProgramRam", "pairing.img"),
+        pytest.param("sim_axi", "constants.hex", marks=pytest.mark.slow),
+    ],
+)
+def test_the_sim_targets_pass_and_fail_on_a_wrong_program(export, tmp_path, target, program):
+    name, *parameters = target.split()
+    arguments = "run", "--target", name, "paircore", QUICK_BUILD, *parameters
+    status, log = fusesoc(export.folder, tmp_path, *arguments)
+    assert status == 0, log
+    assert f"PASS: 108 result words are right, after {export.cycles} cycles" in log
+
+    (copy,) = tmp_path.glob(f"build/*/*/{program}")
+    copy.write_bytes(copy.read_bytes().replace(b"1", b"2"))
+    (bench,) = copy.parent.glob("V*_bench")
+    with pytest.raises(paircore.MismatchError, match="the test bench failed"):
+        run_bench([bench], copy.parent)
+
+
+def test_another_core_can_depend_on_it(export, tmp_path):
+    (tmp_path / "user").mkdir()
+    (tmp_path / "user/user.core").write_text(USER)
+    status, log = fusesoc(export.folder, tmp_path, "--cores-root", "user", "run", "user")
+    assert status == 0, log
+    assert list(tmp_path.glob("build/*/*/program.hex"))
+
+
+def test_a_profiles_name_stays_text_in_the_core_file(export, tmp_path):
+    (profile := tmp_path / 'a" ? ($x) #: {.toml').touch()
+    folder = paircore.export(tmp_path / "export", profile=profile).folder
+    ours, usual = (
+        yaml.safe_load((f / "paircore.core").read_text()) for f in (folder, export.folder)
+    )
+    assert ours | {"description": ""} == usual | {"description": ""}
+    status, log = fusesoc(folder, tmp_path, "core", "show", "paircore")
+    assert (status, ours["description"] in log) == (0, True), log
+
+
+def test_the_axi_lists_and_the_image_stand_alone(export, tmp_path):
+    for top, files in (("paircore_axi", "axi.f"), ("pc_axi_bench", "axi_bench.f")):
+        flags = "--lint-only", "--timing", "-Wall", "--top-module", top
+        find_tool("verilator").run(*flags, "-F", export.folder / files, cwd=tmp_path)
+    assert read_image(export.folder / "pairing.img").image.entries[0] == "optimal-ate"
+
+
+@pytest.mark.slow
+def test_the_readme_runs_the_drivers_example(tmp_path):
+    folder = paircore.export(tmp_path / "export").folder
+    script = re.search(r"```sh\n(cc .*?)```", (folder / "README.md").read_text(), re.S)[1]
+    status, log = run(["sh", "-ec", script], folder, tmp_path)
+    assert (status, "the pairing is right" in log) == (0, True), log

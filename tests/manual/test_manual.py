@@ -1,0 +1,33 @@
+"""The manual's tables agree with the descriptions that the RTL and the model are built from."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+from paircore.curves import built_in_curves
+from paircore.machine import load_profile
+from paircore.machine.isa import Fault, Opcode
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+def test_it_lists_every_opcode_and_fault_with_its_code():
+    listed = re.findall(r"^\| (\d+) \| `(\w+)` \|", (DOCS / "instruction-set.md").read_text(), re.M)
+    assert listed == [(str(each.value), each.name.lower()) for each in (*Opcode, *Fault)]
+
+
+def test_it_gives_every_profile_setting():
+    manual = (DOCS / "architecture.md").read_text()
+    profiles = [asdict(load_profile(name)) for name in ("compact", "fast", "turbo")]
+    for key in profiles[0].keys() - {"name"}:
+        assert f"| `{key}` | {' | '.join(str(p[key]).lower() for p in profiles)} |" in manual
+
+
+def test_the_readme_lists_every_page_once():
+    table = (DOCS.parent / "README.md").read_text().partition("## Manual")[2]
+    assert sorted(re.findall(r"\(docs/(.+?)\)", table)) == sorted(p.name for p in DOCS.glob("*.md"))
+
+
+def test_it_lists_every_curve():
+    listed = re.findall(r"^\| `([\w-]+)` \|.*bits", (DOCS / "curves.md").read_text(), re.M)
+    assert set(listed) >= {curve.name for curve in built_in_curves()}

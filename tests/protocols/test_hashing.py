@@ -1,0 +1,264 @@
+"""Hashing to G1 and G2, against RFC 9380's vectors, py_ecc and the plain definitions."""
+
+import json
+import random
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
+
+import pytest
+from py_ecc import optimized_bls12_381 as ecc
+from py_ecc.bls import hash_to_curve as reference
+from sympy import GF, Poly, symbols
+
+from paircore import InputError, hash_to_curve
+from paircore.api.hashing import hashed, mapped
+from paircore.api.signatures import decompressed
+from paircore.cli import main
+from paircore.compiler.link import compile_program
+from paircore.curves import BLS12, Curve, curve_named
+from paircore.curves.groups import multiple
+from paircore.curves.maps import map_for
+from paircore.formats.compressed import Compressed
+from paircore.formats.elements import flattened
+from paircore.formats.place import Place
+from paircore.jobs.session import Jobs
+from paircore.machine.isa import Repeat
+from paircore.microcode.design import Design
+from paircore.microcode.groups import G1, G2
+from paircore.microcode.groups.roots import degree
+from paircore.microcode.programs.hashing import hash_program
+from paircore.targets.choice import choose_target, configure
+from tests.support import plain_hashing
+from tests.support.configurations import slow
+from tests.support.cpus import require_cpu
+from tests.support.interpreted import CORE_WORDS, Interpreted
+from tests.support.public_vectors import public_json
+from tests.support.vectors import CURVES
+
+BLS = curve_named("bls12-381")
+DST = b"PAIRCORE-TEST"
+BOTH_GROUPS = pytest.mark.parametrize("group", [G1, G2], ids=str)
+# Its order is even, and 2^46 divides p - 1. Hashing needs no generator of G2.
+BARE_377 = Curve("bls12-377", BLS12, 0x8508C00000000001, 1, -5, (0, 1), "D", (0, 0), BLS.g2)
+BLS12_377 = replace(BARE_377, g1=plain_hashing.hash_numbers(BARE_377, 1, [BARE_377.field(2)]))
+
+
+def interpreted(curve):
+    return Jobs(Interpreted(Design(curve, CORE_WORDS)))
+
+
+def numbers_of(group, us):
+    return [n for u in us for n in (u.re, u.im)[: degree(group)]]
+
+
+def from_ecc(point):
+    if ecc.is_inf(point):
+        return None
+    return tuple(getattr(c, "coeffs", None) or int(c) for c in ecc.normalize(point))
+
+
+@cache
+def ecc_hash(group, message, dst):
+    function = reference.hash_to_G1 if group is G1 else reference.hash_to_G2
+    return from_ecc(function(message, dst, sha256))
+
+
+def ecc_encode(group, u):
+    if group is G1:
+        return from_ecc(reference.clear_cofactor_G1(reference.map_to_curve_G1(ecc.FQ(u.re))))
+    return from_ecc(reference.clear_cofactor_G2(reference.map_to_curve_G2(ecc.FQ2([u.re, u.im]))))
+
+
+@pytest.mark.parametrize("on", ["model", slow("rtl"), slow("x86-64")])
+@pytest.mark.parametrize("kind", ["RO", "NU"])
+@pytest.mark.parametrize("group", ["G1", "G2"])
+def test_the_rfcs_vectors_hold(group, kind, on):
+    suite = public_json(f"rfc9380/BLS12381{group}_XMD_SHA-256_SSWU_{kind}.json")
+    for case in suite["vectors"]:
+        result = hash_to_curve(case["msg"].encode(), group=group.lower(), dst=suite["dst"], on=on)
+        expected = [int(number, 16) for key in "xy" for number in case["P"][key].split(",")]
+        assert flattened(result.point) == expected
+
+
+@BOTH_GROUPS
+def test_the_rtl_agrees_with_py_ecc(group):
+    messages, jobs = [b"", bytes(range(200))], Jobs(choose_target(BLS, "rtl"))
+    assert hashed(jobs, group, messages, DST) == [ecc_hash(group, m, DST) for m in messages]
+
+
+def test_a_tag_past_255_bytes_is_hashed_first():
+    longest, jobs = b"x" * 255, interpreted(BLS)
+    assert hashed(jobs, G1, [b"m"], longest) == [ecc_hash(G1, b"m", longest)]
+    short = sha256(b"H2C-OVERSIZE-DST-" + longest + b"x").digest()
+    assert hashed(jobs, G1, [b"m"], longest + b"x") == [ecc_hash(G1, b"m", short)]
+
+
+def test_the_isogenies_go_by_the_equation_and_not_the_name():
+    jobs = interpreted(replace(BLS, name="mine", aliases=(), gt=()))
+    assert hashed(jobs, G1, [b""], DST) == [ecc_hash(G1, b"", DST)]
+
+
+@BOTH_GROUPS
+def test_sswu_is_right_at_its_exceptions(group):
+    field, z = BLS.field, map_for(BLS, degree(group)).z
+    pole = plain_hashing.sqrt(-z.inverse(), 1) if group is G1 else field(0, 1)
+    us = [field(0), field(1), field(-1), pole, -pole]
+    points = mapped(interpreted(BLS), group, numbers_of(group, us), encode=True)
+    assert points == [ecc_encode(group, u) for u in us]
+
+
+def test_a_number_that_maps_into_the_isogenys_kernel_adds_nothing():
+    """x = -b/a (1 + 1 / (t^2 + t)) for t = z u^2, solved for u at a root of the kernel."""
+    field, sswu = BLS.field, map_for(BLS, 1)
+    kernel = Poly([1, *(c.re for c in reversed(sswu.kernel))], symbols("x"), domain=GF(BLS.p))
+    xs = [field(int(root)) for root in kernel.ground_roots()]
+    sums = [(-x * sswu.a / sswu.b - field(1)).inverse() for x in xs]
+    roots = filter(None, (plain_hashing.sqrt(total * 4 + field(1), 1) for total in sums))
+    squares = [(root * sign - field(1)) / (sswu.z * 2) for root in roots for sign in (1, -1)]
+    u = next(filter(None, (plain_hashing.sqrt(square, 1) for square in squares)))
+    points = mapped(interpreted(BLS), G1, [u.re, 5, u.re, u.re], encode=False)
+    assert points == [ecc_encode(G1, field(5)), None]
+
+
+@BOTH_GROUPS
+@pytest.mark.parametrize(
+    "curve",
+    [
+        curve if curve.name in ("bn254", "bn254b", "bls12-377") else slow(curve)
+        for curve in (*map(curve_named, CURVES), BLS12_377)
+        if curve != BLS
+    ],
+    ids=lambda curve: curve.name,
+)
+def test_svdw_follows_its_definition(curve, group):
+    field, size, rng = curve.field, degree(group), random.Random(curve.name)
+    us = [field(*(rng.randrange(curve.p) for _ in range(size))) for _ in range(6)]
+    edges = [field(0), field(-1), *plain_hashing.exceptional(curve, size)]
+    edges += [field(0, 1)] * (group is G2)
+    pairs = [*zip(edges, us, strict=False), us[4:], (us[0], us[0]), (us[0], -us[0])]
+    numbers = numbers_of(group, [u for pair in pairs for u in pair])
+    points = mapped(interpreted(curve), group, numbers, encode=False)
+    assert points == [plain_hashing.hash_numbers(curve, size, pair) for pair in pairs]
+    point = tuple(field(c) if group is G1 else field(*c) for c in points[0])
+    assert multiple(point, curve.r) is None
+
+
+def test_svdw_can_land_on_a_point_of_order_two():
+    """c2 - c3 u / (1 + c1 u^2) = x, solved for u at a root of x^3 + 1."""
+    curve, field, svdw = BLS12_377, BLS12_377.field, map_for(BLS12_377, 1)
+    turn = (plain_hashing.sqrt(field(-3), 1) - field(1)) / field(2)
+    gaps = [svdw.c2 + turn**i for i in range(3)]
+    u = next(
+        (svdw.c3 + root) / (gap * svdw.c1 * 2)
+        for gap in gaps
+        if (root := plain_hashing.sqrt(svdw.c3**2 - gap**2 * svdw.c1 * 4, 1))
+    )
+    assert plain_hashing.svdw(curve, 1, u)[1] == field(0)
+    points = mapped(interpreted(curve), G1, [u.re, 5], encode=False)
+    assert points == [plain_hashing.hash_numbers(curve, 1, [u, field(5)])]
+
+
+@pytest.mark.parametrize(
+    ("group", "x"),
+    [
+        ("g1", 0x23F717BEE89B1003957139F193E6BE7DA1DF5F1374B26A4643B0378B5BAF53D1),
+        ("g2", 0x16C88B54EEC9AF86A41569608CD0F60AAB43464E52CE7E6E298BF584B94FCCD2),
+    ],
+)
+def test_bn254_agrees_with_gnark_crypto(group, x):
+    dst = f"QUUX-V01-CS02-with-BN254{group.upper()}_XMD:SHA-256_SVDW_RO_"
+    assert flattened(hash_to_curve(b"abc", group=group, dst=dst, on="model").point)[0] == x
+
+
+@pytest.mark.parametrize("name", ["bls12-381", "bn254b"])
+def test_roots_are_found_in_either_half_of_fp2(name):
+    """Where y^2 lies in Fp, the usual formula for a root can divide by zero."""
+    curve, found = curve_named(name), set()
+    field, b = curve.field, curve.twist_b
+    for im in range(1, 30):
+        re_squared = (-b.im - curve.beta * im**3) * pow(3 * im, -1, curve.p)
+        if re := plain_hashing.sqrt(field(re_squared), 1):
+            x, jobs = field(re.re, im), replace(interpreted(curve), validate=False)
+            ((_, y),) = decompressed(jobs, G2, [Compressed((x.re, x.im), False, Place("x"))])
+            assert field(*y) ** 2 == x**3 + b
+            found.add(y.index(0))
+    assert found == {0, 1}
+
+
+@BOTH_GROUPS
+@pytest.mark.parametrize("name", ["bls12-381", "bn254"])
+def test_no_number_changes_the_cycles(name, group):
+    cycles = set()
+    for number in (0, 1, 2, 3, 5, curve_named(name).p - 1):
+        jobs = Jobs(choose_target(name, "model"))
+        mapped(jobs, group, [number] * 2 * degree(group), encode=False)
+        cycles.add(jobs.cycles)
+    assert len(cycles) == 1
+
+
+@pytest.mark.parametrize("name", ["bls12-381", "bn254b"])
+def test_the_program_branches_only_to_refuse_a_compressed_point(name):
+    program = hash_program(Design(curve_named(name), CORE_WORDS))
+    refusing = ("decompress_next", "validate", "require_identity")
+    assert all(routine.startswith(refusing) for routine in program.public)
+    assert all(call.repeat is not Repeat.FLAG for r in program.routines for call in r.calls)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("profile", ["compact", "fast", "turbo"])
+@pytest.mark.parametrize("curve", CURVES)
+def test_the_program_fits_every_profile(curve, profile):
+    machine = configure(curve, profile)
+    image = compile_program(hash_program(Design.of(machine)), machine, effort=0)
+    assert image.entries == ("hash", "decompress")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("curve", "choices"),
+    [
+        ("bn258", {"on": "rtl"}),
+        ("bn254b", {"on": "model", "profile": "compact"}),
+        ("bls12-381", {"on": "model", "profile": "turbo"}),
+        ("bn254b", {"on": "x86-64"}),
+        *(("bn254n", {"on": cpu}) for cpu in ("x86", "armv7", "aarch64")),
+    ],
+    ids=str,
+)
+def test_other_back_ends_give_the_same_points(curve, choices):
+    if choices["on"] not in ("rtl", "model"):
+        require_cpu(choices["on"])
+    jobs, messages = Jobs(choose_target(curve, **choices)), [b"a", b"b", b"c"]
+    for group in (G1, G2):
+        expected = hashed(interpreted(jobs.curve), group, messages, DST)
+        assert hashed(jobs, group, messages, DST) == expected
+
+
+def test_the_command_takes_its_curve_from_the_tag_unless_told(capsys):
+    def run(message, *more):
+        tag = "MINE-BLS12381G1_XMD:SHA-256_SSWU_RO_"
+        arguments = ["--group", "G1", "--message", message, "--dst", tag, "--on", "model"]
+        assert main(["hash", *arguments, *more]) == 0
+        return capsys.readouterr().out
+
+    printed = json.loads(run("0xCAFE", "--json"))
+    expected = ecc_hash(G1, b"\xca\xfe", b"MINE-BLS12381G1_XMD:SHA-256_SSWU_RO_")
+    assert tuple(int(number, 16) for number in printed["point"]) == expected
+    assert all(part in run("ca fe") for part in (*printed["point"], f"{printed['cycles']:,}"))
+    assert printed["point"][0] not in run("cafe", "--encode")
+    assert json.loads(run("", "--json", "--curve", "bn254"))["curve"] == "bn254"
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"dst": ""}, "^dst: empty"),
+        ({"curve": ""}, "unknown curve"),
+        ({"group": "gt"}, "unknown group 'gt'"),
+        ({"message": "cafe"}, "^message: the text 'cafe'; expected bytes"),
+    ],
+)
+def test_a_bad_argument_is_refused(given, cause):
+    with pytest.raises(InputError, match=cause):
+        hash_to_curve(**{"message": b"", "group": "g1", "dst": DST} | given, on="model")

@@ -1,0 +1,45 @@
+"""For tests that build and run programs for the CPUs."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+import pytest
+
+from paircore.errors import ToolError
+from paircore.toolchain.cpus import ARCHITECTURES, Architecture
+from paircore.toolchain.tools import SOURCE_ROOT
+
+FIRMWARE = SOURCE_ROOT / "firmware"
+DRIVERS = Path(__file__).parents[1] / "c"
+STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic")
+
+
+def require_cpu(name: str, *, emulator: bool = False) -> Architecture:
+    """Skips the test if a tool is missing, except in CI.
+
+    `emulator` asks for QEMU even on the CPU itself.
+    """
+    architecture = ARCHITECTURES[name]
+    try:
+        architecture.tool("cc")
+        if emulator or architecture.is_emulated:
+            architecture.qemu()
+    except ToolError as error:
+        if os.environ.get("PAIRCORE_REQUIRE_CPUS"):
+            raise
+        pytest.skip(str(error))
+    return architecture
+
+
+def build_program(architecture: Architecture, folder: Path, *arguments: str | Path) -> Path:
+    """Compiles and links in `folder`, which is searched for headers, as is firmware/."""
+    flags = (*STRICT, *architecture.flags, *architecture.link_flags, "-I.", f"-I{FIRMWARE}")
+    architecture.tool("cc").run(*flags, *arguments, "-o", "program", cwd=folder)
+    return folder / "program"
+
+
+def run_program(architecture: Architecture, command: Sequence[str | Path], stdin: bytes) -> bytes:
+    launched = [*architecture.launcher(), *command]
+    return subprocess.run(launched, input=stdin, stdout=subprocess.PIPE, check=True).stdout

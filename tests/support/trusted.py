@@ -1,0 +1,3 @@
+"""Choices that several tests of cycle counts share."""
+
+TRUSTED = {"on": "model", "validate": False, "gt_power": "peer"}
