@@ -7,7 +7,6 @@ import subprocess
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from paircore.cpu import prime
@@ -46,8 +45,6 @@ class Cpu:
 
     def built(self, source: Source) -> Path:
         """The folder with the library, its sources and its runner."""
-        if not _built(self, source).is_dir():  # the cache may be deleted at any time
-            _built.cache_clear()
         return _built(self, source)
 
     def entries(self, source: Source) -> list[str]:
@@ -100,7 +97,6 @@ class Cpu:
         return run.stdout
 
 
-@cache
 def _built(cpu: Cpu, source: Source) -> Path:
     architecture = cpu.architecture
     compiler = architecture.tool("cc")

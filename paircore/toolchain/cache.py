@@ -1,16 +1,19 @@
-"""Build folders, keyed by the content of their inputs."""
+"""Build folders, keyed by the content of their inputs and checked against a digest of their own."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from paircore.errors import ToolError
-from paircore.toolchain.tools import IN_CHECKOUT, SOURCE_ROOT, require_plain_path
+from paircore.toolchain.plain_paths import is_plain, plain_folder
+from paircore.toolchain.tools import IN_CHECKOUT, SOURCE_ROOT
 
 _REMEDY = "set PAIRCORE_CACHE to another folder"
 
@@ -26,19 +29,43 @@ def cache_root() -> Path:
 
 
 def cached(kind: str, inputs: Iterable[bytes | str | Path], build: Callable[[Path], None]) -> Path:
-    """Returns the folder that `build` filled for these inputs, calling it only if there is none.
+    """Returns the folder that `build` filled for these inputs, calling it unless that is intact.
 
-    A Path counts by its name and content, not its place. `build` fills an empty folder that is
-    renamed when it returns, so what it writes must not depend on that folder's path.
+    A Path counts by its name and content, not its place. `build` fills an empty folder with a plain
+    path, which is then moved, so what it writes must not depend on that path. Every call checks the
+    whole folder: call again for each use, and write nothing into it.
     """
     entry = cache_root() / f"{kind}-{_key(inputs)}"
-    if not os.path.isdir(entry):  # noqa: PTH112 (Path.is_dir raises on an unreadable parent)
-        require_plain_path(entry.parent, _REMEDY)
+    if not _is_intact(entry):
         try:
             _build_once(entry, build)
         except OSError as error:
             raise ToolError(f"cannot build in {entry.parent}: {error}; {_REMEDY}") from error
     return entry
+
+
+def _seal(entry: Path) -> Path:
+    return entry.with_name(f"{entry.name}.sha256")
+
+
+def _is_intact(entry: Path) -> bool:
+    seal = _seal(entry)
+    try:
+        return seal.is_file() and seal.read_bytes() == _digest(entry.name, entry)
+    except OSError:
+        return False
+
+
+def _digest(name: str, folder: Path) -> bytes:
+    """Of the entry's name, and of each file's name, kind, permission to run and content."""
+    digest = hashlib.sha256(os.fsencode(name))
+    for path in (folder, *sorted(folder.rglob("*"))):
+        mode = path.lstat().st_mode
+        digest.update(b"\0%b\0%o\0" % (path.relative_to(folder), mode & ~0o7677))
+        if stat.S_ISREG(mode):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return f"{digest.hexdigest()}\n".encode()
 
 
 def _build_once(entry: Path, build: Callable[[Path], None]) -> None:
@@ -48,17 +75,30 @@ def _build_once(entry: Path, build: Callable[[Path], None]) -> None:
     root.mkdir(parents=True, exist_ok=True)
     # The system releases the lock when its holder dies, however it dies.
     with FileLock(root / f"{entry.name}.lock"):
-        if entry.is_dir():
+        if _is_intact(entry):
             return
         _remove_leftovers(entry)
         # A new name each time: a killed run's compilers may still be writing into the old one.
-        draft = Path(tempfile.mkdtemp(prefix=f"{entry.name}.", suffix=".draft", dir=root))
-        try:
-            draft.chmod(root.stat().st_mode)
-            build(draft)
-            draft.rename(entry)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+        with (
+            _scratch(root, entry) as draft,
+            _scratch(root if is_plain(root) else plain_folder(), entry) as workshop,
+        ):
+            built = Path(workshop, "built")
+            built.mkdir()
+            built.chmod(root.stat().st_mode)
+            build(built)
+            new, new_seal = Path(shutil.move(built, draft)), Path(draft, "seal")
+            new_seal.write_bytes(_digest(entry.name, new))
+            for fresh, place in ((new, entry), (new_seal, _seal(entry))):
+                with suppress(FileNotFoundError):
+                    place.rename(Path(draft, place.name))  # damaged, and of whatever kind
+                fresh.rename(place)
+
+
+def _scratch(parent: Path, entry: Path) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(
+        ".draft", f"{entry.name}.", parent, ignore_cleanup_errors=True
+    )
 
 
 def _remove_leftovers(locked_entry: Path) -> None:

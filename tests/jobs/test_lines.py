@@ -12,9 +12,7 @@ from paircore.formats.lines import read_lines
 from tests.support.trusted import TRUSTED
 from tests.support.vectors import case_named, numbers, vectors
 
-STORED = (
-    Path(__file__).parents[1] / "stored/lines-v1.json"
-)  # of bn254n's generator
+STORED = Path(__file__).parents[1] / "stored/lines-v1.json"  # of bn254n's generator
 MODEL = {"curve": "bn254n", "on": "model"}
 GENERATORS = Pair(curve_named("bn254n").g1, curve_named("bn254n").g2)
 

@@ -1,5 +1,7 @@
-"""The build cache: keyed by content, and safe under rivals, interruptions and kills."""
+"""The build cache: keyed by content, mended when damaged, and safe under rivals and kills."""
 
+import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,13 +9,15 @@ from contextlib import contextmanager
 
 import pytest
 
+import paircore
 from paircore.errors import ToolError
 from paircore.toolchain.cache import cached
+from paircore.toolchain.plain_paths import is_plain
 
 # Reports that its build has begun, and finishes it when its input closes.
 RIVAL = """
 import sys
-from paircore.backends.cache import cached
+from paircore.toolchain.cache import cached
 
 def build(folder):
     (folder / "rival").touch()
@@ -110,14 +114,97 @@ def test_another_key_neither_waits_for_a_running_build_nor_harms_it():
 def test_the_next_build_removes_what_a_killed_one_left(root, next_key):
     with rival_in_mid_build() as rival:
         rival.kill()
-    assert len(folders(root)) == 1
+    assert folders(root)
     built = entry(next_key)
     assert (folders(root), contents(built)) == ({built}, ["ours"])
 
 
-@pytest.mark.parametrize("place", ["with space", "a-file/cache"])
-def test_an_unusable_place_is_refused_with_the_remedy(tmp_path, monkeypatch, place):
+def test_an_unusable_place_is_refused_with_the_remedy(tmp_path, monkeypatch):
     (tmp_path / "a-file").touch()
-    monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path / place))
+    monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path / "a-file/cache"))
     with pytest.raises(ToolError, match="set PAIRCORE_CACHE"):
         entry("a")
+
+
+@pytest.mark.parametrize("name", ["a b", "Zoë's (old) [2]", "$x#;:&*"])
+def test_a_build_gets_a_plain_path_wherever_the_cache_is(tmp_path, monkeypatch, name):
+    monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path / name))
+    seen = []
+    built = cached("demo", [], lambda folder: (seen.append(folder), build(folder)))
+    assert (built.parent, contents(built)) == (tmp_path / name, ["ours"])
+    assert cached("demo", [], seen.append) == built
+    assert [(is_plain(folder), folder.parent.exists()) for folder in seen] == [(True, False)]
+
+
+def fill(folder):
+    (folder / "sub").mkdir()
+    (folder / "sub/rom").write_text("0123")
+    (folder / "program").write_text("abcd")
+    (folder / "program").chmod(0o755)
+
+
+def state(folder):
+    paths = sorted(folder.rglob("*"))
+    return [(path, path.lstat().st_mode, path.is_file() and path.read_text()) for path in paths]
+
+
+def flip(path):
+    """Keeps the size and the times, as a fault of the disk does."""
+    before, content = path.stat(), bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def seal(folder):
+    return folder.with_suffix(".sha256")
+
+
+def swap_for_another_entry(folder):
+    other = entry("other")
+    shutil.rmtree(folder)
+    other.rename(folder)
+    seal(other).rename(seal(folder))
+
+
+DAMAGE = {
+    "flipped": lambda folder: flip(folder / "sub/rom"),
+    "cut": lambda folder: os.truncate(folder / "sub/rom", 2),
+    "missing": lambda folder: (folder / "sub/rom").unlink(),
+    "added": lambda folder: (folder / "sub/.extra").touch(),
+    "added pipe": lambda folder: os.mkfifo(folder / "pipe"),
+    "renamed": lambda folder: (folder / "sub/rom").rename(folder / "rom"),
+    "not executable": lambda folder: (folder / "program").chmod(0o644),
+    "gone": shutil.rmtree,
+    "a file": lambda folder: (shutil.rmtree(folder), folder.touch()),
+    "swapped": swap_for_another_entry,
+    "digest flipped": lambda folder: flip(seal(folder)),
+    "digest empty": lambda folder: os.truncate(seal(folder), 0),
+    "digest missing": lambda folder: seal(folder).unlink(),
+    "digest a folder": lambda folder: (seal(folder).unlink(), seal(folder).mkdir()),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_entry_is_built_again_once_however_many_want_it(damage):
+    folder = cached("demo", [], fill)
+    sound, builds = state(folder), []
+    DAMAGE[damage](folder)
+
+    def use(_):
+        return state(cached("demo", [], lambda draft: builds.append(fill(draft))))
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(use, range(3))) == [sound] * 3
+    assert len(builds) == 1
+
+
+def test_a_process_that_has_used_its_builds_notices_damage_to_them(root):
+    def pairing():
+        return paircore.pair(curve="bn254n", profile="compact", on="model").gt
+
+    right = pairing()
+    (constants,) = root.glob("image-*/constants.hex")
+    constants.write_text(constants.read_text().replace("1", "3"))
+    os.truncate(*root.glob("model-*/simulator"), 100)
+    assert pairing() == right

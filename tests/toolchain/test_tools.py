@@ -35,7 +35,7 @@ def test_ctrl_c_ends_the_children_of_a_tool(tmp_path):
     os.mkfifo(tmp_path / "held")
     script = """
 import os, signal
-from paircore.backends.tools import Tool
+from paircore.toolchain.tools import Tool
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 Tool("shell", ("sh", "-c"), dict(os.environ), "").run("(sleep 0.5; exec sleep 30 >held) & wait")

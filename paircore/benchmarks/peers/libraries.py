@@ -52,7 +52,7 @@ class Peer:
         def build(folder: Path) -> None:
             with suppress(FileNotFoundError):
                 if not retry and time.time() - failure.stat().st_mtime < _RETRY_SECONDS:
-                    raise ToolError(failure.read_text(encoding="utf-8"))
+                    raise ToolError(failure.read_text(encoding="utf-8", errors="replace"))
             scratch = shutil.copytree(self.sources, folder / "scratch")
             try:
                 with activity(f"Building {self.name} {self.version}, once"):
