@@ -14,7 +14,7 @@ from cocotb.triggers import ClockCycles
 from cocotbext import axi
 
 from paircore.machine.isa import Fault
-from paircore.machine.registers import CAUSES, REGISTERS
+from paircore.machine.registers import CAUSES, REGISTERS, job_fields
 from paircore.targets.core import Job, words_of
 
 HAS_RAM = os.environ["PROGRAM_RAM"] == "1"
@@ -106,7 +106,7 @@ class Host:
 
     async def begin(self, job: Job, streams: tuple[bool, bool], command: str = "start") -> None:
         stream_in, stream_out = self._streams = streams
-        fields = {"entry": job.entry, "options": job.options, "items": job.items}
+        fields = job_fields(job.entry, job.options, job.items)
         await self.write("job", stream_in=stream_in, stream_out=stream_out, **fields)
         if stream_in and job.words:
             await self.source.send(list(job.words))

@@ -23,7 +23,7 @@ async def they_say_what_the_core_is(dut):
     host, layout = Host(dut), Layout(MACHINE)
     await host.reset()
     assert (await host.word("id")).to_bytes(4, "big") == b"PAIR"
-    assert await host.read("version") == {"map": 1, "image": IMAGE_VERSION}
+    assert await host.read("version") == {"map": 2, "image": IMAGE_VERSION}
     assert await host.read("build") == {
         "prime_bits": 258,
         "number_words": 9,

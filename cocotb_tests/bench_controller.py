@@ -70,7 +70,7 @@ async def observed(dut, items, options, rng):
 
 
 @cocotb.test()
-@cocotb.parametrize((("items", "options"), [(0, 0b0101), (5, 0b1010)]))
+@cocotb.parametrize((("items", "options"), [(0, 0b0110_0101), (5, 0b1001_1010)]))
 async def every_read_sees_exactly_the_writes_before_it_in_the_program(dut, items, options):
     await reset(dut)
     await wiped(dut)

@@ -103,7 +103,7 @@ static bool clock_node(pc_cluster *c, unsigned index, pc_trace *trace, bool rese
     };
     pc_outputs core;
     pc_core_clock(&node->core, &core, trace, &pins);
-    if (!core.busy) trace->pc = pins.entry * PC_ENTRY_STRIDE; /* where its waiting is counted */
+    if (!core.busy) trace->pc = pc_entry_address(pins.entry); /* where its waiting is counted */
     bool unheard = index > 0 && !c->job.dealt && c->from_host.first.has_word;
     if (c->busy) node->fault = serve(node, &core, unheard);
     node->started |= pins.start;

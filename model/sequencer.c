@@ -1,8 +1,13 @@
 #include "sequencer.h"
 
+unsigned pc_entry_address(unsigned entry) {
+    unsigned address = entry * PC_ENTRY_STRIDE;
+    return address < PC_PROGRAM_WORDS ? address : PC_PROGRAM_WORDS - 1;
+}
+
 void pc_sequencer_start(pc_sequencer *s, const pc_inputs *job) {
     *s = (pc_sequencer){
-        .pc = job->entry * PC_ENTRY_STRIDE, .options = job->options, .remaining = job->items};
+        .pc = pc_entry_address(job->entry), .options = job->options, .remaining = job->items};
 }
 
 unsigned pc_address(const pc_sequencer *s, pc_operand operand) {

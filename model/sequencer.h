@@ -14,6 +14,9 @@ typedef struct {
     pc_frame stack[PC_CALL_DEPTH + 1];
 } pc_sequencer;
 
+/* An entry past a small memory starts at its last word, which always faults. */
+unsigned pc_entry_address(unsigned entry);
+
 void pc_sequencer_start(pc_sequencer *s, const pc_inputs *job);
 
 /* The register that an operand names. */

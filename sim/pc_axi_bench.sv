@@ -112,6 +112,10 @@ module pc_axi_bench
     run(StreamIn, Load);
   endtask
 
+  // The job register holds the entry and the options in two parts each.
+  localparam int LowBits = Options % 16 << 4 | Entry % 16;
+  localparam int HighBits = Options / 16 << 12 | Entry / 16 << 10;
+
   initial begin
     #5 rst_ni = 0;
     repeat (2) tick();
@@ -122,7 +126,7 @@ module pc_axi_bench
     else if (open(ProgramFile) != 0) void'(open(ConstantFile));
 
     foreach (Operands[i]) to_send.push_back(Operands[i]);
-    run(Items << 16 | StreamOut | StreamIn | Options << 4 | Entry, Start);
+    run(Items << 16 | HighBits | StreamOut | StreamIn | LowBits, Start);
     check(CycleCount, Cycles);
     if (received != $size(Results) + 1) $fatal(1, "FAIL: the core gave %0d words", received);
     $display("PASS: %0d result words are right, after %0d cycles", $size(Results), Cycles);

@@ -15,7 +15,7 @@ from paircore.jobs.task import Answer, Task, from_words
 from paircore.machine import Machine
 from paircore.machine.isa import IMAGE_VERSION, Fault
 from paircore.machine.loading import Layout
-from paircore.machine.registers import REGISTERS
+from paircore.machine.registers import REGISTERS, job_fields
 from paircore.microcode.design import Design
 from paircore.toolchain.roms import pairing_rom
 
@@ -59,7 +59,7 @@ class Board:
         self._exchange([_set("command", abort=1, detach=1)])  # an earlier host may have died
         self._await()
         entry = pairing_rom(self.machine).image.entries.index(task.entry)
-        job = _set("job", entry=entry, options=task.options, items=task.items)
+        job = _set("job", **job_fields(entry, task.options, task.items))
         self._exchange([job, _set("irq_enable", done=1), _set("command", start=1)])
         taken, results = self._move(task.words)
         error, cycles, status = self._read("error", "cycles", "status")

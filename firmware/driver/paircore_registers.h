@@ -21,7 +21,7 @@ extern "C" {
 #define PAIRCORE__VERSION__MAP_bm 0xffff
 #define PAIRCORE__VERSION__MAP_bp 0
 #define PAIRCORE__VERSION__MAP_bw 16
-#define PAIRCORE__VERSION__MAP_reset 0x1
+#define PAIRCORE__VERSION__MAP_reset 0x2
 #define PAIRCORE__VERSION__IMAGE_bm 0xffff0000
 #define PAIRCORE__VERSION__IMAGE_bp 16
 #define PAIRCORE__VERSION__IMAGE_bw 16
@@ -69,6 +69,14 @@ extern "C" {
 #define PAIRCORE__JOB__STREAM_OUT_bp 9
 #define PAIRCORE__JOB__STREAM_OUT_bw 1
 #define PAIRCORE__JOB__STREAM_OUT_reset 0x0
+#define PAIRCORE__JOB__ENTRY_HIGH_bm 0xc00
+#define PAIRCORE__JOB__ENTRY_HIGH_bp 10
+#define PAIRCORE__JOB__ENTRY_HIGH_bw 2
+#define PAIRCORE__JOB__ENTRY_HIGH_reset 0x0
+#define PAIRCORE__JOB__OPTIONS_HIGH_bm 0xf000
+#define PAIRCORE__JOB__OPTIONS_HIGH_bp 12
+#define PAIRCORE__JOB__OPTIONS_HIGH_bw 4
+#define PAIRCORE__JOB__OPTIONS_HIGH_reset 0x0
 #define PAIRCORE__JOB__ITEMS_bm 0xffff0000
 #define PAIRCORE__JOB__ITEMS_bp 16
 #define PAIRCORE__JOB__ITEMS_bw 16

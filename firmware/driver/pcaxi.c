@@ -6,6 +6,10 @@
 #define GET(field, word) ((MASK(field) & (word)) >> PAIRCORE__##field##_bp)
 #define PUT(field, value) ((uint32_t)(value) << PAIRCORE__##field##_bp)
 #define FITS(field, value) ((value) <= GET(field, UINT32_MAX))
+#define HIGH(field, value) ((value) >> PAIRCORE__##field##_bw)
+#define PUT_SPLIT(field, value)                                                                    \
+    ((PUT(field, value) & MASK(field)) | PUT(field##_HIGH, HIGH(field, value)))
+#define FITS_SPLIT(field, value) FITS(field##_HIGH, HIGH(field, value))
 #define READ(core, name, word)                                                                     \
     (core)->bus.read((core)->bus.context, PAIRCORE__##name##_offset, word)
 #define WRITE(core, name, word)                                                                    \
@@ -164,14 +168,14 @@ pcaxi_error pcaxi_abort(pcaxi_core *core) {
 
 static pcaxi_error prepare(pcaxi_core *core, const pcaxi_job *job) {
     uint32_t status;
-    if (!FITS(JOB__ENTRY, job->entry) || !FITS(JOB__OPTIONS, job->options) ||
+    if (!FITS_SPLIT(JOB__ENTRY, job->entry) || !FITS_SPLIT(JOB__OPTIONS, job->options) ||
         !FITS(JOB__ITEMS, job->items)) {
         return PCAXI_BAD_JOB;
     }
     if (!READ(core, STATUS, &status)) return PCAXI_BUS_ERROR;
     if (core->job || GET(STATUS__BUSY, status)) return PCAXI_BUSY;
 
-    uint32_t fields = PUT(JOB__ENTRY, job->entry) | PUT(JOB__OPTIONS, job->options) |
+    uint32_t fields = PUT_SPLIT(JOB__ENTRY, job->entry) | PUT_SPLIT(JOB__OPTIONS, job->options) |
                       PUT(JOB__STREAM_IN, job->stream_in) | PUT(JOB__STREAM_OUT, job->stream_out) |
                       PUT(JOB__ITEMS, job->items);
     uint32_t events =

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
-IMAGE_VERSION = 1
+IMAGE_VERSION = 2
 
 IO_WORD_BITS = 32
-ENTRY_BITS = 4
-OPTION_BITS = 4
+ENTRY_BITS = 6
+OPTION_BITS = 8
 ITEM_BITS = 16
 ERROR_BITS = 4
 

@@ -29,3 +29,12 @@ class Register:
 
 REGISTERS = {name: Register(**register) for name, register in _TABLE["registers"].items()}
 CAUSES: dict[str, int] = _TABLE["causes"]
+
+
+def job_fields(entry: int, options: int, items: int) -> dict[str, int]:
+    """The job register holds the entry and the options in two parts each."""
+    fields = {"items": items}
+    for name, value in ("entry", entry), ("options", options):
+        _, width = REGISTERS["job"].fields[name]
+        fields[f"{name}_high"], fields[name] = divmod(value, 1 << width)
+    return fields

@@ -76,8 +76,8 @@ module pc_control
                   || (block.data_out.req && !word_read_o);
 
   assign job_o = '{
-    entry: block.job.entry.value,
-    options: block.job.options.value,
+    entry: {block.job.entry_high.value, block.job.entry.value},
+    options: {block.job.options_high.value, block.job.options.value},
     items: block.job.items.value,
     stream_in: block.job.stream_in.value,
     stream_out: block.job.stream_out.value
@@ -101,12 +101,14 @@ module pc_control
   assign to_block.build.program_ram.next  = ProgramRam;
   assign to_block.image.words.next        = ImageWords;
 
-  assign to_block.job.entry.swwel      = status_i.busy;
-  assign to_block.job.options.swwel    = status_i.busy;
-  assign to_block.job.stream_in.swwel  = status_i.busy;
-  assign to_block.job.stream_out.swwel = status_i.busy;
-  assign to_block.job.items.swwel      = status_i.busy;
-  assign to_block.command.wr_ack       = block.command.req;
+  assign to_block.job.entry.swwel        = status_i.busy;
+  assign to_block.job.entry_high.swwel   = status_i.busy;
+  assign to_block.job.options.swwel      = status_i.busy;
+  assign to_block.job.options_high.swwel = status_i.busy;
+  assign to_block.job.stream_in.swwel    = status_i.busy;
+  assign to_block.job.stream_out.swwel   = status_i.busy;
+  assign to_block.job.items.swwel        = status_i.busy;
+  assign to_block.command.wr_ack         = block.command.req;
 
   assign to_block.status.busy.next        = status_i.busy;
   assign to_block.status.done.hwset       = done_i;

@@ -199,6 +199,14 @@ module pc_registers (
                 logic load_next;
             } stream_out;
             struct {
+                logic [1:0] next;
+                logic load_next;
+            } entry_high;
+            struct {
+                logic [3:0] next;
+                logic load_next;
+            } options_high;
+            struct {
                 logic [15:0] next;
                 logic load_next;
             } items;
@@ -248,6 +256,12 @@ module pc_registers (
             struct {
                 logic value;
             } stream_out;
+            struct {
+                logic [1:0] value;
+            } entry_high;
+            struct {
+                logic [3:0] value;
+            } options_high;
             struct {
                 logic [15:0] value;
             } items;
@@ -370,6 +384,52 @@ module pc_registers (
         end
     end
     assign hwif_out.job.stream_out.value = field_storage.job.stream_out.value;
+    // Field: paircore.job.entry_high
+    always_comb begin
+        automatic logic [1:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.job.entry_high.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.job && decoded_req_is_wr && !(hwif_in.job.entry_high.swwel)) begin // SW write
+            next_c = (field_storage.job.entry_high.value & ~decoded_wr_biten[11:10]) | (decoded_wr_data[11:10] & decoded_wr_biten[11:10]);
+            load_next_c = '1;
+        end
+        field_combo.job.entry_high.next = next_c;
+        field_combo.job.entry_high.load_next = load_next_c;
+    end
+    always_ff @(posedge clk or negedge arst_n) begin
+        if(~arst_n) begin
+            field_storage.job.entry_high.value <= 2'h0;
+        end else begin
+            if(field_combo.job.entry_high.load_next) begin
+                field_storage.job.entry_high.value <= field_combo.job.entry_high.next;
+            end
+        end
+    end
+    assign hwif_out.job.entry_high.value = field_storage.job.entry_high.value;
+    // Field: paircore.job.options_high
+    always_comb begin
+        automatic logic [3:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.job.options_high.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.job && decoded_req_is_wr && !(hwif_in.job.options_high.swwel)) begin // SW write
+            next_c = (field_storage.job.options_high.value & ~decoded_wr_biten[15:12]) | (decoded_wr_data[15:12] & decoded_wr_biten[15:12]);
+            load_next_c = '1;
+        end
+        field_combo.job.options_high.next = next_c;
+        field_combo.job.options_high.load_next = load_next_c;
+    end
+    always_ff @(posedge clk or negedge arst_n) begin
+        if(~arst_n) begin
+            field_storage.job.options_high.value <= 4'h0;
+        end else begin
+            if(field_combo.job.options_high.load_next) begin
+                field_storage.job.options_high.value <= field_combo.job.options_high.next;
+            end
+        end
+    end
+    assign hwif_out.job.options_high.value = field_storage.job.options_high.value;
     // Field: paircore.job.items
     always_comb begin
         automatic logic [15:0] next_c;
@@ -608,7 +668,7 @@ module pc_registers (
             readback_data_var[31:0] = 32'h50414952;
         end
         if(rd_mux_addr == 12'h4) begin
-            readback_data_var[15:0] = 16'h1;
+            readback_data_var[15:0] = 16'h2;
             readback_data_var[31:16] = hwif_in.version.image.next;
         end
         if(rd_mux_addr == 12'h8) begin
@@ -630,6 +690,8 @@ module pc_registers (
             readback_data_var[7:4] = field_storage.job.options.value;
             readback_data_var[8] = field_storage.job.stream_in.value;
             readback_data_var[9] = field_storage.job.stream_out.value;
+            readback_data_var[11:10] = field_storage.job.entry_high.value;
+            readback_data_var[15:12] = field_storage.job.options_high.value;
             readback_data_var[31:16] = field_storage.job.items.value;
         end
         if(rd_mux_addr == 12'h28) begin

@@ -80,6 +80,14 @@ package pc_registers_pkg;
 
     typedef struct {
         logic swwel;
+    } paircore__job__entry_high__in_t;
+
+    typedef struct {
+        logic swwel;
+    } paircore__job__options_high__in_t;
+
+    typedef struct {
+        logic swwel;
     } paircore__job__items__in_t;
 
     typedef struct {
@@ -87,6 +95,8 @@ package pc_registers_pkg;
         paircore__job__options__in_t options;
         paircore__job__stream_in__in_t stream_in;
         paircore__job__stream_out__in_t stream_out;
+        paircore__job__entry_high__in_t entry_high;
+        paircore__job__options_high__in_t options_high;
         paircore__job__items__in_t items;
     } paircore__job__in_t;
 
@@ -205,6 +215,14 @@ package pc_registers_pkg;
     } paircore__job__stream_out__out_t;
 
     typedef struct {
+        logic [1:0] value;
+    } paircore__job__entry_high__out_t;
+
+    typedef struct {
+        logic [3:0] value;
+    } paircore__job__options_high__out_t;
+
+    typedef struct {
         logic [15:0] value;
     } paircore__job__items__out_t;
 
@@ -213,6 +231,8 @@ package pc_registers_pkg;
         paircore__job__options__out_t options;
         paircore__job__stream_in__out_t stream_in;
         paircore__job__stream_out__out_t stream_out;
+        paircore__job__entry_high__out_t entry_high;
+        paircore__job__options_high__out_t options_high;
         paircore__job__items__out_t items;
     } paircore__job__out_t;
 

@@ -27,7 +27,7 @@ module pc_sequencer
 
   localparam int DepthBits = $clog2(CallDepth + 1);
 
-  pc_t pc_q, return_pc;
+  pc_t pc_q, entry_pc, return_pc;
   frame_t frame_q, caller;
   logic [DepthBits-1:0] depth_q;
   logic [OptionBits-1:0] options_q;
@@ -43,6 +43,11 @@ module pc_sequencer
   for (genvar i = 0; i < Pointers; i++) begin : g_operand
     assign addresses_o[i] = bases[operands[i][AddressBits+:2]] + operands[i][AddressBits-1:0];
   end
+
+  // An entry past a small memory must not wrap round to a real one. The last word always faults.
+  wire past_memory = int'(entry_i) * EntryStride >= ProgramWords;
+
+  assign entry_pc = past_memory ? '1 : pc_t'(entry_i) * pc_t'(EntryStride);
 
   assign count  = instruction_i.immediate[CountBits-1:0];
   assign option = options_q[count[$clog2(OptionBits)-1:0]];
@@ -67,7 +72,7 @@ module pc_sequencer
       if (depth_q == DepthBits'(level + 1)) {return_pc, caller} = stack_q[level];
     end
 
-    if (start_i) next_pc_o = pc_t'(entry_i) * pc_t'(EntryStride);
+    if (start_i) next_pc_o = entry_pc;
     else if (enters || repeats) next_pc_o = instruction_i.immediate[CountBits+:PcBits];
     else if (leaves) next_pc_o = return_pc;
     else next_pc_o = pc_q + 1'b1;

@@ -52,7 +52,7 @@ MISTAKES = {
     "calls itself": "again = subroutine(lambda: again()) #\nagain()",
     "fill: missing a required argument": "fill() #",
     "repeats in one way only": "idle.times(2).when(0)() #",
-    "an option must be": "idle.when(4)() #",
+    "an option must be": "idle.when(8)() #",
     "too much straight-line code": "while True: receive() #",
     "two routines are named": "for k in (2, 3): subroutine(lambda k=k: send(receive() * k))() #",
     "main needs 65 registers": "local('x', 65)",
@@ -93,7 +93,7 @@ def test_a_mistake_is_named_with_its_line_and_leaves_no_image(cause, capsys):
     ("text", "cause"),
     [
         (HEAD, "own.py: no entry"),
-        (HEAD + "".join(f"e{i} = entry(idle)\n" for i in range(17)), "needs 17 entry points"),
+        (HEAD + "".join(f"e{i} = entry(idle)\n" for i in range(65)), "needs 65 entry points"),
         (HEAD + "receive()", "line 13: this works only inside an entry"),
     ],
 )

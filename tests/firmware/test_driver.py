@@ -118,7 +118,7 @@ def test_loaded_random_programs_give_what_integers_predict(profile):
 def test_a_probe_says_what_the_core_is(rom, ram):
     layout = Layout(MACHINE)
     for core, has_ram in ((rom.core, False), (ram.core, True)):
-        assert (core.map_version, core.image_version) == (1, IMAGE_VERSION)
+        assert (core.map_version, core.image_version) == (2, IMAGE_VERSION)
         assert (core.curve_id, core.profile_id) == (layout.curve_id, layout.profile_id)
         assert (core.prime_bits, core.number_words) == (258, 9)
         assert (core.image_words, core.program_ram) == (layout.words, has_ram)
@@ -129,8 +129,8 @@ def test_a_probe_says_what_the_core_is(rom, ram):
     [
         ("id", 0xFFFFFFFF, "no_device"),
         ("image", 0, "no_device"),
-        ("version", 0, "wrong_map"),
-        ("version", 2, "ok"),
+        ("version", 1, "wrong_map"),  # whose zero options skip validation
+        ("version", 3, "ok"),
         *((name, None, "bus_error") for name in ("id", "version", "curve", "build", "image")),
     ],
 )
@@ -148,8 +148,8 @@ def test_a_probe_refuses_other_devices(rom, register, word, error):
         ("no_room", {"room": 0}),
         ("out_of_range", {"words": words_of([1, MACHINE.curve.p], MACHINE)}),
         ("illegal_instruction", {"entry": 15}),
-        ("bad_job", {"entry": 16}),
-        ("bad_job", {"options": 16}),
+        ("bad_job", {"entry": 64}),
+        ("bad_job", {"options": 256}),
         ("bad_job", {"items": 1 << 16}),
     ],
 )
@@ -354,14 +354,14 @@ def test_a_job_that_was_given_up_raises_no_interrupt_when_it_ends(rom):
 
 
 def test_mapped_registers_are_words_at_their_offsets(rom):
-    memory = (c.c_uint32 * 32)(0x50414952, 0x70001, 11, 12, 0, 100)
+    memory = (c.c_uint32 * 32)(0x50414952, 0x70002, 11, 12, 0, 100)
     functions = c.cast(rom.library.pcaxi_mapped_read, Read)
     bus = Bus(functions, c.cast(rom.library.pcaxi_mapped_write, Write), rom.bus.now)
     bus.context = c.addressof(memory)
     assert rom.probe(bus) == "ok"
     assert (rom.core.image_version, rom.core.curve_id, rom.core.profile_id) == (7, 11, 12)
-    assert rom.start(Job.of(entry=2, options=3, items=4)) == "ok"
-    assert memory[REGISTERS["job"].offset // 4] == 0x40032
+    assert rom.start(Job.of(entry=0x22, options=0x93, items=4)) == "ok"
+    assert memory[REGISTERS["job"].offset // 4] == 0x49832
     assert memory[REGISTERS["command"].offset // 4] == 1
 
 

@@ -118,7 +118,7 @@ def test_every_back_end_gives_the_same_outputs_and_the_same_refusal(image, on, k
         ({"entry": "other"}, "entry: no entry 'other'; choose from branches, añadir"),
         ({"items": 1, "inputs": [2, 0]}, "items: 1, but branches takes 0"),
         ({"items": 1 << 16}, "items: must be from 0 to 65,535"),
-        ({"options": 16}, "options: must be from 0 to 15"),
+        ({"options": 256}, "options: must be from 0 to 255"),
         ({"curve": "bn254"}, "curve: bn254, but the curve in use is bn258"),
     ],
 )

@@ -62,7 +62,7 @@ static uint32_t register_value(mock *core, uint32_t offset) {
     case PAIRCORE__ID_offset:
         return PAIRCORE__ID__MAGIC_reset;
     case PAIRCORE__VERSION_offset:
-        return word_at(header + 4) << PAIRCORE__VERSION__IMAGE_bp | 1;
+        return word_at(header + 4) << PAIRCORE__VERSION__IMAGE_bp | PAIRCORE__VERSION__MAP_reset;
     case PAIRCORE__CURVE_offset:
         return word_at(header + 8);
     case PAIRCORE__PROFILE_offset:

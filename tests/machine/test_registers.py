@@ -52,5 +52,8 @@ def test_no_released_register_field_or_cause_has_moved():
 
 def test_the_fields_are_as_wide_as_the_cores_ports():
     fields = REGISTERS["job"].fields | REGISTERS["error"].fields
-    widths = [fields[name][1] for name in ("entry", "options", "items", "fault")]
+    widths = [
+        sum(width for field, (_, width) in fields.items() if field.removesuffix("_high") == name)
+        for name in ("entry", "options", "items", "fault")
+    ]
     assert widths == [isa.ENTRY_BITS, isa.OPTION_BITS, isa.ITEM_BITS, isa.ERROR_BITS]

@@ -27,7 +27,7 @@ _PARTS = {
 
 
 def suite_program(design: Design) -> ir.Program:
-    """All those programs at once. The entry points do not stretch to the other pairings."""
+    """All those programs at once. The other pairings are left out."""
     programs = [source(design) for source in _PARTS.values()]
     names = (name for program in programs for name in program.entries)
     return joined(programs, [n for n in names if n.removesuffix(" each") not in PAIRINGS[1:]])
