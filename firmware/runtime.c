@@ -91,6 +91,7 @@ paircore_error pc_run(paircore_job *host, pc_refill *refill) {
     job.host = host;
     job.refill = refill;
     job.options = host->options;
+    if (job.options & PAIRCORE_VALIDATE) job.options &= ~(uint32_t)PAIRCORE_NO_VALIDATE;
     job.remaining = host->items;
     job.chunk = 0;
     job.taken = host->words_sent = 0;

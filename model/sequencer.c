@@ -8,6 +8,7 @@ unsigned pc_entry_address(unsigned entry) {
 void pc_sequencer_start(pc_sequencer *s, const pc_inputs *job) {
     *s = (pc_sequencer){
         .pc = pc_entry_address(job->entry), .options = job->options, .remaining = job->items};
+    if (job->options >> PC_VALIDATE_BIT & 1) s->options &= ~(1u << PC_NO_VALIDATE_BIT);
 }
 
 unsigned pc_address(const pc_sequencer *s, pc_operand operand) {

@@ -17,6 +17,7 @@ from systemrdl import AddrmapNode, RDLCompiler
 
 from paircore.machine.isa import Fault
 from paircore.machine.loading import IMAGE_MAGIC
+from paircore.microcode.options import Option
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = "rtl/axi/paircore.rdl"
@@ -50,7 +51,7 @@ def write_header(top: AddrmapNode, path: Path) -> None:
     """Offsets replace PeakRDL's struct, which needs <assert.h> and, being packed, invites byte
     accesses."""
     CHeaderExporter().export(top, str(path))
-    values = {"FAULT": Fault, "CAUSE": _causes(top)}
+    values = {"FAULT": Fault, "CAUSE": _causes(top), "OPTION_BIT": Option}
     enums = "".join(
         f"#define PAIRCORE__{kind}__{member.name.upper()} {member.value}\n"
         for kind, members in values.items()

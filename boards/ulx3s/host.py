@@ -56,7 +56,7 @@ def host(
     pairing, machine = agreed_pairing(None, given, chosen), configure(chosen, profile, multiplier)
     pairs = (with_generators(given, chosen) if file is None else given).pairs
     entry = f"{pairing} each" if each else pairing
-    bits = power_options(gt_power) + [Option.VALIDATE] * validate
+    bits = power_options(gt_power) + [Option.NO_VALIDATE] * (not validate)
 
     with closing(Link(port, timeout)) as link:
         stream = Stream(Board(link, machine, timeout))

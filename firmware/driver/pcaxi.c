@@ -19,6 +19,9 @@
 
 enum { FIRST_CAUSE = 16, HEADER_WORDS = 4, WORD_BYTES = 4 };
 
+_Static_assert(PCAXI_VALIDATE == 1 << PAIRCORE__OPTION_BIT__VALIDATE &&
+                   PCAXI_NO_VALIDATE == 1 << PAIRCORE__OPTION_BIT__NO_VALIDATE,
+               "options keep their bits");
 _Static_assert(PCAXI_REFUSED == PAIRCORE__FAULT__REFUSED, "faults keep their codes");
 _Static_assert(PCAXI_DAMAGED_IMAGE == FIRST_CAUSE + PAIRCORE__CAUSE__DAMAGED_IMAGE,
                "causes keep their order");

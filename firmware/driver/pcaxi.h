@@ -64,6 +64,9 @@ typedef struct {
 bool pcaxi_mapped_read(void *base, uint32_t offset, uint32_t *word);
 bool pcaxi_mapped_write(void *base, uint32_t offset, uint32_t word);
 
+/* Options. A job validates its points unless it has PCAXI_NO_VALIDATE without PCAXI_VALIDATE. */
+enum { PCAXI_VALIDATE = 0x01, PCAXI_NO_VALIDATE = 0x10 };
+
 typedef struct {
     uint32_t entry, options, items;
     const uint32_t *in;

@@ -9,7 +9,7 @@ int main(void) {
     paircore_gt gt;
     int holds;
 
-    paircore_error error = paircore_pairing(&gt, &pair, 1, PAIRCORE_VALIDATE);
+    paircore_error error = paircore_pairing(&gt, &pair, 1, 0);
     if (error == PAIRCORE_OK) error = paircore_check(&holds, &pair, 1);
     if (error != PAIRCORE_OK) {
         fprintf(stderr, "refused with error %d\n", error);

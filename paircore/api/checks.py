@@ -135,7 +135,7 @@ def _document(given: object, name: str) -> tuple[object, Place]:
 
 def check_options(validate: bool) -> list[Option]:
     """The peer power is coprime to r, so it is 1 exactly when the pairing is."""
-    return [Option.IS_ONE, Option.PEER_POWER] + [Option.VALIDATE] * validate
+    return [Option.IS_ONE, Option.PEER_POWER] + [Option.NO_VALIDATE] * (not validate)
 
 
 def _verdict(answer: Answer, target: Target) -> CheckResult:

@@ -26,6 +26,7 @@ from paircore.formats.place import Place, quote
 from paircore.formats.text import parse_json, source_name
 from paircore.machine import DEFAULT_PROFILE, Profile, build_machine, load_profile
 from paircore.machine.hmm import Hmm
+from paircore.microcode.options import Option
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import pairing_rom
 
@@ -114,7 +115,9 @@ def find_curve(
         text = curve_text(curve)
         curve = parse_curve(parse_json(text, "--name"), "--name")  # the checks of `--curve`
         machine = build_machine(curve, size, multiplier)
-        cycles = estimate(pairing_rom(machine).image, machine, entry=0).total()
+        cycles = estimate(
+            pairing_rom(machine).image, machine, entry=0, options=1 << Option.NO_VALIDATE
+        ).total()
         if file:
             file.write(text)
     return FoundCurve(show_curve(curve), size.name, machine.multiplier, cycles)

@@ -67,7 +67,7 @@ def precompute(
         stream.g2(q, where)
 
     with replacing(out, "a lines file", is_lines_file) as file:
-        options = [Option.VALIDATE] * validate
+        options = [Option.NO_VALIDATE] * (not validate)
         answer = stream.run(stream.task(fixed_argument_program, "precompute", len(places), options))
         numbers = answer.numbers
         size = _LINE_NUMBERS * line_count(chosen)

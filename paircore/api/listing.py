@@ -11,6 +11,7 @@ from paircore.compiler.listing import listing as lines
 from paircore.curves import Curve
 from paircore.errors import InputError
 from paircore.machine import DEFAULT_PROFILE, Machine
+from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, program_named
 from paircore.targets.choice import choose_target, target_for
 from paircore.targets.cpu import Cpu
@@ -47,11 +48,11 @@ def listing(
 
 
 def _assembly(image: Image, machine: Machine) -> str:
-    cycles = estimate(image, machine, entry=0)
+    cycles = estimate(image, machine, entry=0, options=1 << Option.NO_VALIDATE)
     header = (
         f"; {machine}: {len(image.words)} words of {machine.encoding.bits} bits, "
         f"{len(image.constants)} constants",
-        f"; cycles are the compiler's estimate for {image.entries[0]}, one item, no options: "
+        f"; cycles are the compiler's estimate for {image.entries[0]}, one item, unvalidated: "
         f"{cycles.total():,} in all",
         "; address, cycles, instruction ; result <- operands (variable)",
         "",

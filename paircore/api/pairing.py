@@ -71,7 +71,7 @@ def pair(
     `lines` names a file from `precompute`. Several `cores` share each pairing of a product, and
     are dealt the pairings of a batch.
     """
-    options = power_options(gt_power) + [Option.VALIDATE] * validate
+    options = power_options(gt_power) + [Option.NO_VALIDATE] * (not validate)
     require_cores(cores)
     if lines is not None and cores > 1:
         raise InputError("stored lines stream into one core; leave out --lines or --cores")

@@ -12,6 +12,7 @@ from paircore.errors import InputError
 from paircore.formats.place import Place, quote
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
+from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE
 from paircore.synthesis import asic, library, pdk
 from paircore.synthesis.core import mapped_core, target_mhz
@@ -91,7 +92,7 @@ def synth(
         program=SUITE if machine.profile.suite else program,
         target=target if liberty is None else Path(liberty).name,
         figures=figures,
-        cycles=estimate(rom.image, machine, entry=0).total(),
+        cycles=estimate(rom.image, machine, entry=0, options=1 << Option.NO_VALIDATE).total(),
         mhz=clock if isinstance(clock, float) else None,
         kge=area if isinstance(area, float) else None,
         files=files,

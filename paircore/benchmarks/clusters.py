@@ -13,6 +13,7 @@ from paircore.formats.place import Place
 from paircore.jobs.stream import Stream
 from paircore.jobs.task import Target, Task
 from paircore.microcode.design import CORES, Source
+from paircore.microcode.options import Option
 from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS, pairing_program
 from paircore.microcode.programs.parallel import weil_program
 
@@ -24,7 +25,7 @@ def _workload(name: str, source: Source, entry: str, count: int, cores: int) -> 
     def tasks(target: Target) -> list[Task]:
         stream = Stream(target)
         stream.pairs(samples.pairs(target.design.curve, 1) * count, Place("sample"))
-        return [stream.task(source, entry, count, ())]
+        return [stream.task(source, entry, count, [Option.NO_VALIDATE])]
 
     return Workload(
         on_cores(name, cores),

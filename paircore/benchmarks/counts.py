@@ -23,7 +23,7 @@ _LANE_MOVES = (ir.LOWER_LANE, ir.UPPER_LANE, (0, 0, 1, 0))
 def count_halves(curve: Curve, gt_power: str) -> list[CountRow]:
     """The Miller loop, the final exponentiation and their sum, with the core's algorithms."""
     program = halves_program(Design(curve, load_profile(DEFAULT_PROFILE, curve.degree).registers))
-    options = sum(1 << bit for bit in power_options(gt_power))
+    options = sum(1 << bit for bit in [Option.NO_VALIDATE, *power_options(gt_power)])
     totals = {entry: _one_run(program, entry, options) for entry in program.entries}
     totals["pairing"] = sum(totals.values(), Counter[str]())
     return [
@@ -35,7 +35,8 @@ def count_halves(curve: Curve, gt_power: str) -> list[CountRow]:
 def count_products(curve: Curve) -> ProductRow:
     """Under the options that need fewest: the `peer` power, by compressed squarings."""
     program = halves_program(Design(curve, STORAGE_WORDS, squaring="compressed"))
-    totals = [_one_run(program, entry, 1 << Option.PEER_POWER) for entry in program.entries]
+    options = 1 << Option.NO_VALIDATE | 1 << Option.PEER_POWER
+    totals = [_one_run(program, entry, options) for entry in program.entries]
     loop, power = (3 * n["products"] + 2 * n["squares"] + n["fp_products"] for n in totals)
     inversions = sum(total["inversions"] for total in totals)
     return ProductRow(curve.name, "paircore", "traced", loop, power, loop + power, inversions)

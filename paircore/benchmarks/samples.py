@@ -12,6 +12,7 @@ from paircore.formats.place import Place
 from paircore.formats.snarkjs import Proof, VerificationKey
 from paircore.jobs.stream import Stream
 from paircore.jobs.task import Target
+from paircore.microcode.options import Option
 from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
 
 
@@ -68,4 +69,6 @@ def in_gt(target: Target) -> tuple[int, ...]:
     if curve.gt:
         return curve.gt
     stream.pairs(pairs(curve, 1), Place(curve.name))
-    return tuple(stream.run(stream.task(pairing_program, PAIRINGS[0], 1, ())).numbers)
+    return tuple(
+        stream.run(stream.task(pairing_program, PAIRINGS[0], 1, [Option.NO_VALIDATE])).numbers
+    )

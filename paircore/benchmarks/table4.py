@@ -10,6 +10,7 @@ from paircore.benchmarks.published import FAN_CURVE, FAN_CYCLES
 from paircore.compiler.replay import replay
 from paircore.machine import DEFAULT_PROFILE
 from paircore.machine.isa import PRODUCTS
+from paircore.microcode.options import Option
 from paircore.microcode.programs.building_blocks import BLOCKS, building_blocks_program
 from paircore.microcode.programs.pairings import PAIRINGS
 from paircore.targets.choice import configure
@@ -39,7 +40,7 @@ def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Ro
         rows.append(Row(name, products // runs, cycles, FAN_CYCLES[name]))
     for entry, name in enumerate(PAIRINGS):
         result = pair(curve=FAN_CURVE, pairing=name, on=on, profile=profile, validate=False)
-        products = _products(pairing_rom(machine), entry, options=0)
+        products = _products(pairing_rom(machine), entry, options=1 << Option.NO_VALIDATE)
         assert result.cycles is not None
         rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
     return rows

@@ -20,6 +20,7 @@ from paircore.formats.precompile import PRECOMPILES
 from paircore.jobs.stream import Stream
 from paircore.jobs.task import Target, Task
 from paircore.microcode.design import COORDINATES
+from paircore.microcode.options import Option
 from paircore.microcode.programs.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
 from paircore.microcode.programs.groth16 import PAIRS, groth16_program
 from paircore.microcode.programs.operations import (
@@ -53,7 +54,7 @@ def _request(operation: str, count: int = 1) -> Callable[[Curve], Request]:
 def _pairings(name: str, entry: str, count: int, coordinates: str = COORDINATES[0]) -> Workload:
     def tasks(target: Target) -> list[Task]:
         stream = _pair_stream(target, samples.pairs(target.design.curve, count))
-        return [stream.task(program_for(target.design, count), entry, count, ())]
+        return [stream.task(program_for(target.design, count), entry, count, [Option.NO_VALIDATE])]
 
     on_peers = (entry, coordinates) == (_PRODUCT, COORDINATES[0])
     return Workload(
@@ -73,21 +74,23 @@ def _fixed(name: str, entry: str, count: int) -> Workload:
     def tasks(target: Target) -> list[Task]:
         curve, stream = target.design.curve, Stream(target)
         stream.g2(curve.g2, _PLACE)
-        answer = stream.run(stream.task(fixed_argument_program, "precompute", 1, ()))
+        answer = stream.run(
+            stream.task(fixed_argument_program, "precompute", 1, [Option.NO_VALIDATE])
+        )
         table: Table = {curve.g2: tuple(answer.numbers)}
         lines = Lines(_PLACE.source, curve.name, False, digest(table, curve, False), table)
         pairs = tuple(Pair(pair.p, curve.g2) for pair in samples.pairs(curve, count))
         given = PairsInput(_PLACE.source, None, None, pairs)
         stream = stream_with_lines(target, given, lines, each=entry == _EACH, validate=False)
         own_entry = entry.replace(_PRODUCT, FIXED_ARGUMENT)
-        return [stream.task(fixed_argument_program, own_entry, count, ())]
+        return [stream.task(fixed_argument_program, own_entry, count, [Option.NO_VALIDATE])]
 
     return Workload(name, tasks, _request(name) if count == 1 else None, pairs=count)
 
 
 def _miller_loop(target: Target) -> list[Task]:
     stream = _pair_stream(target, samples.pairs(target.design.curve, 1))
-    return [stream.task(halves_program, "miller-loop", 1, ())]
+    return [stream.task(halves_program, "miller-loop", 1, [Option.NO_VALIDATE])]
 
 
 def _operands(curve: Curve) -> list[list[int]]:
@@ -97,7 +100,7 @@ def _operands(curve: Curve) -> list[list[int]]:
 def _final_exponentiation(target: Target) -> list[Task]:
     stream = Stream(target)
     stream.numbers(_operands(target.design.curve)[0], _PLACE)
-    return [stream.task(halves_program, "final-exponentiation", 1, ())]
+    return [stream.task(halves_program, "final-exponentiation", 1, [Option.NO_VALIDATE])]
 
 
 def _field(name: str) -> Workload:
@@ -105,7 +108,7 @@ def _field(name: str) -> Workload:
         stream = Stream(target)
         for operand in _operands(target.design.curve):
             stream.numbers(operand[: degree_of(name)], _PLACE)
-        return [stream.task(field_program, name, 1, ())]
+        return [stream.task(field_program, name, 1, [Option.NO_VALIDATE])]
 
     def request(curve: Curve) -> Request:
         return Request(name, fields=_operands(curve))

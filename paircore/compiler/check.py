@@ -16,6 +16,7 @@ from paircore.compiler.replay import Step, Stretch, stretches
 from paircore.machine import Machine
 from paircore.machine.arithmetic import Arithmetic, Bounds, scaled
 from paircore.machine.isa import (
+    NO_VALIDATE_BIT,
     OPTION_BITS,
     PRODUCTS,
     SUMS,
@@ -45,7 +46,7 @@ def check_image(image: Image, machine: Machine) -> None:
     chunk = max((i.count for i in code if i.opcode is Opcode.TAKE), default=0)
     options = (1 << OPTION_BITS) - 1
     for entry in range(len(image.entries)):
-        for job in ((0, 0), (chunk + 1, options)):
+        for job in ((0, 1 << NO_VALIDATE_BIT), (chunk + 1, options)):
             _Checker(image, machine).run(entry, *job)
 
 

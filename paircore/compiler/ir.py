@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from paircore.curves import Curve
-from paircore.machine.isa import Fault, Repeat
+from paircore.machine.isa import Fault, Repeat, options_seen
 
 Matrix = tuple[int, int, int, int]
 """(a, b, c, d) maps lanes (x, y) to (a x + b y, c x + d y)."""
@@ -178,7 +178,7 @@ class Call(Located):
             case Repeat.EACH:
                 return max(chunk - self.count, 0)
             case Repeat.IF | Repeat.UNLESS:
-                return int(options >> self.count & 1 == (self.repeat is Repeat.IF))
+                return int(options_seen(options) >> self.count & 1 == (self.repeat is Repeat.IF))
         return 1
 
 

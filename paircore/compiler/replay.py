@@ -17,6 +17,7 @@ from paircore.machine.isa import (
     Operand,
     Repeat,
     TakeMode,
+    options_seen,
 )
 
 
@@ -100,7 +101,7 @@ def stretches(
             chunk = min(items, this.count)
             items -= chunk
         elif this.opcode is Opcode.CALL:
-            repeat, option = Repeat(this.mode), options >> this.count & 1
+            repeat, option = Repeat(this.mode), options_seen(options) >> this.count & 1
             if repeat is Repeat.FLAG:
                 runs = int(flag() == this.count & 1)
             else:

@@ -7,7 +7,6 @@ from paircore.formats import Pair
 from paircore.formats.place import Place
 from paircore.jobs.stream import Stream
 from paircore.microcode.design import Design
-from paircore.microcode.options import Option
 from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
 from paircore.targets.core import Core, Job, wipe_cycles, words_of
 from paircore.targets.testbench import Bench
@@ -22,9 +21,9 @@ def pairing_bench(rom: Rom) -> Bench:
     machine, curve = rom.machine, rom.machine.curve
     stream = Stream(Core(machine, "model", Design.of(machine)))
     stream.pairs([Pair(curve.g1, curve.g2)], Place(curve.name)["generators"])
-    answer = stream.run(stream.task(pairing_program, PAIRINGS[0], 1, [Option.VALIDATE]))
+    answer = stream.run(stream.task(pairing_program, PAIRINGS[0], 1, ()))
     if curve.gt and tuple(answer.numbers) != curve.gt:
         raise MismatchError(f"the model of {machine} does not give the curve's known pairing")
-    job = Job(rom.image.entries.index(PAIRINGS[0]), stream.words, 1, 1 << Option.VALIDATE)
+    job = Job(rom.image.entries.index(PAIRINGS[0]), stream.words, 1)
     assert answer.cycles is not None
     return Bench(job, words_of(answer.numbers, machine), answer.cycles, wipe_cycles(rom))

@@ -28,7 +28,7 @@ def parse_job(document: object, source: str) -> JobInput:
     members = document if isinstance(document, Mapping) else {"inputs": document}
     if "inputs" not in members and not members.keys() <= {*_SETTINGS}:
         raise top["inputs"].refusal('missing; expected {"inputs": [numbers and flags]}')
-    # Other keys are notes, but a slip in "options" would silently leave points unvalidated.
+    # Other keys are notes, but a slip in "options" would silently change the result.
     for key in sorted(map(str, members.keys() - {"inputs", *_SETTINGS})):
         meant = get_close_matches(key.strip().lower(), _SETTINGS, cutoff=0.75)
         if meant and meant[0] not in members:

@@ -37,8 +37,8 @@ class Jobs:
         trusted: bool = False,
     ) -> list[int]:
         """`trusted` inputs come from an earlier job, and need no validation."""
-        checks = [Option.VALIDATE] * (self.validate and not trusted)
-        task = stream.task(source, entry, items, [*options, *checks])
+        skips = [Option.NO_VALIDATE] * (trusted or not self.validate)
+        task = stream.task(source, entry, items, [*options, *skips])
         answer = stream.run(task)
         self.done.append(task)
         if answer.cycles is not None:

@@ -18,7 +18,6 @@ from paircore.machine.isa import IO_WORD_BITS, Fault
 from paircore.microcode import groups
 from paircore.microcode.design import Source
 from paircore.microcode.groups import Group
-from paircore.microcode.options import Option
 from paircore.microcode.programs.groth16 import PAIRS as GROTH16_PAIRS
 from paircore.microcode.programs.mixed import MIXED_PRODUCT
 from paircore.microcode.programs.pairings import PAIRINGS, pairing_program, pairs_in_chunk
@@ -114,7 +113,7 @@ class Stream:
         for suspect in suspects[:-1]:
             alone = Stream(self._target)
             alone.pairs([Pair(None, suspect.q)], suspect.place)
-            task = alone.task(pairing_program, PAIRINGS[0], 1, [Option.VALIDATE])
+            task = alone.task(pairing_program, PAIRINGS[0], 1, ())
             if self._target.run(task).fault:
                 return suspect
         return suspects[-1]

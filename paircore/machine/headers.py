@@ -23,7 +23,7 @@ _MODES = (isa.SumMode, isa.ProductMode, isa.AdjustMode, isa.RequireMode, isa.Tak
 _ISA_CONSTANTS = (
     *("IO_WORD_BITS", "ENTRY_BITS", "OPTION_BITS", "ITEM_BITS", "ERROR_BITS", "OPCODE_BITS"),
     *("MODE_BITS", "BANK_BITS", "TERM_BITS", "COUNT_BITS", "TARGET_BITS", "POINTERS"),
-    *("ENTRY_STRIDE", "IMAGE_VERSION"),
+    *("ENTRY_STRIDE", "IMAGE_VERSION", "VALIDATE_BIT", "NO_VALIDATE_BIT"),
 )
 _LAYOUT_CONSTANTS = ("curve_id", "profile_id", "instruction_words", "slice_words", "constant_rows")
 

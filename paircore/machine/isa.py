@@ -10,6 +10,8 @@ IMAGE_VERSION = 2
 IO_WORD_BITS = 32
 ENTRY_BITS = 6
 OPTION_BITS = 8
+VALIDATE_BIT = 0
+NO_VALIDATE_BIT = 4
 ITEM_BITS = 16
 ERROR_BITS = 4
 
@@ -24,6 +26,11 @@ MAX_COUNT = (1 << COUNT_BITS) - 1
 POINTERS = 3
 ENTRY_STRIDE = 2  # an entry point is a call and a halt
 MAX_GAIN = 64  # the accumulator has room for this many stored values
+
+
+def options_seen(options: int) -> int:
+    """As a program reads them. A job that asks for validation cannot also skip it."""
+    return options & ~(1 << NO_VALIDATE_BIT) if options >> VALIDATE_BIT & 1 else options
 
 
 class Opcode(IntEnum):

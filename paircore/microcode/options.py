@@ -1,9 +1,17 @@
-"""The bits of a job's options."""
+"""The bits of a job's options. With none set, a job checks curve equations and subgroups."""
 
 from enum import IntEnum
 
+from paircore.compiler.trace import Subroutine
+from paircore.machine.isa import NO_VALIDATE_BIT, VALIDATE_BIT
+
 
 class Option(IntEnum):
-    VALIDATE = 0  # check curve equations and subgroups
+    VALIDATE = VALIDATE_BIT  # check, even if NO_VALIDATE is set
     PEER_POWER = 1  # the cheaper fixed power of the pairing that other libraries return
     IS_ONE = 2  # send 1 if the result is 1 and 0 if not, in place of the result
+    NO_VALIDATE = NO_VALIDATE_BIT  # skip the checks, for points that have passed them before
+
+
+def when_validating(check: Subroutine) -> Subroutine:
+    return check.when(Option.NO_VALIDATE, is_set=False)

@@ -90,6 +90,8 @@ module pc_sequencer
       {frame_q, depth_q, chunk_q} <= '0;
       options_q   <= options_i;
       remaining_q <= items_i;
+      // A job that asks for validation cannot also skip it.
+      if (options_i[ValidateBit]) options_q[NoValidateBit] <= 1'b0;
     end else if (advance_i) begin
       if (instruction_i.opcode == OpTake && mode_has(instruction_i.mode, ModeFixed)) begin
         chunk_q <= count;

@@ -22,6 +22,7 @@ from paircore.cli import main
 from paircore.compiler.interpret import Interpreter
 from paircore.curves import curve_named
 from paircore.microcode.design import Design
+from paircore.microcode.options import Option
 from paircore.microcode.programs.operations import (
     DEGREES,
     FIELD_OPERATIONS,
@@ -88,7 +89,9 @@ def test_the_halves_make_a_pairing_and_their_counts_are_what_runs(curve):
     curve = curve_named(curve)
     numbers = generators(curve)
     for row in count_halves(curve, "exact")[:2]:
-        interpreter = Interpreter(traced(halves_program, curve), numbers, items=1)
+        interpreter = Interpreter(
+            traced(halves_program, curve), numbers, 1, 1 << Option.NO_VALIDATE
+        )
         numbers = interpreter.run(row.operation)
         # The interpreter also multiplies for results that nothing reads.
         counted = 3 * row.products + 2 * row.squares + row.fp_products

@@ -24,7 +24,7 @@ CURVE = "bn254n"
 ADX_ABSENT, ADX_PRESENT = "1", "2"
 
 
-def pairing_task(cpu, points=None, options=(Option.PEER_POWER,)):
+def pairing_task(cpu, points=None, options=(Option.PEER_POWER, Option.NO_VALIDATE)):
     stream = Stream(cpu)
     stream.pairs([points or only_pair(case_named(CURVE, "random"))], Place("test"))
     return stream.task(pairing_program, "optimal-ate", 1, options)

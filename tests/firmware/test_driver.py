@@ -12,7 +12,17 @@ import pytest
 
 import paircore
 from paircore.exports.driver import DRIVER
-from paircore.machine.isa import IMAGE_VERSION, Fault, Instruction, Opcode, Repeat
+from paircore.machine.isa import (
+    ENTRY_BITS,
+    ENTRY_STRIDE,
+    IMAGE_VERSION,
+    OPTION_BITS,
+    Fault,
+    Instruction,
+    Opcode,
+    Repeat,
+    RequireMode,
+)
 from paircore.machine.loading import Layout
 from paircore.machine.registers import CAUSES, REGISTERS
 from paircore.targets.choice import configure
@@ -86,6 +96,25 @@ def test_the_exported_example_computes_the_pairing_from_a_loaded_image(tmp_path)
     assert loaded.returncode == 0
     assert tuple(int(line, 16) for line in loaded.stdout.splitlines()[:-1]) == MACHINE.curve.gt
     assert (empty.returncode, empty.stderr) == (1, b"run: no_program\n")
+
+
+def test_only_the_named_bit_makes_the_rom_skip_validation():
+    machine = configure("bn254")
+    words = pairing_job(machine, [replace(generators(machine), p=(1, 3))]).words
+    with Rig(machine, pairing_rom(machine).folder) as rig:
+        for options, error in (0, "not_on_curve"), (0x11, "not_on_curve"), (0x10, "ok"):
+            assert rig.run(Job.of(words, 12 * WORDS, options=options, items=1)) == error
+
+
+def test_every_entry_and_option_bit_reaches_the_program(ram, image_of):
+    for bit in range(OPTION_BITS):
+        entry = (1 << ENTRY_BITS) - 1 - 8 * bit
+        call = Instruction(Opcode.CALL, Repeat.IF, target=0, count=bit)
+        refusal = Instruction(Opcode.REQUIRE, RequireMode.NONZERO, count=Fault.REFUSED)
+        code = [refusal, *[Instruction(Opcode.RETURN)] * (ENTRY_STRIDE * entry - 1), call, HALT]
+        assert ram.load(image_of(code)) == "ok"
+        assert ram.run(Job.of(entry=entry, options=1 << bit)) == "refused"
+        assert ram.run(Job.of(entry=entry, options=0xFF ^ 1 << bit)) == "ok"
 
 
 def test_the_rom_refuses_a_point_off_the_curve_and_then_pairs():

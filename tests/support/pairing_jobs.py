@@ -26,4 +26,4 @@ def pairing_job(
     stream = Stream(Core(machine, "model", Design.of(machine)))
     stream.pairs(pairs, Place("test"))
     entry = pairing_rom(machine).image.entries.index(pairing)
-    return Job(entry, stream.words, len(pairs), validate << Option.VALIDATE)
+    return Job(entry, stream.words, len(pairs), (not validate) << Option.NO_VALIDATE)

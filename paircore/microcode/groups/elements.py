@@ -25,7 +25,7 @@ from paircore.curves import BN
 from paircore.machine.isa import Fault
 from paircore.microcode import groups
 from paircore.microcode.groups import G1, G2, GT, Group, Points
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 
 _OFF_CURVE = {G1: Fault.NOT_ON_CURVE, G2: Fault.NOT_ON_TWIST}
 _OUTSIDE = {G1: Fault.NOT_IN_G1, G2: Fault.NOT_IN_G2, GT: Fault.REFUSED}
@@ -69,7 +69,7 @@ def receive_element(x: Ref, group: Group) -> None:
 
 
 def validate_element(x: Ref, group: Group) -> None:
-    _validate.when(Option.VALIDATE)(x, group=group)
+    when_validating(_validate)(x, group=group)
 
 
 @public

@@ -19,7 +19,7 @@ from paircore.curves.lattices import cube_root, cube_root_relation
 from paircore.machine.isa import Fault
 from paircore.microcode.digits import signed_digits
 from paircore.microcode.groups.points import Affine, Projective
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 
 
 def unpacked(word: Value) -> Affine:
@@ -46,7 +46,7 @@ def receive_g1(p: Ref) -> None:
     receive_flag()
     checked[0] = select(constant(curve.field(*curve.g1)), p[0])
     p[0] = select(constant(0), p[0])
-    _validate_g1.when(Option.VALIDATE)(checked)
+    when_validating(_validate_g1)(checked)
 
 
 @subroutine

@@ -8,7 +8,7 @@ from paircore.compiler.trace import Ref, local, subroutine, take, the_curve
 from paircore.curves import BN
 from paircore.microcode.field.gt import gt_conjugate, gt_copy, gt_one, gt_square
 from paircore.microcode.field.tower import GT_WORDS
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import affine, miller, walk
 from paircore.microcode.pairing.final_exponentiation import final_exponentiation
 from paircore.microcode.pairing.pair import PAIR_WORDS, receive_pair
@@ -59,7 +59,7 @@ def _close_item(item: Ref, *, of: str) -> None:
         return
     if of == "optimal-ate" and the_curve().family == BN:
         walk.closing_steps(pair, add=lambda: miller.add_step(pair, f), alone=True)
-    walk.require_t_is_psi_q.when(Option.VALIDATE)(pair)
+    when_validating(walk.require_t_is_psi_q)(pair)
 
 
 @subroutine

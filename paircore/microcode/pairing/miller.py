@@ -13,7 +13,7 @@ from paircore.microcode.field.gt import (
     gt_square,
 )
 from paircore.microcode.field.tower import GT_WORDS, Tower, gt_load
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import affine, walk
 from paircore.microcode.pairing.pair import Pair
 
@@ -97,12 +97,12 @@ def _any_loop(pairs: Ref, f: Ref, *, plain: bool = False) -> None:
 def optimal_ate(pairs: Ref, f: Ref) -> None:
     _any_loop(pairs, f)
     walk.closing_steps(pairs, add=lambda: add_step.each()(pairs, f))
-    walk.check_subgroup.when(Option.VALIDATE)(pairs)
+    when_validating(walk.check_subgroup)(pairs)
 
 
 def ate(pairs: Ref, f: Ref) -> None:
     _any_loop(pairs, f, plain=True)
-    walk.check_subgroup.when(Option.VALIDATE)(pairs)
+    when_validating(walk.check_subgroup)(pairs)
 
 
 def r_ate(pairs: Ref, f: Ref, g: Ref) -> None:
@@ -115,7 +115,7 @@ def r_ate(pairs: Ref, f: Ref, g: Ref) -> None:
     add_step.each()(pairs, g, line_only=True)
     walk.map_q.each()(pairs, power=4)
     add_step.each()(pairs, f, line_only=True)
-    _check_after_r_ate.when(Option.VALIDATE)(pairs)
+    when_validating(_check_after_r_ate)(pairs)
 
 
 @subroutine
@@ -144,7 +144,7 @@ def close_lone_r_ate(pair: Ref, f: Ref) -> None:
     walk.map_q(pair, power=4)
     add_step(pair, f, line_only=True)
     join_r_ate(f, g)
-    _check_lone_r_ate.when(Option.VALIDATE)(pair)
+    when_validating(_check_lone_r_ate)(pair)
 
 
 @subroutine

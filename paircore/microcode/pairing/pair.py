@@ -22,7 +22,7 @@ from paircore.microcode.field import twist
 from paircore.microcode.field.twist import Fq
 from paircore.microcode.groups.g1 import receive_g1, receive_word, unpacked
 from paircore.microcode.groups.points import Affine, Projective
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 
 PAIR_WORDS = 6  # where the embedding degree is 12
 Z_WORD = 5  # T's third coordinate, there
@@ -105,7 +105,7 @@ def receive_q(words: Ref) -> None:
     for offset, word in enumerate(_generator()):
         q[offset] = select(word, q[offset])
     pair.set_t(Projective(pair.q.x, pair.q.y, _one()))
-    _check_twist.when(Option.VALIDATE)(words)
+    when_validating(_check_twist)(words)
 
 
 @public

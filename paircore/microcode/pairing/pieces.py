@@ -35,7 +35,7 @@ from paircore.microcode.field.gt import (
 from paircore.microcode.field.tower import gt_load, the_tower
 from paircore.microcode.groups.g1 import combine, g1_double, load_projective
 from paircore.microcode.groups.points import Affine, Line
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import walk
 from paircore.microcode.pairing.final_exponentiation import easy_part
 from paircore.microcode.pairing.pair import Pair
@@ -166,7 +166,7 @@ class Walk:
             if walk.optimal_count(curve) < 0:
                 walk.negate_t(self.pair)
             walk.closing_steps(self.pair, add=lambda: self.move(f, line, add=True), alone=True)
-            walk.require_t_is_psi_q.when(Option.VALIDATE)(self.pair)
+            when_validating(walk.require_t_is_psi_q)(self.pair)
             return
         if walk.optimal_count(curve) < 0:
             _negate_g1(_reached(self.points))

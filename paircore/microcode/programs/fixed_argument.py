@@ -25,7 +25,7 @@ from paircore.microcode.field.gt import gt_conjugate, send_word
 from paircore.microcode.field.tower import Fp12
 from paircore.microcode.groups.g1 import receive_g1, unpacked
 from paircore.microcode.groups.points import Line
-from paircore.microcode.options import Option
+from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import walk
 from paircore.microcode.pairing.pair import PAIR_WORDS, Pair, neutral_pair, receive_q
 from paircore.microcode.pairing.products import chunk_size, entry_points
@@ -78,7 +78,7 @@ def _precompute_next() -> None:
     )
     if _closing_lines(curve):
         walk.closing_steps(pair, add=lambda: _send_step(pair, add=True))
-    walk.check_subgroup.when(Option.VALIDATE)(pair)
+    when_validating(walk.check_subgroup)(pair)
 
 
 @subroutine
