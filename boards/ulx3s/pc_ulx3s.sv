@@ -3,13 +3,19 @@ module pc_ulx3s
   import pc_axi_pkg::*;
   import pc_link_pkg::*;
 (
-  input  logic clk_i,     // 25 MHz
-  input  logic button_i,  // resets while it is pressed
+  input  logic clk_i,            // 25 MHz
+  input  logic button_i,         // resets while it is pressed
   input  logic rx_i,
   output logic tx_o,
-  output logic led_o      // the interrupt
+  output logic led_o,            // the interrupt
+  output logic wifi_gpio0_o,     // on boards up to v3.0.x
+  output logic wifi_gpio0_v31_o  // the same signal, which v3.1.x has on another pin
 );
   localparam int ClockHz = 25_000_000, Baud = 1_000_000;
+
+  // Left to float, the ESP32's boot pin can make it reboot the board.
+  assign wifi_gpio0_o     = 1'b1;
+  assign wifi_gpio0_v31_o = 1'b1;
 
   // The FPGA's configuration sets these to zero, which gives the first reset.
   // verilator lint_off PROCASSINIT

@@ -67,6 +67,7 @@ struct Board {
             pins.clk_i = level;
             pins.eval();
         }
+        if (!pins.wifi_gpio0_o || !pins.wifi_gpio0_v31_o) std::abort(); // the board would reboot
         receive(pins.tx_o != noise_on("tx"));
         cycle++;
     }
