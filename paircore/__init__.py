@@ -3,72 +3,23 @@
 The names here and in `paircore.language` are the public interface. The subpackages may change.
 """
 
-from paircore.api.abe import AbeResult, abe_decrypt, abe_encrypt, abe_keygen, abe_setup
-from paircore.api.bench import BenchResult, bench, write_csv
-from paircore.api.checks import CheckResult, check, groth16
-from paircore.api.compilation import CompileResult, compile_image
-from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
-from paircore.api.export import ExportResult, export
-from paircore.api.hashing import HashResult, hash_to_curve
-from paircore.api.lines import PrecomputeResult, precompute
-from paircore.api.listing import listing
-from paircore.api.multiplication import MulResult, mul
-from paircore.api.pairing import PairResult, pair
-from paircore.api.running import RunResult, run_image
-from paircore.api.signatures import VerifyResult, bls_verify
-from paircore.api.synthesis import SynthResult, synth
-from paircore.benchmarks.plot import plot, plot_times
-from paircore.benchmarks.table4 import table4
-from paircore.errors import (
-    InputError,
-    MismatchError,
-    PaircoreError,
-    ToolError,
-    UnsatisfiedPolicyError,
-)
+# The command cannot catch Ctrl-C until this file has run, so it imports nothing, not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from paircore.public import *  # noqa: F403
+else:
 
-__all__ = [
-    "AbeResult",
-    "BenchResult",
-    "CheckResult",
-    "CompileResult",
-    "CurveFacts",
-    "ExportResult",
-    "FoundCurve",
-    "HashResult",
-    "InputError",
-    "MismatchError",
-    "MulResult",
-    "PairResult",
-    "PaircoreError",
-    "PrecomputeResult",
-    "RunResult",
-    "SynthResult",
-    "ToolError",
-    "UnsatisfiedPolicyError",
-    "VerifyResult",
-    "abe_decrypt",
-    "abe_encrypt",
-    "abe_keygen",
-    "abe_setup",
-    "bench",
-    "bls_verify",
-    "check",
-    "compile_image",
-    "export",
-    "find_curve",
-    "groth16",
-    "hash_to_curve",
-    "list_curves",
-    "listing",
-    "mul",
-    "pair",
-    "plot",
-    "plot_times",
-    "precompute",
-    "run_image",
-    "show_curve",
-    "synth",
-    "table4",
-    "write_csv",
-]
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+        from importlib.util import find_spec
+
+        if name.isidentifier() and find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        if name == "__all__" or not name.startswith("_"):
+            public = import_module(f"{__name__}.public")
+            if name in ("__all__", *public.__all__):
+                return getattr(public, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__getattr__("__all__")]

@@ -1,4 +1,4 @@
-"""The command line."""
+"""The subcommands, and how their failures are reported."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
 from paircore.cli.signatures import bls_verify, hash_
 from paircore.cli.synth import synth
+from paircore.cli.with_verilator import with_verilator
 from paircore.errors import PaircoreError
 from paircore.toolchain import progress
 
@@ -45,6 +46,7 @@ from paircore.toolchain import progress
         bench,
         listing,
         export,
+        with_verilator,
         demo,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -54,14 +56,17 @@ def commands() -> None:
     """Simulate and synthesise the paircore pairing processor."""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Every failure is one line on standard error, and an exit status."""
+def prepare() -> None:
     progress.display.set(spinner)
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that the locale lacks
     for ending in (signal.SIGTERM, signal.SIGHUP):  # as Ctrl-C, so that running tools end too
         if signal.getsignal(ending) is signal.SIG_DFL and current_thread() is main_thread():
             signal.signal(ending, signal.default_int_handler)
+
+
+def execute(arguments: Sequence[str] | None) -> int:
+    """Every failure is one line on standard error, and an exit status."""
     try:
         return int(commands.main(arguments, prog_name="paircore", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -74,8 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         click.echo(f"paircore: {error}", err=True)
         return error.exit_status
     except click.Abort:
-        click.echo("paircore: interrupted", err=True)
-        return 128 + signal.SIGINT
+        raise KeyboardInterrupt from None
     except SystemExit as ending:
         # Click exits with 1 when the reader of a pipe has gone, which here would mean "false".
         if ending.code == 1:

@@ -20,7 +20,7 @@ from tests.support.cpus import require_cpu
 
 ENCRYPT, DECRYPT = "encrypt --policy a pub data", "decrypt pub key sealed"
 KEYGEN = "keygen --attributes a pub master"
-COMMAND = [sys.executable, "-c", "import sys, paircore.cli as cli; sys.exit(cli.main())", "abe"]
+COMMAND = [sys.executable, "-m", "paircore", "abe"]
 
 
 @pytest.fixture(params=["nameless", "named"])

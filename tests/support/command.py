@@ -2,4 +2,4 @@
 
 import sys
 
-COMMAND = [sys.executable, "-c", "import sys, paircore.cli; sys.exit(paircore.cli.main())"]
+COMMAND = [sys.executable, "-m", "paircore"]

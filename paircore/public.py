@@ -1,0 +1,71 @@
+"""The public names, which `paircore` imports from here when one is first used."""
+
+from paircore.api.abe import AbeResult, abe_decrypt, abe_encrypt, abe_keygen, abe_setup
+from paircore.api.bench import BenchResult, bench, write_csv
+from paircore.api.checks import CheckResult, check, groth16
+from paircore.api.compilation import CompileResult, compile_image
+from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
+from paircore.api.export import ExportResult, export
+from paircore.api.hashing import HashResult, hash_to_curve
+from paircore.api.lines import PrecomputeResult, precompute
+from paircore.api.listing import listing
+from paircore.api.multiplication import MulResult, mul
+from paircore.api.pairing import PairResult, pair
+from paircore.api.running import RunResult, run_image
+from paircore.api.signatures import VerifyResult, bls_verify
+from paircore.api.synthesis import SynthResult, synth
+from paircore.benchmarks.plot import plot, plot_times
+from paircore.benchmarks.table4 import table4
+from paircore.errors import (
+    InputError,
+    MismatchError,
+    PaircoreError,
+    ToolError,
+    UnsatisfiedPolicyError,
+)
+
+__all__ = [
+    "AbeResult",
+    "BenchResult",
+    "CheckResult",
+    "CompileResult",
+    "CurveFacts",
+    "ExportResult",
+    "FoundCurve",
+    "HashResult",
+    "InputError",
+    "MismatchError",
+    "MulResult",
+    "PairResult",
+    "PaircoreError",
+    "PrecomputeResult",
+    "RunResult",
+    "SynthResult",
+    "ToolError",
+    "UnsatisfiedPolicyError",
+    "VerifyResult",
+    "abe_decrypt",
+    "abe_encrypt",
+    "abe_keygen",
+    "abe_setup",
+    "bench",
+    "bls_verify",
+    "check",
+    "compile_image",
+    "export",
+    "find_curve",
+    "groth16",
+    "hash_to_curve",
+    "list_curves",
+    "listing",
+    "mul",
+    "pair",
+    "plot",
+    "plot_times",
+    "precompute",
+    "run_image",
+    "show_curve",
+    "synth",
+    "table4",
+    "write_csv",
+]
