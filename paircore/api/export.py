@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
@@ -15,7 +13,9 @@ from paircore.api.compilation import built_in_image
 from paircore.api.listing import listing
 from paircore.errors import InputError
 from paircore.exports.driver import write_driver
+from paircore.exports.fusesoc import core_file
 from paircore.exports.known_answer import pairing_bench
+from paircore.exports.launcher import write_launcher
 from paircore.exports.publish import publish, require_publishable
 from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
 from paircore.machine.isa import IO_WORD_BITS
@@ -93,6 +93,7 @@ def export(
         (draft / f"{DEFAULT_PROGRAM}.img").write_bytes(image_file)
         copy_sources([REGISTER_MAP], draft)
         write_driver(machine, bench, draft)
+        write_launcher(draft, Path(folder))
         lists = {
             "core": write_rtl(machine, draft),
             "axi": copy_sources(axi_files(), draft),
@@ -105,7 +106,7 @@ def export(
             "cluster.f": "\n".join(["-F rtl.f", *copy_sources(cluster_files(), draft)]),
             "bench.f": "\n".join(["-F rtl.f", *lists["bench"]]),
             "axi_bench.f": "\n".join(["-F axi.f", *lists["axi_bench"]]),
-            "paircore.core": _core_file(machine, lists),
+            "paircore.core": core_file(machine, lists, draft),
             "constraints.sdc": _constraints(machine),
             "listing.txt": assembly,
             "README.md": _readme(rom, bench),
@@ -137,15 +138,6 @@ def _constraints(machine: Machine) -> str:
 
 def _template(name: str) -> Template:
     return Template((SOURCE_ROOT / "sim" / f"{name}.in").read_text(encoding="utf-8"))
-
-
-def _core_file(machine: Machine, lists: Mapping[str, list[str]]) -> str:
-    """For FuseSoC. A user's names lose whatever YAML or FuseSoC would give a meaning to."""
-    return _template("paircore.core").substitute(
-        {key: "".join(f"\n      - {name}" for name in names) for key, names in lists.items()},
-        version=version("paircore"),
-        machine=re.sub(r"[^\w ,.()-]", "_", str(machine), flags=re.A),
-    )
 
 
 def _readme(rom: Rom, bench: Bench) -> str:

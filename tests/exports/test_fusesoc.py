@@ -1,8 +1,11 @@
 """The export's core file under the real FuseSoC, and the commands that its README gives."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -88,9 +91,51 @@ def test_a_profiles_name_stays_text_in_the_core_file(export, tmp_path):
     ours, usual = (
         yaml.safe_load((f / "paircore.core").read_text()) for f in (folder, export.folder)
     )
-    assert ours | {"description": ""} == usual | {"description": ""}
+    texts = {"name": "", "description": ""}
+    assert ours | texts == usual | texts
     status, log = fusesoc(folder, tmp_path, "core", "show", "paircore")
     assert (status, ours["description"] in log) == (0, True), log
+
+
+def full_name(folder):
+    return yaml.safe_load((folder / "paircore.core").read_text())["name"]
+
+
+def test_exports_that_differ_lie_side_by_side_under_their_own_names(export, tmp_path):
+    cores = tmp_path / "cores"
+    shutil.copytree(export.folder, cores / "usual")
+    for place, setting in (("one", ""), ("two", "digit_bits = 16")):
+        (tmp_path / place).mkdir()
+        (profile := tmp_path / place / "mine.toml").write_text(setting)
+        paircore.export(cores / place, profile=profile)
+    names = {folder: full_name(folder) for folder in cores.iterdir()}
+    assert len(set(names.values())) == 3
+
+    status, log = fusesoc(cores, tmp_path, "run", "--target", "lint", "paircore")
+    assert (status, "ambiguous" in log) == (1, True), log
+    for folder, name in names.items():
+        (work := tmp_path / f"for-{folder.name}").mkdir()
+        (work / "user.core").write_text(USER.replace("::paircore", name))
+        status, log = fusesoc(cores, work, "--cores-root", ".", "run", "--setup", "user")
+        assert status == 0, log
+        (rom,) = work.glob("build/*/*/program.hex")
+        assert rom.read_bytes() == (folder / rom.name).read_bytes()
+
+
+@pytest.mark.parametrize("on_path", ["nothing", "paircore", "verilator"])
+def test_the_launcher_finds_a_verilator_whatever_is_on_the_path(export, tmp_path, on_path):
+    folder = export.folder
+    if on_path != "nothing":  # then it needs no way back to this Python
+        folder = shutil.copytree(folder, tmp_path / "moved/further away")
+    (programs := tmp_path / "bin").mkdir()
+    places = {name: shutil.which(name) for name in ("dirname", "env", "perl")}
+    places["paircore"] = Path(sys.executable).with_name("paircore")
+    for name in {"dirname", "env", "perl", on_path} & set(places):
+        (programs / name).symlink_to(places[name])
+    path = [programs, *[Path(find_tool("verilator").command[0]).parent] * (on_path == "verilator")]
+    environment = {"PATH": os.pathsep.join(map(str, path))}
+    command = "./with-verilator", "verilator", "--version"
+    assert subprocess.check_output(command, cwd=folder, env=environment).startswith(b"Verilator")
 
 
 def test_the_axi_lists_and_the_image_stand_alone(export, tmp_path):
