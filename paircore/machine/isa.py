@@ -132,7 +132,7 @@ class Fault(IntEnum):
     NOT_ON_TWIST = 6
     NOT_IN_G1 = 7
     NOT_IN_G2 = 8
-    REFUSED = 9  # by a requirement in a user's own routine
+    REFUSED = 9  # by any other requirement, built in or a user's own
 
 
 @dataclass(frozen=True)

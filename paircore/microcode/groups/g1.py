@@ -5,6 +5,7 @@ from __future__ import annotations
 from paircore.compiler.trace import (
     Ref,
     constant,
+    flag_if_zero,
     local,
     public,
     receive,
@@ -18,6 +19,7 @@ from paircore.curves import BN
 from paircore.curves.lattices import cube_root, cube_root_relation
 from paircore.machine.isa import Fault
 from paircore.microcode.digits import signed_digits
+from paircore.microcode.groups import G1
 from paircore.microcode.groups.points import Affine, Projective
 from paircore.microcode.options import when_validating
 
@@ -47,6 +49,14 @@ def receive_g1(p: Ref) -> None:
     checked[0] = select(constant(curve.field(*curve.g1)), p[0])
     p[0] = select(constant(0), p[0])
     when_validating(_validate_g1)(checked)
+
+
+@subroutine
+def receive_g1_element(x: Ref) -> None:
+    """As `receive_g1`, into the form that `G1` works on. No point of odd order has y = 0."""
+    receive_g1(x.part(0))
+    flag_if_zero(x[0].im())
+    x.store(map(select, G1.identity(), G1.pack(Projective(*unpacked(x[0]), constant(1)))))
 
 
 @subroutine
