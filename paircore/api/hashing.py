@@ -99,4 +99,4 @@ def mapped(jobs: Jobs, group: Group, numbers: Sequence[int], *, encode: bool) ->
         second.flags([sgn0(*u) ^ sgn0(*point[size:])])
     options = [group.option, HashOption.FINISH, *[HashOption.ENCODE] * encode]
     items = count if encode else count // 2
-    return elements_of(group, jobs.run(second, hash_program, "hash", items, options, trusted=True))
+    return elements_of(group, jobs.run(second, hash_program, "hash", items, options))

@@ -27,14 +27,33 @@ from paircore.microcode import groups
 from paircore.microcode.groups import G1, G2, GT, Group, Points
 from paircore.microcode.options import when_validating
 
-_OFF_CURVE = {G1: Fault.NOT_ON_CURVE, G2: Fault.NOT_ON_TWIST}
+OFF_CURVE = {G1: Fault.NOT_ON_CURVE, G2: Fault.NOT_ON_TWIST}
 _OUTSIDE = {G1: Fault.NOT_IN_G1, G2: Fault.NOT_IN_G2, GT: Fault.REFUSED}
 
 
+@public
+@subroutine
+def _refuse() -> None:
+    require_zero(constant(1))
+
+
+@subroutine
+def _require_set(*, count: int, bits: str) -> None:
+    """Refuses the job unless just `count` are set of the option bits whose digits are given."""
+    first, rest = int(bits[0]), bits[1:]
+    for is_set in (True, False):
+        left = count - is_set
+        if not 0 <= left <= len(rest):
+            _refuse.when(first, is_set=is_set)()
+        elif rest:
+            _require_set.when(first, is_set=is_set)(count=left, bits=rest)
+
+
 def by_group(routine: Subroutine, *choices: Group) -> Callable[[], None]:
-    """An entry point that runs `routine` for the group that the job's options name."""
+    """An entry point that runs `routine` for the one group that the job's options must name."""
 
     def entry() -> None:
+        _require_set(count=1, bits="".join(str(group.option) for group in choices))
         for group in choices:
             routine.when(group.option)(group=group)
 
@@ -79,9 +98,7 @@ def _validate(x: Ref, *, group: Group) -> None:
     curve, rest, mapped = the_curve(), local("rest", group.words), local("mapped", group.words)
     if isinstance(group, Points):
         a, b, c = group.projective(x.load())
-        require_zero(
-            b.square() * c - a.square() * a - c.square() * c * group.b(), _OFF_CURVE[group]
-        )
+        require_zero(b.square() * c - a.square() * a - c.square() * c * group.b(), OFF_CURVE[group])
     else:
         _require_cyclotomic(x, rest, mapped)
     if group is G1 and curve.family == BN:  # the whole curve is the subgroup

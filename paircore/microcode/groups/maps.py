@@ -41,6 +41,14 @@ def map_to_curve(point: Ref, u: Ref, group: Points) -> None:
         _svdw(point, u, group, constants)
 
 
+def off_map(point: Ref, group: Points) -> Value:
+    """Zero just on the curve that `map_to_curve` leads to."""
+    constants, (x, y) = map_for(the_curve(), degree(group)), coordinates(point, group)
+    if isinstance(constants, Svdw):
+        return y.square() - x.square() * x - constant(group.b())
+    return y.square() - (x.square() + constant(constants.a)) * x - constant(constants.b)
+
+
 def isogeny(point: Affine, group: Points) -> Projective:
     """To the group's own curve. A point of the kernel goes to infinity with no special case."""
     constants = map_for(the_curve(), degree(group))

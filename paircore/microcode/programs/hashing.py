@@ -22,12 +22,11 @@ from paircore.compiler.trace import (
     the_curve,
 )
 from paircore.curves import BN
-from paircore.machine.isa import Fault
 from paircore.microcode import groups
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2, Points
-from paircore.microcode.groups.elements import by_group, send_element, validate_element
-from paircore.microcode.groups.maps import isogeny, map_to_curve
+from paircore.microcode.groups.elements import OFF_CURVE, by_group, send_element, validate_element
+from paircore.microcode.groups.maps import isogeny, map_to_curve, off_map
 from paircore.microcode.groups.points import Affine, Projective
 from paircore.microcode.groups.roots import (
     coordinates,
@@ -35,12 +34,13 @@ from paircore.microcode.groups.roots import (
     receive_coordinate,
     send_coordinate,
 )
+from paircore.microcode.options import when_validating
 
 
 class HashOption(IntEnum):
     """The bits that name neither G1 nor G2."""
 
-    ENCODE = 0  # finish from one point, as encode_to_curve does, and not from two
+    ENCODE = 0  # finish from one point, as encode_to_curve does, and not from two; always validated
     FINISH = 3
 
 
@@ -53,12 +53,20 @@ def _map_number(*, group: Points) -> None:
         send_coordinate(point.part(offset), group=group)
 
 
+@public
+@subroutine
+def _validate_mapped(point: Ref, *, group: Points) -> None:
+    """From any point of that curve, the isogeny and the cofactor lead into the subgroup."""
+    require_zero(off_map(point, group), OFF_CURVE[group])
+
+
 @subroutine
 def _receive_mapped(x: Ref, *, group: Points) -> None:
     """A point that `_map_number` sent, then a flag that negates it."""
     point = local("point", 2)
     for offset in range(2):
         receive_coordinate(point.part(offset), group=group)
+    when_validating(_validate_mapped)(point, group=group)
     receive_flag()
     across, up = coordinates(point, group)
     x.store(group.pack(isogeny(Affine(across, select(-up, up)), group)))
@@ -134,7 +142,7 @@ def _decompress_next(*, group: Points) -> None:
     inverse_root(y, square, group)
     (across,), (w,), (cubic,) = (coordinates(each, group) for each in (x, y, square))
     y[0] = up = cubic * w
-    require_zero(up.square() - cubic, Fault.NOT_ON_CURVE if group is G1 else Fault.NOT_ON_TWIST)
+    require_zero(up.square() - cubic, OFF_CURVE[group])
     point.store(group.pack(Projective(across, up, constant(1))))
     validate_element(point, group)
     send_coordinate(y, group=group)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from paircore.compiler import ir
 from paircore.compiler.trace import (
     Ref,
+    constant,
     local,
     public,
     receive_flag,
+    require_zero,
     select,
     subroutine,
     take,
@@ -52,21 +54,26 @@ def _send_sum(total: Ref, *, group: Group) -> None:
 
 @public
 @subroutine
-def _next_term(total: Ref, *, group: Group) -> None:
+def _next_term(total: Ref, unsent: Ref, *, group: Group) -> None:
     """An element, a scalar, then a flag that ends the sum."""
     term = local("term", group.words)
     take(1)
     receive_public_multiple(term, group)
     groups.add(total, total, term, group=group)
     receive_flag()
+    unsent[0] = select(constant(0), constant(1))
     _send_sum.if_flag()(total, group=group)
 
 
+@public
 @subroutine
 def _sums(*, group: Group) -> None:
-    total = local("total", group.words)
+    """The last term must end a sum, or it would be dropped."""
+    total, unsent = local("total", group.words), local("unsent")
+    unsent[0] = constant(0)
     groups.clear(total, group=group)
-    _next_term.while_items_remain()(total, group=group)
+    _next_term.while_items_remain()(total, unsent, group=group)
+    require_zero(unsent[0].re())
 
 
 @subroutine

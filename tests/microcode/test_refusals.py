@@ -1,0 +1,124 @@
+"""What a job refuses by itself, given raw words as a user of C or of the ports would give them."""
+
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+from paircore.curves import curve_named
+from paircore.formats.place import Place
+from paircore.jobs.stream import Stream
+from paircore.jobs.task import Task, to_words
+from paircore.machine.isa import Fault
+from paircore.microcode.design import Design
+from paircore.microcode.groups import G1, G2, GT
+from paircore.microcode.groups.recoding import naf_flags
+from paircore.microcode.groups.roots import degree
+from paircore.microcode.options import Option
+from paircore.microcode.programs.catalog import PROGRAMS
+from paircore.microcode.programs.hashing import HashOption
+from paircore.targets.choice import choose_target
+from paircore.toolchain.cpus import ARCHITECTURES
+from tests.support.cpus import require_cpu
+from tests.support.interpreted import CORE_WORDS, Interpreted
+
+HERE = Place("test")
+SKIP = 1 << Option.NO_VALIDATE
+
+
+def interpreted(name):
+    return Interpreted(Design(curve_named(name), CORE_WORDS))
+
+
+def target_on(on, name):
+    if on in ARCHITECTURES:
+        require_cpu(on)
+    return interpreted(name) if on is None else choose_target(name, on, "fast", None, None)
+
+
+def groth16_fault(target, inputs, options=0):
+    """The inputs fit one chunk, and every point is a generator."""
+    curve, stream = target.design.curve, Stream(target)
+    for _ in range(1 + len(inputs)):
+        stream.g1(curve.g1, HERE)
+    stream.flags(k >> bit & 1 for bit in reversed(range(curve.r.bit_length())) for k in inputs)
+    for group in (G1, G2, G1, G2, G1, G2, G2):
+        stream.element(group, getattr(curve, group.name), HERE)
+    return target.run(
+        Task(PROGRAMS["groth16"], "groth16", stream.words, len(inputs), options)
+    ).fault
+
+
+@pytest.mark.parametrize(
+    ("on", "name"), [("model", "bn254"), ("x86-64", "bn254"), (None, "bls12-381"), (None, "bn258")]
+)
+def test_groth16_takes_just_the_inputs_below_r(on, name):
+    target = target_on(on, name)
+    r = target.design.curve.r
+    top = (1 << r.bit_length()) - 1
+    assert groth16_fault(target, [r - 1, 0, top >> 1, r - 2]) is Fault.NONE
+    for inputs in ([r], [r + 5, 0], [0, top], [r - 1, r + 1, 1]):
+        for options in (0, SKIP):
+            assert groth16_fault(target, inputs, options) is Fault.REFUSED
+
+
+def test_groth16_refuses_a_changed_bit_just_if_it_passes_r():
+    target = target_on("x86-64", "bn254")
+    r = target.design.curve.r
+    for k in (r - 1 ^ 1 << bit for bit in range(0, r.bit_length(), 11)):
+        assert groth16_fault(target, [k]) is (Fault.NONE if k < r else Fault.REFUSED)
+
+
+@pytest.mark.parametrize("name", ["bn254", "bls12-381"])
+@pytest.mark.parametrize(("group", "fault"), [(G1, Fault.NOT_ON_CURVE), (G2, Fault.NOT_ON_TWIST)])
+def test_a_hash_checks_each_point_that_comes_back(name, group, fault):
+    target = interpreted(name)
+
+    def run(words, options):
+        return target.run(Task(PROGRAMS["hash"], "hash", words, 1, options | 1 << group.option))
+
+    def finish(points, options=0):
+        words = [w for point in points for w in (*to_words(point, target.integer_words), 0)]
+        return run(words, options | 1 << HashOption.FINISH).fault
+
+    good = run(to_words([7] * degree(group), target.integer_words), 0).numbers
+    bad, encode = [good[0] ^ 1, *good[1:]], 1 << HashOption.ENCODE
+    assert finish([good, good]) is finish([bad, bad], SKIP) is Fault.NONE
+    assert finish([bad, good]) is finish([good, bad]) is fault
+    assert finish([bad], encode) is finish([bad], encode | SKIP) is fault
+
+
+def test_a_hash_refuses_a_point_of_the_curve_where_the_isogenous_one_is_due():
+    target = interpreted("bls12-381")
+    words = [*to_words(target.design.curve.g1, target.integer_words), 0] * 2
+    task = Task(PROGRAMS["hash"], "hash", words, 1, 1 << G1.option | 1 << HashOption.FINISH)
+    assert target.run(task).fault is Fault.NOT_ON_CURVE
+
+
+@pytest.mark.parametrize("on", [None, "model"])
+@pytest.mark.parametrize(
+    ("program", "entry", "groups"),
+    [
+        ("multiply", "multiply", (G1, G2, GT)),
+        ("multiply", "public-sums", (G1, G2, GT)),
+        ("hash", "hash", (G1, G2)),
+        ("hash", "decompress", (G1, G2)),
+    ],
+)
+def test_a_job_names_just_one_group(on, program, entry, groups):
+    target = target_on(on, "bn254n")
+    for bits in product((0, 1), repeat=len(groups)):
+        options = sum(bit << group.option for bit, group in zip(bits, groups, strict=True))
+        fault = target.run(Task(PROGRAMS[program], entry, [], 0, options)).fault
+        assert fault is (Fault.NONE if sum(bits) == 1 else Fault.REFUSED)
+
+
+def test_the_last_term_must_end_its_sum():
+    target = interpreted("bn254n")
+    curve, stream = target.design.curve, Stream(target)
+    for ends in (1, 0):
+        stream.g1(curve.g1, HERE)
+        stream.flags([*naf_flags(curve, G1, 3), ends])
+    task = Task(PROGRAMS["multiply"], "public-sums", stream.words, 2, 1 << G1.option)
+    assert target.run(task).fault is Fault.REFUSED
+    assert target.run(replace(task, words=[*stream.words[:-1], 1])).fault is Fault.NONE
