@@ -6,7 +6,6 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from link import DONE, REFUSED, Link, LinkError, Message, read, write
 
@@ -33,8 +32,6 @@ class Board:
     link: Link
     machine: Machine  # what the board must be
     timeout: float  # seconds that the core may go without moving a word
-
-    kernel: ClassVar[None] = None
 
     @property
     def design(self) -> Design:

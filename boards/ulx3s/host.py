@@ -10,15 +10,12 @@ from command import core_options, run
 from link import Link
 
 from paircore.api.inputs import agreed_curve, agreed_pairing, take_pairs, with_generators
-from paircore.api.pairing import power_options
 from paircore.cli import options
 from paircore.cli.output import print_json
 from paircore.formats import to_hex
 from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
-from paircore.microcode.field.tower import GT_WORDS
-from paircore.microcode.options import Option
-from paircore.microcode.programs.pairings import pairing_program
+from paircore.jobs.pairings import pair_rows, pairing_layout, power_options
+from paircore.jobs.session import Job, Session
 from paircore.targets.choice import configure
 
 
@@ -55,17 +52,20 @@ def host(
     chosen = agreed_curve(curve, [(given.curve, given.source)])
     pairing, machine = agreed_pairing(None, given, chosen), configure(chosen, profile, multiplier)
     pairs = (with_generators(given, chosen) if file is None else given).pairs
-    entry = f"{pairing} each" if each else pairing
-    bits = power_options(gt_power) + [Option.NO_VALIDATE] * (not validate)
+    rows = pair_rows(pairs, Place(given.source)["pairs"])
 
     with closing(Link(port, timeout)) as link:
-        stream = Stream(Board(link, machine, timeout))
-        stream.pairs(pairs, Place(given.source)["pairs"])
-        answer = stream.run(stream.task(pairing_program, entry, len(pairs), bits))
+        session = Session(Board(link, machine, timeout), validate)
+        layout = pairing_layout(session.design, pairing, each)
+        results = session.run(Job(layout, rows, options=power_options(gt_power)))
 
-    numbers, size = [to_hex(number, chosen.p) for number in answer.numbers], 2 * GT_WORDS
-    gts = [numbers[i : i + size] for i in range(0, len(numbers), size)]
-    facts = {"cycles": answer.cycles, "curve": chosen.name, "pairing": pairing, "pairs": len(pairs)}
+    gts = [[to_hex(number, chosen.p) for number in gt] for gt in results]
+    facts = {
+        "cycles": session.cycles,
+        "curve": chosen.name,
+        "pairing": pairing,
+        "pairs": len(pairs),
+    }
     print_json({"gts": gts, **facts} if each else {"gt": gts[0], **facts})
 
 

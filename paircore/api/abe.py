@@ -6,21 +6,22 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Unpack
 
-from paircore.api.hashing import hashed
+from paircore.curves import Curve
 from paircore.formats.curve_file import load_curve
 from paircore.formats.elements import Element
 from paircore.formats.place import Place
 from paircore.formats.text import source_name
-from paircore.jobs.mixed import lines_of
-from paircore.jobs.session import Jobs
-from paircore.machine import DEFAULT_PROFILE
+from paircore.jobs.pairings import lines_of
+from paircore.jobs.session import Session
 from paircore.microcode.groups import G1
 from paircore.protocols.abe import ciphertext, keys, scheme
 from paircore.protocols.abe.files import Output, reading, writing
 from paircore.protocols.abe.names import parse_attributes
 from paircore.protocols.abe.policy import leaves, parse_policy, policy_text
-from paircore.targets.choice import choose_target
+from paircore.protocols.hashing import hashed
+from paircore.targets.choice import Where, choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
 from paircore.toolchain.progress import activity
 
@@ -44,22 +45,18 @@ def abe_setup(
     master: str | Path,
     *,
     curve: str | None = None,
-    on: str | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> AbeResult:
     """Writes a new public key and its master key. `on` defaults to this machine's CPU."""
-    on = on or _native()
     chosen = DEFAULT_ABE_CURVE if curve is None else curve
-    jobs = Jobs(choose_target(chosen, on, profile, multiplier, kernel), validate)
+    session = _session(chosen, validate, where)
     outputs = [Output(master, is_secret=True), Output(public, is_secret=False)]
     with writing(outputs, []) as (master_draft, public_draft):
-        public_key, master_key = scheme.setup(jobs)
+        public_key, master_key = scheme.setup(session)
         master_draft.write(keys.master_bytes(master_key, public_key))
         public_draft.write(keys.public_bytes(public_key))
-    return _result(public_key, on, jobs)
+    return _result(public_key, where, session)
 
 
 def abe_keygen(
@@ -69,22 +66,21 @@ def abe_keygen(
     *,
     attributes: str | Iterable[str],
     curve: str | None = None,
-    on: str | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> AbeResult:
     """Writes a user's key. `attributes` is a list of names, or a text with commas between them."""
-    names, on = parse_attributes(attributes, Place("--attributes")), on or _native()
+    names = parse_attributes(attributes, Place("--attributes"))
     public_key = _public_key(public, curve)
     master_key = keys.read_master(master, public_key)
-    jobs = Jobs(choose_target(public_key.curve, on, profile, multiplier, kernel), validate)
+    session = _session(public_key.curve, validate, where)
     with writing([Output(key, is_secret=True)], [public, master]) as (draft,):
-        made = scheme.generate_key(jobs, public_key, master_key, attribute_points(jobs, names))
-        lines = lines_of(jobs, made.l, public_key.place["q"])
+        made = scheme.generate_key(
+            session, public_key, master_key, attribute_points(session, names)
+        )
+        (lines,) = lines_of(session, [(made.l, public_key.place["q"])])
         draft.write(keys.user_bytes(replace(made, lines=lines), public_key))
-    return replace(_result(public_key, on, jobs), attributes=tuple(names))
+    return replace(_result(public_key, where, session), attributes=tuple(names))
 
 
 def abe_encrypt(
@@ -95,27 +91,27 @@ def abe_encrypt(
     policy: str,
     force: bool = False,
     curve: str | None = None,
-    on: str | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> AbeResult:
     """Encrypts `source` for the keys that satisfy `policy`. `force` replaces an ordinary file."""
-    tree, on = parse_policy(policy, Place("--policy")), on or _native()
+    tree = parse_policy(policy, Place("--policy"))
     if str(source) == "-" and "-" in (str(public), curve):
         raise Place(source_name(source)).refusal("is named twice, which would leave no data")
     public_key = _public_key(public, curve)
-    jobs = Jobs(choose_target(public_key.curve, on, profile, multiplier, kernel), validate)
-    output, inputs = Output(out, is_secret=False, force=force), [public, source, profile]
+    session = _session(public_key.curve, validate, where)
+    output, inputs = (
+        Output(out, is_secret=False, force=force),
+        [public, source, where.get("profile", public)],
+    )
     with reading(source) as data, writing([output], [*inputs, curve or public]) as (draft,):
-        hashes = attribute_points(jobs, leaves(tree))
-        capsule, secret = scheme.encapsulate(jobs, public_key, tree, hashes)
-        header = ciphertext.Header.of(public_key.fingerprint, policy, capsule, jobs.curve)
+        hashes = attribute_points(session, leaves(tree))
+        capsule, secret = scheme.encapsulate(session, public_key, tree, hashes)
+        header = ciphertext.Header.of(public_key.fingerprint, policy, capsule, session.curve)
         with activity(f"Encrypting {source_name(source)}"):
-            for piece in ciphertext.sealed(header, secret, jobs.curve, data.read):
+            for piece in ciphertext.sealed(header, secret, session.curve, data.read):
                 draft.write(piece)
-    return replace(_result(public_key, on, jobs), policy=policy_text(tree))
+    return replace(_result(public_key, where, session), policy=policy_text(tree))
 
 
 def abe_decrypt(
@@ -126,41 +122,49 @@ def abe_decrypt(
     *,
     force: bool = False,
     curve: str | None = None,
-    on: str | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> AbeResult:
     """Decrypts `source`, or raises UnsatisfiedPolicyError. `force` replaces an ordinary file."""
-    place, on = Place(source_name(source)), on or _native()
+    place = Place(source_name(source))
     public_key = _public_key(public, curve)
     user_key = keys.read_user(key, public_key)
-    jobs = Jobs(choose_target(public_key.curve, on, profile, multiplier, kernel), validate)
-    output, inputs = Output(out, is_secret=True, force=force), [public, key, source, profile]
+    session = _session(public_key.curve, validate, where)
+    output, inputs = (
+        Output(out, is_secret=True, force=force),
+        [public, key, source, where.get("profile", public)],
+    )
     with reading(source) as data:
         header = ciphertext.read_header(data.read, place)
         keys.require_setup(header.fingerprint, place, public_key)
-        capsule = header.capsule(jobs.curve, place)
-        scheme.plan_for(user_key, capsule, jobs.curve.r)  # says so before any complaint about `out`
+        capsule = header.capsule(session.curve, place)
+        scheme.plan_for(
+            user_key, capsule, session.curve.r
+        )  # says so before any complaint about `out`
         with writing([output], [*inputs, curve or public]) as (draft,):
-            secret = scheme.decapsulate(jobs, user_key, capsule)
+            secret = scheme.decapsulate(session, user_key, capsule)
             with activity(f"Decrypting {place.source}"):
-                for piece in ciphertext.opened(header, secret, jobs.curve, data.read, place):
+                for piece in ciphertext.opened(header, secret, session.curve, data.read, place):
                     draft.write(piece)
-    return replace(_result(public_key, on, jobs), policy=policy_text(capsule.policy))
+    return replace(_result(public_key, where, session), policy=policy_text(capsule.policy))
 
 
-def attribute_points(jobs: Jobs, names: Iterable[str]) -> dict[str, Element]:
+def attribute_points(session: Session, names: Iterable[str]) -> dict[str, Element]:
     distinct = list(dict.fromkeys(names))
-    points = hashed(jobs, G1, [name.encode() for name in distinct], _ATTRIBUTE_DST)
+    points = hashed(session, G1, [name.encode() for name in distinct], _ATTRIBUTE_DST)
     return dict(zip(distinct, points, strict=True))
 
 
-def _native() -> str:
-    """The model, where there is no build for this machine."""
+def _back_end(where: Where) -> str:
+    """This machine's CPU by default, or the model where there is no build for it."""
     hosts = (name for name, architecture in ARCHITECTURES.items() if architecture.is_host)
-    return next(hosts, "model") if sys.platform == "linux" else "model"
+    return where.get("on") or (next(hosts, "model") if sys.platform == "linux" else "model")
+
+
+def _session(curve: str | Curve, validate: bool, where: Where) -> Session:
+    target = choose_target(curve, **where | {"on": _back_end(where)})
+    target.design.curve.require_degree_12("abe")
+    return Session(target, validate)
 
 
 def _public_key(path: str | Path, curve: str | None) -> keys.PublicKey:
@@ -170,5 +174,5 @@ def _public_key(path: str | Path, curve: str | None) -> keys.PublicKey:
     return key
 
 
-def _result(public: keys.PublicKey, on: str, jobs: Jobs) -> AbeResult:
-    return AbeResult(public.curve.name, public.fingerprint, on, jobs.cycles)
+def _result(public: keys.PublicKey, where: Where, session: Session) -> AbeResult:
+    return AbeResult(public.curve.name, public.fingerprint, _back_end(where), session.cycles)

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 from paircore.api.inputs import agreed_curve
 from paircore.formats import snarkjs
-from paircore.formats.place import Place
+from paircore.formats.place import Place, require_choice
 from paircore.formats.precompile import PRECOMPILES, read_hex
 from paircore.formats.text import read_json, source_name
-from paircore.jobs.stream import Stream
-from paircore.jobs.task import Answer, Target
-from paircore.machine import DEFAULT_PROFILE
+from paircore.jobs.pairings import CHECK, groth16_job, pair_rows, pairing_layout
+from paircore.jobs.session import Job, Session
 from paircore.machine.isa import ITEM_BITS
-from paircore.microcode.options import Option
-from paircore.microcode.pairing.products import chunk_size
-from paircore.microcode.programs.groth16 import BASE_WORDS, groth16_program
-from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
-from paircore.targets.choice import choose_target, require_choice
+from paircore.targets.choice import Where, choose_target
 
 MAX_PUBLIC_INPUTS = (1 << ITEM_BITS) - 1
 
@@ -40,25 +35,20 @@ def check(
     *,
     format: str,
     curve: str | None = None,
-    on: str = "rtl",
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> CheckResult:
     """Runs a pairing precompile on its input: the bytes, or the name of a file of hex text."""
     require_choice("format", format, list(PRECOMPILES))
     precompile = PRECOMPILES[format]
     chosen = agreed_curve(curve, [(precompile.curve, precompile.name)])
-    target = choose_target(chosen, on, profile, multiplier, kernel)
+    target = choose_target(chosen, **where)
     if isinstance(data, str | Path):
         given = precompile.parse(read_hex(data), source_name(data))
     else:
         given = precompile.parse(data, "input")
-    stream = Stream(target)
-    stream.pairs(given.pairs, Place(given.source)["pairs"])
-    task = stream.task(pairing_program, PAIRINGS[0], len(given.pairs), check_options(validate))
-    return _verdict(stream.run(task), target)
+    rows = pair_rows(given.pairs, Place(given.source)["pairs"])
+    return _verdict(Session(target, validate), Job(pairing_layout(target.design), rows, {}, CHECK))
 
 
 def groth16(
@@ -67,11 +57,8 @@ def groth16(
     public: object,
     *,
     curve: str | None = None,
-    on: str = "rtl",
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> CheckResult:
     """Verifies a snarkjs proof. Each of the three is a file's name, or its parsed JSON."""
     document, key_at = _document(vk, "vk")
@@ -86,45 +73,13 @@ def groth16(
     named = [(key.curve, key_at.source), (given.curve, proof_at.source)]
     chosen = agreed_curve(curve, named)
     chosen.require_degree_12("groth16")
-    target = choose_target(chosen, on, profile, multiplier, kernel)
+    target = choose_target(chosen, **where)
     if len(inputs) != len(key.ic) - 1:
         raise inputs_at.refusal(f"{len(inputs)} public inputs, but the key takes {len(key.ic) - 1}")
     if len(inputs) > MAX_PUBLIC_INPUTS:
         raise inputs_at.refusal(f"too many public inputs; the limit is {MAX_PUBLIC_INPUTS}")
-    order = chosen.r
-    for index, scalar in enumerate(inputs):
-        if scalar >= order:
-            raise inputs_at[index].refusal(f"not below the group order r of {chosen.name}")
-
-    stream = groth16_stream(target, key, given, inputs, key_at, proof_at)
-    task = stream.task(groth16_program, "groth16", len(inputs), check_options(validate))
-    return _verdict(stream.run(task), target)
-
-
-def groth16_stream(
-    target: Target,
-    key: snarkjs.VerificationKey,
-    given: snarkjs.Proof,
-    inputs: Sequence[int],
-    key_at: Place,
-    proof_at: Place,
-) -> Stream:
-    stream, chunk = Stream(target), chunk_size(target.design, BASE_WORDS)
-    bits = target.design.curve.r.bit_length()
-    stream.g1(key.ic[0], key_at["IC"][0])
-    for start in range(0, len(inputs), chunk):
-        scalars = inputs[start : start + chunk]
-        for index in range(start + 1, start + 1 + len(scalars)):
-            stream.g1(key.ic[index], key_at["IC"][index])
-        stream.flags(k >> bit & 1 for bit in reversed(range(bits)) for k in scalars)
-    stream.g1(given.a, proof_at["pi_a"])
-    stream.g2(given.b, proof_at["pi_b"])
-    stream.g1(key.alpha, key_at["vk_alpha_1"])
-    stream.g2(key.beta, key_at["vk_beta_2"])
-    stream.g1(given.c, proof_at["pi_c"])
-    stream.g2(key.delta, key_at["vk_delta_2"])
-    stream.g2(key.gamma, key_at["vk_gamma_2"])
-    return stream
+    job = groth16_job(target.design, key, given, inputs, (key_at, proof_at, inputs_at))
+    return _verdict(Session(target, validate), job)
 
 
 def _document(given: object, name: str) -> tuple[object, Place]:
@@ -133,10 +88,5 @@ def _document(given: object, name: str) -> tuple[object, Place]:
     return given, Place(name)
 
 
-def check_options(validate: bool) -> list[Option]:
-    """The peer power is coprime to r, so it is 1 exactly when the pairing is."""
-    return [Option.IS_ONE, Option.PEER_POWER] + [Option.NO_VALIDATE] * (not validate)
-
-
-def _verdict(answer: Answer, target: Target) -> CheckResult:
-    return CheckResult(answer.numbers == [1], answer.cycles, target.design.curve.name)
+def _verdict(session: Session, job: Job) -> CheckResult:
+    return CheckResult(session.run(job) == [(1,)], session.cycles, session.curve.name)

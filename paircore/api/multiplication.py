@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 from paircore.api.inputs import agreed_curve
 from paircore.errors import InputError
 from paircore.formats.elements import Element
 from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
 from paircore.formats.pairs import read_name
-from paircore.formats.place import Place, reading_secrets
+from paircore.formats.place import Place, reading_secrets, require_choice
 from paircore.formats.precompile import read_hex
 from paircore.formats.text import read_json, source_name
-from paircore.jobs import multiples as arithmetic
-from paircore.jobs.session import Jobs
-from paircore.machine import DEFAULT_PROFILE
+from paircore.jobs import multiples
+from paircore.jobs.session import Session
 from paircore.microcode.groups import GROUPS
-from paircore.targets.choice import choose_target, require_choice
+from paircore.targets.choice import Where, choose_target
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,8 @@ def mul(
     public: bool = False,
     comb: bool = False,
     curve: str | None = None,
-    on: str = "rtl",
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     validate: bool = True,
+    **where: Unpack[Where],
 ) -> MulResult:
     """Multiplies each element by k, in constant time unless k is `public`.
 
@@ -53,20 +50,21 @@ def mul(
         raise InputError("a comb is for secret scalars; choose --public or --comb")
     parsed = _parsed(given, format, curve)
     chosen = agreed_curve(curve, [(parsed.curve, parsed.source)])
-    target = choose_target(chosen, on, profile, multiplier, kernel)
-    jobs, tables = Jobs(target, validate), Jobs(target, validate)
+    chosen.require_degree_12("mul")
+    target = choose_target(chosen, **where)
+    session, tables = Session(target, validate), Session(target, validate)
     elements: dict[str, Element] = {}
     for name, element in parsed.elements.items():
-        group, term = GROUPS[name], arithmetic.Term(parsed.k, element, Place(parsed.source)[name])
+        group, term = GROUPS[name], multiples.Term(parsed.k, element, Place(parsed.source)[name])
         if comb:
-            table = arithmetic.comb_table(tables, group, element, term.place)
-            (elements[name],) = arithmetic.comb_products(jobs, group, table, term.place, [term.k])
+            table = multiples.comb_table(tables, group, element, term.place)
+            (elements[name],) = multiples.comb_products(session, group, table, term.place, [term.k])
         elif public:
-            (elements[name],) = arithmetic.public_sums(jobs, group, [[term]])
+            (elements[name],) = multiples.public_sums(session, group, [[term]])
         else:
-            (elements[name],) = arithmetic.products(jobs, group, [term])
+            (elements[name],) = multiples.products(session, group, [term])
     output = None if format is None else MULTIPLICATIONS[format].output(*elements.copy().popitem())
-    return MulResult(elements, jobs.cycles, chosen.name, chosen.p, tables.cycles, output)
+    return MulResult(elements, session.cycles, chosen.name, chosen.p, tables.cycles, output)
 
 
 @reading_secrets()

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
-from paircore.api.lines import stream_with_lines
 from paircore.errors import InputError
 from paircore.formats.lines import read_lines
 from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
-from paircore.machine import DEFAULT_PROFILE
-from paircore.microcode.design import COORDINATES, Source
-from paircore.microcode.options import Option
-from paircore.microcode.programs.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
+from paircore.jobs.pairings import (
+    line_rows,
+    lines_field,
+    lines_layout,
+    pair_rows,
+    pairing_layout,
+    power_options,
+)
+from paircore.jobs.session import Job, Session
+from paircore.microcode.design import COORDINATES
 from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS, program_for
-from paircore.microcode.programs.parallel import weil_program
-from paircore.targets.choice import choose_target, require_choice
-from paircore.targets.spread import require_cores, run_on_cluster
-
-GT_POWERS = ("exact", "peer")
+from paircore.targets.choice import Where, choose_target
+from paircore.targets.spread import Spread, require_cores
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,6 @@ class PairResult:
         return gt
 
 
-def power_options(gt_power: str) -> list[Option]:
-    require_choice("GT power", gt_power, GT_POWERS)
-    return [Option.PEER_POWER] * (gt_power == "peer")
-
-
 def pair(
     pairs: Pairs = None,
     *,
@@ -55,15 +52,12 @@ def pair(
     gt_power: str = "exact",
     each: bool = False,
     lines: str | Path | None = None,
-    on: str = "rtl",
-    profile: str | Path = DEFAULT_PROFILE,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     coordinates: str = COORDINATES[0],
     squaring: str | None = None,
     validate: bool = True,
     waves: str | Path | None = None,
     cores: int = 1,
+    **where: Unpack[Where],
 ) -> PairResult:
     """The product of the pairings of `pairs`, or `each` of them, computed `on` a back end.
 
@@ -71,7 +65,7 @@ def pair(
     `lines` names a file from `precompute`. Several `cores` share each pairing of a product, and
     are dealt the pairings of a batch.
     """
-    options = power_options(gt_power) + [Option.NO_VALIDATE] * (not validate)
+    options = power_options(gt_power)
     require_cores(cores)
     if lines is not None and cores > 1:
         raise InputError("stored lines stream into one core; leave out --lines or --cores")
@@ -83,16 +77,7 @@ def pair(
     if stored:
         named.append((stored.curve, stored.source))
     chosen = agreed_curve(curve, named)
-    target = choose_target(
-        chosen,
-        on,
-        profile,
-        multiplier,
-        kernel,
-        coordinates=coordinates,
-        squaring=squaring,
-        waves=waves,
-    )
+    target = choose_target(chosen, coordinates=coordinates, squaring=squaring, waves=waves, **where)
     pairing = agreed_pairing(pairing, given, chosen)
     if pairing == BETA_WEIL and coordinates == "affine":
         raise InputError(f"{BETA_WEIL} has only projective coordinates")
@@ -100,29 +85,25 @@ def pair(
         given = with_generators(given, chosen)
 
     if stored is None:
-        stream = Stream(target)
-        stream.pairs(given.pairs, Place(given.source)["pairs"])
+        source = program_for(target.design, 1 if cores > 1 else len(given.pairs))
+        layout = pairing_layout(target.design, pairing, each, source)
+        rows = pair_rows(given.pairs, Place(given.source)["pairs"])
     elif pairing == PAIRINGS[0]:
-        stream = stream_with_lines(target, given, stored, each=each, validate=validate)
+        layout = lines_layout(target.design, each)
+        stored.require_usable(chosen, lines_field(chosen).numbers, validate)
+        rows = line_rows(given, stored.table, Place(stored.source)["points"])
     else:
         raise InputError(f"precomputed lines are for the {PAIRINGS[0]} pairing, not {pairing}")
-    if pairing == BETA_WEIL:
-        source: Source = weil_program
-    else:
-        at_once = 1 if cores > 1 else len(given.pairs)
-        source = fixed_argument_program if stored else program_for(target.design, at_once)
-    entry = (FIXED_ARGUMENT if stored else pairing) + " each" * each
-    task = stream.task(source, entry, len(given.pairs), options)
-    answer = stream.run(task) if cores == 1 else run_on_cluster(target, cores, stream, task)
-    numbers, size = answer.numbers, chosen.degree
+    session = Session(Spread(target, cores), validate)
+    gts = session.run(Job(layout, rows, options=options))
     return PairResult(
-        gts=tuple(tuple(numbers[i : i + size]) for i in range(0, len(numbers), size)),
-        cycles=answer.cycles,
+        gts=tuple(gts),
+        cycles=session.cycles,
         curve=chosen.name,
         p=chosen.p,
         pairing=pairing,
         pairs=len(given.pairs),
-        subroutines=answer.subroutines,
+        subroutines=dict(session.subroutines),
         kernel=target.kernel,
         cores=cores,
     )

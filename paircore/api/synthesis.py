@@ -9,7 +9,7 @@ from pathlib import Path
 
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
-from paircore.formats.place import Place, quote
+from paircore.formats.place import Place, quote, require_choice
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.options import Option
@@ -17,7 +17,7 @@ from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE
 from paircore.synthesis import asic, library, pdk
 from paircore.synthesis.core import mapped_core, target_mhz
 from paircore.synthesis.fpga import synthesise_fpga
-from paircore.targets.choice import configure, require_choice
+from paircore.targets.choice import configure
 from paircore.toolchain.roms import Rom, program_rom
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
 

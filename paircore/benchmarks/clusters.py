@@ -9,38 +9,34 @@ from paircore.benchmarks import samples
 from paircore.benchmarks.published import ARANHA_BASE, on_cores
 from paircore.benchmarks.rows import BenchRow
 from paircore.benchmarks.workload import Workload
-from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
+from paircore.jobs.pairings import pairing_layout
 from paircore.jobs.task import Target, Task
-from paircore.microcode.design import CORES, Source
-from paircore.microcode.options import Option
-from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS, pairing_program
-from paircore.microcode.programs.parallel import weil_program
+from paircore.microcode.design import CORES
+from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS
 
 BATCH = "batch-of-64"
 _BATCH_PAIRS = 64
 
 
-def _workload(name: str, source: Source, entry: str, count: int, cores: int) -> Workload:
+def _workload(name: str, pairing: str, count: int, cores: int) -> Workload:
     def tasks(target: Target) -> list[Task]:
-        stream = Stream(target)
-        stream.pairs(samples.pairs(target.design.curve, 1) * count, Place("sample"))
-        return [stream.task(source, entry, count, [Option.NO_VALIDATE])]
+        layout = pairing_layout(target.design, pairing, each=count > 1)
+        return samples.pair_tasks(target, layout, samples.pairs(target.design.curve, 1) * count)
 
     return Workload(
         on_cores(name, cores),
         tasks,
         pairs=count,
-        has_power=entry != BETA_WEIL,
+        has_power=pairing != BETA_WEIL,
         any_degree=True,
         cores=cores,
     )
 
 
 CLUSTERS = [
-    *(_workload("pairing", pairing_program, PAIRINGS[0], 1, cores) for cores in CORES[1:]),
-    *(_workload(BETA_WEIL, weil_program, BETA_WEIL, 1, cores) for cores in CORES),
-    *(_workload(BATCH, pairing_program, f"{PAIRINGS[0]} each", _BATCH_PAIRS, n) for n in CORES),
+    *(_workload("pairing", PAIRINGS[0], 1, cores) for cores in CORES[1:]),
+    *(_workload(BETA_WEIL, BETA_WEIL, 1, cores) for cores in CORES),
+    *(_workload(BATCH, PAIRINGS[0], _BATCH_PAIRS, n) for n in CORES),
 ]
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from paircore.api.pairing import power_options
 from paircore.benchmarks.rows import CountRow, ProductRow
 from paircore.compiler import ir
 from paircore.curves import Curve
+from paircore.jobs.pairings import power_options
 from paircore.machine import DEFAULT_PROFILE, load_profile
 from paircore.machine.isa import Repeat
 from paircore.microcode.design import Design

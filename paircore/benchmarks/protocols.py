@@ -13,10 +13,10 @@ from paircore.benchmarks.workload import Workload
 from paircore.curves import Curve
 from paircore.formats.elements import Element
 from paircore.formats.place import Place
-from paircore.jobs import multiples as arithmetic
-from paircore.jobs.mixed import lines_of
+from paircore.jobs import multiples
 from paircore.jobs.multiples import Term
-from paircore.jobs.session import Jobs
+from paircore.jobs.pairings import lines_of
+from paircore.jobs.session import Session
 from paircore.jobs.task import Target, Task
 from paircore.microcode.groups import G1, G2, GROUPS, GT, Group
 from paircore.protocols.abe import scheme
@@ -32,43 +32,43 @@ _THRESHOLD = "6 of (a, b, c, d, e, f, g)"  # the gap makes Delta 5
 
 
 def _workload(
-    name: str, run: Callable[[Jobs], object], request: Callable[[Curve], Request] | None = None
+    name: str, run: Callable[[Session], object], request: Callable[[Curve], Request] | None = None
 ) -> Workload:
     def tasks(target: Target) -> list[Task]:
-        jobs = Jobs(target, validate=False)
-        run(jobs)
-        return jobs.done
+        session = Session(target, validate=False)
+        run(session)
+        return session.done
 
     return Workload(name, tasks, request, has_power=False)
 
 
-def _beforehand(jobs: Jobs) -> Jobs:
+def _beforehand(session: Session) -> Session:
     """For work that the figure leaves out."""
-    return Jobs(jobs.target, validate=False)
+    return Session(session.target, validate=False)
 
 
 def _scalar(curve: Curve) -> int:
     return samples.numbers("scalar", 1, curve.r)[0]
 
 
-def _term(jobs: Jobs, group: Group, *, short: bool = False) -> Term:
-    k = _scalar(jobs.curve)
-    base = samples.in_gt(jobs.target) if group is GT else getattr(jobs.curve, group.name)
+def _term(session: Session, group: Group, *, short: bool = False) -> Term:
+    k = _scalar(session.curve)
+    base = samples.in_gt(session.target) if group is GT else getattr(session.curve, group.name)
     return Term(k % _SHORT + _SHORT if short else k, base, _PLACE)
 
 
-def _secret(group: Group, jobs: Jobs) -> None:
-    arithmetic.products(jobs, group, [_term(jobs, group)])
+def _secret(group: Group, session: Session) -> None:
+    multiples.products(session, group, [_term(session, group)])
 
 
-def _public(group: Group, jobs: Jobs, *, short: bool) -> None:
-    arithmetic.public_sums(jobs, group, [[_term(jobs, group, short=short)]])
+def _public(group: Group, session: Session, *, short: bool) -> None:
+    multiples.public_sums(session, group, [[_term(session, group, short=short)]])
 
 
-def _comb(group: Group, jobs: Jobs) -> None:
-    term = _term(jobs, group)
-    table = arithmetic.comb_table(_beforehand(jobs), group, term.element, _PLACE)
-    arithmetic.comb_products(jobs, group, table, _PLACE, [term.k])
+def _comb(group: Group, session: Session) -> None:
+    term = _term(session, group)
+    table = multiples.comb_table(_beforehand(session), group, term.element, _PLACE)
+    multiples.comb_products(session, group, table, _PLACE, [term.k])
 
 
 def _request(group: Group, curve: Curve) -> Request:
@@ -88,29 +88,29 @@ def _dice(label: str) -> scheme.Below:
     return random.Random(label).randrange
 
 
-def _authority(jobs: Jobs) -> tuple[PublicKey, MasterKey, dict[str, Element]]:
+def _authority(session: Session) -> tuple[PublicKey, MasterKey, dict[str, Element]]:
     """Any points will do for the attributes' hashes."""
     hashes: dict[str, Element] = {
-        name: samples.in_g1(jobs.curve, k) for k, name in enumerate("abcdefg", start=2)
+        name: samples.in_g1(session.curve, k) for k, name in enumerate("abcdefg", start=2)
     }
-    return *scheme.setup(_beforehand(jobs), _dice("setup")), hashes
+    return *scheme.setup(_beforehand(session), _dice("setup")), hashes
 
 
-def _key(jobs: Jobs) -> UserKey:
-    public, master, hashes = _authority(jobs)
+def _key(session: Session) -> UserKey:
+    public, master, hashes = _authority(session)
     held = {name: hashes[name] for name in _HELD}
-    return scheme.generate_key(jobs, public, master, held, _dice("key"))
+    return scheme.generate_key(session, public, master, held, _dice("key"))
 
 
-def _capsule(policy: str, jobs: Jobs) -> Capsule:
-    public, _, hashes = _authority(jobs)
-    return scheme.encapsulate(jobs, public, parse_policy(policy, _PLACE), hashes, _dice("s"))[0]
+def _capsule(policy: str, session: Session) -> Capsule:
+    public, _, hashes = _authority(session)
+    return scheme.encapsulate(session, public, parse_policy(policy, _PLACE), hashes, _dice("s"))[0]
 
 
-def _decrypt(policy: str, jobs: Jobs) -> None:
-    key, capsule = _key(_beforehand(jobs)), _capsule(policy, _beforehand(jobs))
-    lines = lines_of(_beforehand(jobs), key.l, _PLACE)
-    scheme.decapsulate(jobs, replace(key, lines=lines), capsule)
+def _decrypt(policy: str, session: Session) -> None:
+    key, capsule = _key(_beforehand(session)), _capsule(policy, _beforehand(session))
+    (lines,) = lines_of(_beforehand(session), [(key.l, _PLACE)])
+    scheme.decapsulate(session, replace(key, lines=lines), capsule)
 
 
 PROTOCOLS = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from hashlib import shake_128
 
@@ -10,10 +11,12 @@ from paircore.curves.groups import multiple
 from paircore.formats import Pair
 from paircore.formats.place import Place
 from paircore.formats.snarkjs import Proof, VerificationKey
-from paircore.jobs.stream import Stream
-from paircore.jobs.task import Target
-from paircore.microcode.options import Option
-from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
+from paircore.jobs.layout import Layout
+from paircore.jobs.pairings import pair_rows, pairing_layout
+from paircore.jobs.session import Job, Session
+from paircore.jobs.task import Target, Task
+
+PLACE = Place("sample")
 
 
 def numbers(label: str, count: int, modulus: int) -> list[int]:
@@ -65,10 +68,11 @@ def groth16_case(curve: Curve) -> tuple[VerificationKey, Proof, list[int]]:
 
 def in_gt(target: Target) -> tuple[int, ...]:
     """The generators' pairing, which a curve file need not give."""
-    curve, stream = target.design.curve, Stream(target)
-    if curve.gt:
-        return curve.gt
-    stream.pairs(pairs(curve, 1), Place(curve.name))
-    return tuple(
-        stream.run(stream.task(pairing_program, PAIRINGS[0], 1, [Option.NO_VALIDATE])).numbers
-    )
+    curve = target.design.curve
+    job = Job(pairing_layout(target.design), pair_rows(pairs(curve, 1), PLACE), trusted=True)
+    return curve.gt or Session(target).run(job)[0]
+
+
+def pair_tasks(target: Target, layout: Layout, given: Sequence[Pair]) -> list[Task]:
+    """Without validation."""
+    return [Session(target, validate=False).task(Job(layout, pair_rows(given, PLACE)))]

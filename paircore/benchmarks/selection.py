@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from paircore.api.pairing import GT_POWERS
 from paircore.benchmarks.clusters import BATCH
 from paircore.benchmarks.papers import AUTHORS, PUBLISHED
 from paircore.benchmarks.peers.libraries import PEERS
@@ -18,10 +17,11 @@ from paircore.benchmarks.workload import HALVES, Workload
 from paircore.benchmarks.workloads import WORKLOADS
 from paircore.curves import Curve, built_in_curves, curve_named
 from paircore.errors import InputError
-from paircore.formats.place import quote
+from paircore.formats.place import quote, require_choice
+from paircore.jobs.pairings import GT_POWERS
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, load_profile, profile_names
 from paircore.microcode.programs.pairings import PAIRINGS
-from paircore.targets.choice import BACK_ENDS, KERNELS, chosen_curve, require_choice
+from paircore.targets.choice import BACK_ENDS, KERNELS, chosen_curve
 from paircore.targets.core import SIMULATORS
 from paircore.toolchain.cpus import ARCHITECTURES, Architecture
 from paircore.toolchain.library import kernels_for

@@ -5,16 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.api.pairing import pair
+from paircore.benchmarks import samples
 from paircore.benchmarks.published import FAN_CURVE, FAN_CYCLES
 from paircore.compiler.replay import replay
+from paircore.jobs.pairings import pairing_layout
 from paircore.machine import DEFAULT_PROFILE
 from paircore.machine.isa import PRODUCTS
-from paircore.microcode.options import Option
+from paircore.microcode.design import Design
 from paircore.microcode.programs.building_blocks import BLOCKS, building_blocks_program
 from paircore.microcode.programs.pairings import PAIRINGS
 from paircore.targets.choice import configure
-from paircore.targets.core import Job, simulate
+from paircore.targets.core import Core, Job, simulate
 from paircore.toolchain.roms import Rom, compiled, pairing_rom
 
 
@@ -38,9 +39,10 @@ def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Ro
         name, runs = ("Fp product", products) if name == "products" else (name, block.count)
         cycles = (busy.cycles - idle.cycles) / runs
         rows.append(Row(name, products // runs, cycles, FAN_CYCLES[name]))
+    core, generators = Core(machine, on, Design.of(machine)), samples.pairs(machine.curve, 1)
     for entry, name in enumerate(PAIRINGS):
-        result = pair(curve=FAN_CURVE, pairing=name, on=on, profile=profile, validate=False)
-        products = _products(pairing_rom(machine), entry, options=1 << Option.NO_VALIDATE)
+        (task,) = samples.pair_tasks(core, pairing_layout(core.design, name), generators)
+        result, products = core.run(task), _products(pairing_rom(machine), entry, task.options)
         assert result.cycles is not None
         rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
     return rows

@@ -3,44 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from paircore.api.checks import check_options, groth16_stream
-from paircore.api.lines import stream_with_lines
 from paircore.benchmarks import samples
 from paircore.benchmarks.clusters import CLUSTERS
 from paircore.benchmarks.peers.driver import Request
 from paircore.benchmarks.protocols import PROTOCOLS
-from paircore.benchmarks.workload import Workload
+from paircore.benchmarks.samples import PLACE
+from paircore.benchmarks.workload import HALVES, Workload
 from paircore.curves import Curve
 from paircore.formats import Pair, PairsInput
-from paircore.formats.lines import Lines, Table, digest
-from paircore.formats.place import Place
 from paircore.formats.precompile import PRECOMPILES
-from paircore.jobs.stream import Stream
-from paircore.jobs.task import Target, Task
-from paircore.microcode.design import COORDINATES
-from paircore.microcode.options import Option
-from paircore.microcode.programs.fixed_argument import FIXED_ARGUMENT, fixed_argument_program
-from paircore.microcode.programs.groth16 import PAIRS, groth16_program
+from paircore.jobs import pairings
+from paircore.jobs.session import Job, Session
+from paircore.jobs.task import Target, Task, to_words
+from paircore.microcode.design import COORDINATES, Source
+from paircore.microcode.programs.groth16 import PAIRS
 from paircore.microcode.programs.operations import (
     FIELD_OPERATIONS,
     degree_of,
     field_program,
     halves_program,
 )
-from paircore.microcode.programs.pairings import PAIRINGS, pairing_program, pairings_on, program_for
+from paircore.microcode.programs.pairings import PAIRINGS, pairings_on, program_for
 
 MANY = 20  # pairs in the batches and products of Acar et al.
 _FIELD_RUNS = 32
-_PLACE = Place("sample")
 _PRODUCT, _EACH = PAIRINGS[0], f"{PAIRINGS[0]} each"
-
-
-def _pair_stream(target: Target, pairs: Sequence[Pair]) -> Stream:
-    stream = Stream(target)
-    stream.pairs(pairs, _PLACE)
-    return stream
 
 
 def _pair_request(operation: str, pairs: Sequence[Pair]) -> Request:
@@ -53,8 +43,9 @@ def _request(operation: str, count: int = 1) -> Callable[[Curve], Request]:
 
 def _pairings(name: str, entry: str, count: int, coordinates: str = COORDINATES[0]) -> Workload:
     def tasks(target: Target) -> list[Task]:
-        stream = _pair_stream(target, samples.pairs(target.design.curve, count))
-        return [stream.task(program_for(target.design, count), entry, count, [Option.NO_VALIDATE])]
+        design, name = target.design, entry.removesuffix(" each")
+        layout = pairings.pairing_layout(design, name, entry != name, program_for(design, count))
+        return samples.pair_tasks(target, layout, samples.pairs(design.curve, count))
 
     on_peers = (entry, coordinates) == (_PRODUCT, COORDINATES[0])
     return Workload(
@@ -72,43 +63,36 @@ def _fixed(name: str, entry: str, count: int) -> Workload:
     """Every Q is the generator, and the figures leave out the computing of its lines."""
 
     def tasks(target: Target) -> list[Task]:
-        curve, stream = target.design.curve, Stream(target)
-        stream.g2(curve.g2, _PLACE)
-        answer = stream.run(
-            stream.task(fixed_argument_program, "precompute", 1, [Option.NO_VALIDATE])
-        )
-        table: Table = {curve.g2: tuple(answer.numbers)}
-        lines = Lines(_PLACE.source, curve.name, False, digest(table, curve, False), table)
+        curve, session = target.design.curve, Session(target, validate=False)
+        (lines,) = pairings.lines_of(session, [(curve.g2, PLACE)])
         pairs = tuple(Pair(pair.p, curve.g2) for pair in samples.pairs(curve, count))
-        given = PairsInput(_PLACE.source, None, None, pairs)
-        stream = stream_with_lines(target, given, lines, each=entry == _EACH, validate=False)
-        own_entry = entry.replace(_PRODUCT, FIXED_ARGUMENT)
-        return [stream.task(fixed_argument_program, own_entry, count, [Option.NO_VALIDATE])]
+        rows = pairings.line_rows(PairsInput("", None, None, pairs), {curve.g2: lines}, PLACE)
+        return [session.task(Job(pairings.lines_layout(target.design, entry == _EACH), rows))]
 
     return Workload(name, tasks, _request(name) if count == 1 else None, pairs=count)
 
 
 def _miller_loop(target: Target) -> list[Task]:
-    stream = _pair_stream(target, samples.pairs(target.design.curve, 1))
-    return [stream.task(halves_program, "miller-loop", 1, [Option.NO_VALIDATE])]
+    layout = replace(pairings.pairing_layout(target.design, source=halves_program), entry=HALVES[0])
+    return samples.pair_tasks(target, layout, samples.pairs(target.design.curve, 1))
 
 
 def _operands(curve: Curve) -> list[list[int]]:
     return [samples.numbers(label, curve.degree, curve.p) for label in "xy"]
 
 
+def _on_numbers(target: Target, source: Source, entry: str, numbers: list[int]) -> list[Task]:
+    return [Task(source, entry, to_words(numbers, target.integer_words), items=1)]
+
+
 def _final_exponentiation(target: Target) -> list[Task]:
-    stream = Stream(target)
-    stream.numbers(_operands(target.design.curve)[0], _PLACE)
-    return [stream.task(halves_program, "final-exponentiation", 1, [Option.NO_VALIDATE])]
+    return _on_numbers(target, halves_program, HALVES[1], _operands(target.design.curve)[0])
 
 
 def _field(name: str) -> Workload:
     def tasks(target: Target) -> list[Task]:
-        stream = Stream(target)
-        for operand in _operands(target.design.curve):
-            stream.numbers(operand[: degree_of(name)], _PLACE)
-        return [stream.task(field_program, name, 1, [Option.NO_VALIDATE])]
+        x, y = (operand[: degree_of(name)] for operand in _operands(target.design.curve))
+        return _on_numbers(target, field_program, name, x + y)
 
     def request(curve: Curve) -> Request:
         return Request(name, fields=_operands(curve))
@@ -118,8 +102,9 @@ def _field(name: str) -> Workload:
 
 def _precompile(name: str) -> Workload:
     def tasks(target: Target) -> list[Task]:
-        stream = _pair_stream(target, samples.cancelling_pairs(target.design.curve))
-        return [stream.task(pairing_program, _PRODUCT, 2, check_options(validate=True))]
+        rows = pairings.pair_rows(samples.cancelling_pairs(target.design.curve), PLACE)
+        job = Job(pairings.pairing_layout(target.design), rows, options=pairings.CHECK)
+        return [Session(target).task(job)]
 
     return Workload(
         name,
@@ -132,9 +117,8 @@ def _precompile(name: str) -> Workload:
 
 
 def _groth16(target: Target) -> list[Task]:
-    key, proof, inputs = samples.groth16_case(target.design.curve)
-    stream = groth16_stream(target, key, proof, inputs, _PLACE, _PLACE)
-    return [stream.task(groth16_program, "groth16", len(inputs), check_options(validate=True))]
+    case = samples.groth16_case(target.design.curve)
+    return [Session(target).task(pairings.groth16_job(target.design, *case, [PLACE] * 3))]
 
 
 def _groth16_request(curve: Curve) -> Request:

@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 from paircore.api import bench as benchmark
-from paircore.api.pairing import GT_POWERS
 from paircore.benchmarks.plot import plot, plot_times, require_plottable
 from paircore.benchmarks.rows import BenchRow, CountRow, ProductRow, SubroutineRow
 from paircore.benchmarks.sheet import require_sheet
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
+from paircore.jobs.pairings import GT_POWERS
 from paircore.targets.choice import BACK_ENDS, KERNELS
 
 _LISTED_SHARE = 0.01

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import click
 
-from paircore.api.pairing import GT_POWERS
 from paircore.curves import DEFAULT_CURVE
+from paircore.jobs.pairings import GT_POWERS
 from paircore.machine import DEFAULT_PROFILE, MULTIPLIERS, profile_names
 from paircore.microcode.design import CORES
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, PROGRAMS

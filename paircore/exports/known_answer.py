@@ -5,10 +5,10 @@ from __future__ import annotations
 from paircore.errors import MismatchError
 from paircore.formats import Pair
 from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
+from paircore.jobs.pairings import pair_rows, pairing_layout
+from paircore.jobs.session import Job, Session
 from paircore.microcode.design import Design
-from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
-from paircore.targets.core import Core, Job, wipe_cycles, words_of
+from paircore.targets.core import Core, wipe_cycles, words_of
 from paircore.targets.testbench import Bench
 from paircore.toolchain.roms import Rom
 
@@ -19,11 +19,12 @@ def pairing_bench(rom: Rom) -> Bench:
     The model gives the cycles, and the answer too where the curve has no known one.
     """
     machine, curve = rom.machine, rom.machine.curve
-    stream = Stream(Core(machine, "model", Design.of(machine)))
-    stream.pairs([Pair(curve.g1, curve.g2)], Place(curve.name)["generators"])
-    answer = stream.run(stream.task(pairing_program, PAIRINGS[0], 1, ()))
-    if curve.gt and tuple(answer.numbers) != curve.gt:
+    core = Core(machine, "model", Design.of(machine))
+    rows = pair_rows([Pair(curve.g1, curve.g2)], Place(curve.name)["generators"])
+    session = Session(core)
+    (gt,) = session.run(Job(pairing_layout(core.design), rows))
+    if curve.gt and gt != curve.gt:
         raise MismatchError(f"the model of {machine} does not give the curve's known pairing")
-    job = Job(rom.image.entries.index(PAIRINGS[0]), stream.words, 1)
-    assert answer.cycles is not None
-    return Bench(job, words_of(answer.numbers, machine), answer.cycles, wipe_cycles(rom))
+    assert session.cycles is not None
+    job = core.job(session.done[0], rom)
+    return Bench(job, words_of(gt, machine), session.cycles, wipe_cycles(rom))

@@ -12,7 +12,7 @@ from paircore.curves import G2, Curve
 from paircore.formats.numbers import NumberReader, to_hex
 from paircore.formats.pairs import read_g2
 from paircore.formats.place import Place, describe
-from paircore.formats.text import read_json, source_name
+from paircore.formats.text import MAX_BYTES, read_json, source_name
 
 FORMAT = "paircore-lines"
 VERSION = 1
@@ -29,6 +29,17 @@ class Lines:
     validated: bool
     sha256: str
     table: Table
+
+    def require_usable(self, curve: Curve, numbers: int, validate: bool) -> None:
+        """`numbers` is how many each Q's lines have on this curve."""
+        file, whole = Place(self.source), all(len(x) == numbers for x in self.table.values())
+        if not whole or self.sha256 != digest(self.table, curve, self.validated):
+            raise file.refusal(
+                f"damaged, or not for this {curve.name}: its checksum does not match"
+            )
+        if validate and not self.validated:
+            cause = "its points were not validated; precompute again, or use --no-validate"
+            raise file.refusal(cause)
 
 
 def digest(table: Table, curve: Curve, validated: bool) -> str:
@@ -50,6 +61,11 @@ def lines_json(table: Table, curve: Curve, validated: bool) -> str:
     header = {"format": FORMAT, "version": VERSION, "curve": curve.name, "validated": validated}
     body = {"sha256": digest(table, curve, validated), "points": points}
     return json.dumps(header | body, separators=(",", ":")) + "\n"
+
+
+def most_points(curve: Curve, numbers: int) -> int:
+    """In a file that is small enough to be read back."""
+    return MAX_BYTES // len(lines_json({curve.g2: (0,) * numbers}, curve, validated=False))
 
 
 def is_lines_file(document: object) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -45,6 +45,11 @@ def quote(text: str) -> str:
     if _is_secret.get():
         text = _LONG_NUMBER.sub("...", text)
     return ascii(text[:_QUOTE_LENGTH]) + ("..." if len(text) > _QUOTE_LENGTH else "")
+
+
+def require_choice(what: str, given: str, choices: Collection[str]) -> None:
+    if given not in choices:
+        raise InputError(f"unknown {what} {quote(given)}; choose from {', '.join(choices)}")
 
 
 def describe(value: object) -> str:

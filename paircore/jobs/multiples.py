@@ -1,110 +1,156 @@
-"""Multiples in G1, G2 and GT, as jobs. Scalars are any integers, and count modulo r."""
-
-from __future__ import annotations
+"""The jobs that multiply in G1, G2 and GT. Scalars are any integers, and count modulo r."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from paircore.formats.elements import Element, flattened, from_numbers
 from paircore.formats.place import Place
-from paircore.jobs.session import Jobs
-from paircore.jobs.stream import Stream
-from paircore.microcode.groups import G1, GT, Group
-from paircore.microcode.groups.recoding import fixed_comb, naf_flags, variable_comb
+from paircore.jobs import fields
+from paircore.jobs.layout import Each, Field, Layout, Part, Row
+from paircore.jobs.session import Job, Session
+from paircore.microcode.design import Design
+from paircore.microcode.groups import G1, GT, Group, recoding
+from paircore.microcode.options import Option
 from paircore.microcode.programs.multiples import comb_program, multiply_program
 
+_LAST = Field("last", "1 ends a sum. The job's last item must end one", flags=1)
+_NO_BASE = Field("no_base", "1 if the table's base is infinity", flags=1)
 
-@dataclass(frozen=True)
-class Term:
+
+class Term(NamedTuple):
     k: int
     element: Element
     place: Place  # what a refusal calls the element
 
+    @property
+    def row(self) -> Row:
+        return {"element": (self.element, self.place), "scalar": (self.k, self.place)}
 
-def elements_of(group: Group, numbers: Sequence[int]) -> list[Element]:
-    """A job's output."""
-    size = 2 * group.affine_words
-    return [from_numbers(numbers[at : at + size]) for at in range(0, len(numbers), size)]
+
+def _layout(
+    design: Design, group: Group, entry: str, about: str, *inputs: Part, output: Field | None = None
+) -> Layout:
+    return Layout(
+        f"{entry} {group}",
+        about,
+        comb_program if entry.startswith("comb") else multiply_program,
+        entry,
+        None if output else "scalars",
+        inputs,
+        output or Each((fields.result(design.curve, "result", group),)),
+        options=(group.option,),
+        allows=(Option.NO_VALIDATE,),
+    )
+
+
+def _scalar(name: str, comb: recoding.Comb) -> Field:
+    about = f"A secret scalar, as `pcaxi_recode` writes it with `pcaxi_{comb}`"
+    return Field(name, about, flags=len(comb.flags(0)), encode=comb.flags)
+
+
+def _secret_term(design: Design, group: Group) -> tuple[Field, Field]:
+    comb = recoding.variable_comb(design, group)
+    return fields.element(design.curve, "element", group), _scalar("scalar", comb)
+
+
+def _table(design: Design, group: Group) -> Field:
+    entries, size = recoding.fixed_comb(design.curve, group).entries, 2 * group.affine_words
+
+    def encode(table: Sequence[Element]) -> list[int]:
+        return [number for entry in table for number in flattened(entry) or [0] * size]
+
+    about = f"{entries} elements of {group.name.upper()}, from `comb-table`. Only range is checked"
+    return Field("table", about, entries * size, encode=encode, group=group)
+
+
+def _comb_item(design: Design, group: Group) -> tuple[Field, ...]:
+    scalar = _scalar("comb_scalar", recoding.fixed_comb(design.curve, group))
+    return (scalar,) if group is GT else (scalar, _NO_BASE)
+
+
+def multiply_layout(design: Design, group: Group) -> Layout:
+    about = "Each element times its secret scalar"
+    return _layout(design, group, "multiply", about, Each(_secret_term(design, group)))
+
+
+def sums_layout(design: Design, group: Group) -> Layout:
+    curve, width = design.curve, recoding.naf_width(group)
+    places, parts = recoding.naf_places(curve, group), len(group.lattice(curve).basis)
+    digits = Field(
+        "digits",
+        f"A public scalar as {parts} parts in width-{width} NAF, over {places} places",
+        flags=places * (1 + parts * width),
+        encode=partial(recoding.naf_flags, curve, group),
+        varies=True,
+    )
+    item = Each((fields.element(curve, "element", group), digits, _LAST))
+    about = "Sums of elements times public scalars. Only an item that ends a sum has a result"
+    return _layout(design, group, "public-sums", about, item)
+
+
+def table_layout(design: Design, group: Group) -> Layout:
+    base, about = fields.element(design.curve, "element", group), "The table of a fixed base"
+    return _layout(design, group, "comb-table", about, base, output=_table(design, group))
+
+
+def comb_layout(design: Design, group: Group) -> Layout:
+    inputs = _table(design, group), Each(_comb_item(design, group))
+    return _layout(design, group, "comb", "A table's base times each secret scalar", *inputs)
+
+
+def comb_plus_layout(design: Design) -> Layout:
+    item = Each((*_comb_item(design, G1), *_secret_term(design, G1)))
+    about = "For each item, the sum of its `comb` and its `multiply`"
+    return _layout(design, G1, "comb-plus", about, _table(design, G1), item)
 
 
 def products(
-    jobs: Jobs, group: Group, terms: Sequence[Term], *, trusted: bool = False
+    session: Session, group: Group, terms: Sequence[Term], *, trusted: bool = False
 ) -> list[Element]:
     """Each term's product, in a time that depends on neither factor."""
-    stream = Stream(jobs.target)
-    for term in terms:
-        _secret_term(stream, jobs, group, term)
-    options = [group.option]
-    numbers = jobs.run(stream, multiply_program, "multiply", len(terms), options, trusted=trusted)
-    return elements_of(group, numbers)
+    job = Job(multiply_layout(session.design, group), [term.row for term in terms], trusted=trusted)
+    return list(map(from_numbers, session.run(job)))
 
 
 def public_sums(
-    jobs: Jobs, group: Group, sums: Sequence[Sequence[Term]], *, trusted: bool = False
+    session: Session, group: Group, sums: Sequence[Sequence[Term]], *, trusted: bool = False
 ) -> list[Element]:
     """The sum of each list's products, in a time that depends on the scalars. None is empty."""
-    stream = Stream(jobs.target)
-    for terms in sums:
-        for count, term in enumerate(terms, start=1):
-            stream.element(group, term.element, term.place)
-            stream.flags([*naf_flags(jobs.curve, group, term.k), count == len(terms)])
-    items, options = sum(map(len, sums)), [group.option]
-    numbers = jobs.run(stream, multiply_program, "public-sums", items, options, trusted=trusted)
-    return elements_of(group, numbers)
+    rows = [
+        {**term.row, "digits": (term.k, term.place), "last": ([count == len(terms)], term.place)}
+        for terms in sums
+        for count, term in enumerate(terms, start=1)
+    ]
+    job = Job(sums_layout(session.design, group), rows, trusted=trusted)
+    return list(map(from_numbers, session.run(job)))
 
 
 def comb_table(
-    jobs: Jobs, group: Group, base: Element, place: Place, *, trusted: bool = False
+    session: Session, group: Group, base: Element, place: Place, *, trusted: bool = False
 ) -> list[Element]:
-    stream = Stream(jobs.target)
-    stream.element(group, base, place)
-    numbers = jobs.run(stream, comb_program, "comb-table", 0, [group.option], trusted=trusted)
-    return elements_of(group, numbers)
+    job = Job(table_layout(session.design, group), once={"element": (base, place)}, trusted=trusted)
+    (numbers,), size = session.run(job), 2 * group.affine_words
+    return [from_numbers(numbers[at : at + size]) for at in range(0, len(numbers), size)]
 
 
 def comb_products(
-    jobs: Jobs, group: Group, table: Sequence[Element], place: Place, scalars: Sequence[int]
-) -> list[Element]:
-    """Secret multiples of a table's base. The table is checked for range alone."""
-    stream = _table_stream(jobs, group, table, place)
-    for k in scalars:
-        _comb_scalar(stream, jobs, group, table, k)
-    return elements_of(group, jobs.run(stream, comb_program, "comb", len(scalars), [group.option]))
-
-
-def comb_products_plus(
-    jobs: Jobs,
+    session: Session,
+    group: Group,
     table: Sequence[Element],
     place: Place,
-    rows: Sequence[tuple[int, Term]],
+    scalars: Sequence[int],
+    plus: Sequence[Term] | None = None,
     *,
     trusted: bool = False,
 ) -> list[Element]:
-    """In G1, for each (k, term): k times the table's base, plus the term's product."""
-    stream = _table_stream(jobs, G1, table, place)
-    for k, term in rows:
-        _comb_scalar(stream, jobs, G1, table, k)
-        _secret_term(stream, jobs, G1, term)
-    return elements_of(G1, jobs.run(stream, comb_program, "comb-plus", len(rows), trusted=trusted))
-
-
-def _secret_term(stream: Stream, jobs: Jobs, group: Group, term: Term) -> None:
-    stream.element(group, term.element, term.place)
-    stream.flags(variable_comb(jobs.target.design, group).flags(term.k))
-
-
-def _table_stream(jobs: Jobs, group: Group, table: Sequence[Element], place: Place) -> Stream:
-    if len(table) != (entries := fixed_comb(jobs.curve, group).entries):
+    """Secret multiples of a table's base. In G1, each may have a term's product added to it."""
+    if len(table) != (entries := recoding.fixed_comb(session.curve, group).entries):
         raise place.refusal(f"{len(table)} entries; a comb in {group} has {entries}")
-    stream = Stream(jobs.target)
-    for index, entry in enumerate(table):
-        stream.numbers(flattened(entry) or [0] * 2 * group.affine_words, place[index])
-    return stream
-
-
-def _comb_scalar(
-    stream: Stream, jobs: Jobs, group: Group, table: Sequence[Element], k: int
-) -> None:
-    stream.flags(fixed_comb(jobs.curve, group).flags(k))
-    if group is not GT:
-        stream.flags([table[0] is None])
+    no_base, layout = ([table[0] is None], place), comb_layout(session.design, group)
+    rows: list[Row] = [{"comb_scalar": (k, place), "no_base": no_base} for k in scalars]
+    if plus is not None:
+        layout = comb_plus_layout(session.design)
+        rows = [{**row, **term.row} for row, term in zip(rows, plus, strict=True)]
+    job = Job(layout, rows, {"table": (table, place)}, trusted=trusted)
+    return list(map(from_numbers, session.run(job)))

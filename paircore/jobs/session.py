@@ -1,46 +1,65 @@
-"""A protocol as a run of jobs on one target. Between two jobs the host only moves numbers."""
+"""Runs jobs on one target. Between two jobs the host only moves numbers."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from paircore.curves import Curve
-from paircore.jobs.stream import Stream
-from paircore.jobs.task import Target, Task
-from paircore.microcode.design import Source
+from paircore.jobs.layout import Layout, Piece, Row, bits, pieces
+from paircore.jobs.refusals import explain, require_sendable
+from paircore.jobs.task import Target, Task, to_words
+from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 
 
+@dataclass(frozen=True)
+class Job:
+    layout: Layout
+    items: Sequence[Row] = ()
+    once: Row = field(default_factory=dict)  # the fields that belong to no item
+    options: Sequence[int] = ()
+    trusted: bool = False  # its elements come from an earlier job, and need no validation
+
+    def pieces(self) -> Iterator[Piece]:
+        return pieces(self.layout.inputs, self.once, self.items)
+
+
 @dataclass
-class Jobs:
+class Session:
     target: Target
     validate: bool = True
     cycles: int | None = None  # of the jobs so far, without the wipes between; None on a CPU
+    subroutines: Counter[str] = field(default_factory=Counter)  # the cycles in each
     done: list[Task] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self.curve.require_degree_12("this command")
+    @property
+    def design(self) -> Design:
+        return self.target.design
 
     @property
     def curve(self) -> Curve:
-        return self.target.design.curve
+        return self.design.curve
 
-    def run(
-        self,
-        stream: Stream,
-        source: Source,
-        entry: str,
-        items: int,
-        options: Iterable[int] = (),
-        *,
-        trusted: bool = False,
-    ) -> list[int]:
-        """`trusted` inputs come from an earlier job, and need no validation."""
-        skips = [Option.NO_VALIDATE] * (trusted or not self.validate)
-        task = stream.task(source, entry, items, [*options, *skips])
-        answer = stream.run(task)
+    def task(self, job: Job) -> Task:
+        """The job as words."""
+        layout, size, words = job.layout, self.target.integer_words, array("I")
+        for piece in job.pieces():
+            require_sendable(piece, self.curve, size)
+            words.extend(to_words(piece.numbers, size))
+            words.extend(piece.flags)
+        skips = Option.NO_VALIDATE in layout.allows and (job.trusted or not self.validate)
+        options = bits([*layout.options, *job.options, *[Option.NO_VALIDATE] * skips])
+        return Task(layout.source, layout.entry, words, len(job.items), options)
+
+    def run(self, job: Job) -> list[tuple[int, ...]]:
+        """Returns the numbers of each result, or raises what the target refused."""
+        answer = self.target.run(task := self.task(job))
+        if answer.fault:
+            raise explain(answer, job.layout, job.pieces(), self.target)
         self.done.append(task)
+        self.subroutines.update(answer.subroutines)
         if answer.cycles is not None:
             self.cycles = (self.cycles or 0) + answer.cycles
-        return answer.numbers
+        numbers, size = answer.numbers, job.layout.result.numbers
+        return [tuple(numbers[at : at + size]) for at in range(0, len(numbers), size)]

@@ -37,10 +37,6 @@ class Target(Protocol):
     def integer_words(self) -> int:
         """Words in one number."""
 
-    @property
-    def kernel(self) -> str | None:
-        """A CPU's field arithmetic."""
-
     def run(self, task: Task) -> Answer: ...
 
 

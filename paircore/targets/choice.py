@@ -1,15 +1,13 @@
 """From the names that users give to a machine, or to a target that runs jobs."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypedDict
 
 from paircore.curves import DEFAULT_CURVE, Curve
 from paircore.errors import InputError
 from paircore.formats.curve_file import load_curve
-from paircore.formats.place import quote
+from paircore.formats.place import require_choice
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
 from paircore.microcode.design import COORDINATES, SQUARINGS, Design
 from paircore.targets.core import SIMULATORS, Core
@@ -19,6 +17,15 @@ from paircore.toolchain.library import kernels_for
 
 BACK_ENDS = (*SIMULATORS, *ARCHITECTURES)
 KERNELS = ("portable", "asm", "neon", "hmm")
+
+
+class Where(TypedDict, total=False):
+    """The keywords with which every public function chooses its target."""
+
+    on: str  # one of BACK_ENDS; the RTL by default
+    profile: str | Path
+    multiplier: str | None  # a core's
+    kernel: str | None  # a CPU's field arithmetic
 
 
 def configure(
@@ -58,6 +65,7 @@ def choose_target(
     if on in ARCHITECTURES:
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
+        load_profile(profile, curve.degree)  # a CPU has no use for it, but a slip is still a slip
         squaring = squaring or "compressed"
         design = Design(curve, STORAGE_WORDS, coordinates, squaring, for_cpu=True)
         return _cpu(on, design, kernel)
@@ -87,8 +95,3 @@ def _cpu(on: str, design: Design, kernel: str | None) -> Cpu:
             f"no {kernel} kernel for {design.curve.name} on {on}; choose from {', '.join(kernels)}"
         )
     return Cpu(architecture, design, kernel)
-
-
-def require_choice(what: str, given: str, choices: Sequence[str]) -> None:
-    if given not in choices:
-        raise InputError(f"unknown {what} {quote(given)}; choose from {', '.join(choices)}")

@@ -31,10 +31,6 @@ class Cluster:
     def integer_words(self) -> int:
         return self.core.integer_words
 
-    @property
-    def kernel(self) -> None:
-        return None
-
     def run(self, task: Task) -> Answer:
         core = self.core
         rom = core.rom(task.source)
@@ -63,10 +59,6 @@ class Threads:
     @property
     def integer_words(self) -> int:
         return self.cpu.integer_words
-
-    @property
-    def kernel(self) -> str:
-        return self.cpu.kernel
 
     def run(self, task: Task) -> Answer:
         return self.cpu.run(task, self._mode(task))

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from paircore.errors import InputError, MismatchError
 from paircore.formats import Pair
-from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
+from paircore.formats.place import Place, require_choice
+from paircore.jobs.pairings import pair_rows, pairing_layout
+from paircore.jobs.session import Job, Session
 from paircore.jobs.task import Answer, Target, Task
-from paircore.microcode.design import CORES
+from paircore.microcode.design import CORES, Design
 from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS
 from paircore.microcode.programs.parallel import split_program, weil_program
-from paircore.targets.choice import configure, require_choice
+from paircore.targets.choice import configure
 from paircore.targets.cluster import Cluster, Threads
 from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
@@ -49,16 +50,32 @@ def spread(target: Core | Cpu, cores: int, task: Task) -> tuple[Target, Task]:
     else:
         target, task = sharing(target, cores), replace(task, source=SHARED[pairing])
         if not task.items:  # a cluster's packet cannot be empty
-            neutral = Stream(target)
-            neutral.pairs([Pair(None, None)], Place("input"))
-            task = replace(task, words=neutral.words, items=1)
+            neutral = Job(pairing_layout(target.design), pair_rows([Pair(None, None)], Place("")))
+            task = replace(task, words=Session(target).task(neutral).words, items=1)
     return Cluster(target, cores) if isinstance(target, Core) else Threads(target, cores), task
 
 
-def run_on_cluster(target: Core | Cpu, cores: int, stream: Stream, task: Task) -> Answer:
-    cluster, spread_task = spread(target, cores, task)
-    answer = cluster.run(spread_task)
-    if answer.fault:
-        stream.run(task)  # the cluster cannot say which input it refused, and one core can
-        raise MismatchError(f"only the cluster stopped, with {answer.fault.name.lower()}")
-    return answer
+@dataclass(frozen=True)
+class Spread:
+    """Several of a target, which take the tasks that were laid out for one."""
+
+    single: Core | Cpu
+    cores: int
+
+    @property
+    def design(self) -> Design:
+        return self.single.design
+
+    @property
+    def integer_words(self) -> int:
+        return self.single.integer_words
+
+    def run(self, task: Task) -> Answer:
+        cluster, spread_task = spread(self.single, self.cores, task)
+        answer = cluster.run(spread_task)
+        if not answer.fault or self.cores == 1:
+            return answer
+        alone = self.single.run(task)  # the cluster cannot say which input it refused
+        if not alone.fault:
+            raise MismatchError(f"only the cluster stopped, with {answer.fault.name.lower()}")
+        return alone

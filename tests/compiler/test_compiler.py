@@ -21,9 +21,9 @@ from tests.support.random_sources import INPUTS, random_source
 COMPILE = """
 import sys
 from pathlib import Path
-from paircore.api.configuration import configure
+from paircore.targets.choice import configure
 from paircore.compiler.link import compile_program
-from paircore.microcode.building_blocks import building_blocks_program
+from paircore.microcode.programs.building_blocks import building_blocks_program
 from paircore.microcode.design import Design
 
 machine = configure()

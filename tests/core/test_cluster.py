@@ -8,11 +8,7 @@ import pytest
 import paircore
 from paircore import InputError, MismatchError
 from paircore.formats import Pair
-from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
 from paircore.machine.isa import Fault
-from paircore.microcode.options import Option
-from paircore.microcode.programs.pairings import pairing_program
 from paircore.targets.choice import choose_target
 from paircore.targets.cluster import Cluster, Threads
 from paircore.targets.core import SIMULATORS, numbers_of, run_simulator, simulate
@@ -34,7 +30,7 @@ from tests.support.cluster_toys import (
 )
 from tests.support.configurations import slow
 from tests.support.cpus import require_cpu
-from tests.support.pairing_jobs import generators
+from tests.support.pairing_jobs import generators, pairing_task
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
 MODEL = choose_target("bn258", "model")
@@ -58,9 +54,7 @@ def job_for(task, **host):
 
 
 def pairings(on, pairs, entry="optimal-ate"):
-    stream = Stream(on)
-    stream.pairs(pairs, Place("test"))
-    return replace(stream.task(pairing_program, entry, len(pairs), [Option.VALIDATE]), dealt=True)
+    return replace(pairing_task(on, pairs, entry), dealt=True)
 
 
 @everywhere

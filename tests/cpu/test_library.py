@@ -8,8 +8,6 @@ import pytest
 
 from paircore import export, listing
 from paircore.curves import curve_named
-from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
 from paircore.jobs.task import Task
 from paircore.machine.isa import Fault
 from paircore.microcode.options import Option
@@ -17,6 +15,7 @@ from paircore.microcode.programs.pairings import pairing_program
 from paircore.targets.choice import choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
 from paircore.toolchain.library import LIBRARY
+from tests.support import pairing_jobs
 from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu, run_program
 from tests.support.vectors import case_named, only_pair, vectors
 
@@ -24,10 +23,9 @@ CURVE = "bn254n"
 ADX_ABSENT, ADX_PRESENT = "1", "2"
 
 
-def pairing_task(cpu, points=None, options=(Option.PEER_POWER, Option.NO_VALIDATE)):
-    stream = Stream(cpu)
-    stream.pairs([points or only_pair(case_named(CURVE, "random"))], Place("test"))
-    return stream.task(pairing_program, "optimal-ate", 1, options)
+def pairing_task(cpu, points=None, validate=False, options=(Option.PEER_POWER,)):
+    pairs = [points or only_pair(case_named(CURVE, "random"))]
+    return pairing_jobs.pairing_task(cpu, pairs, validate=validate, options=options)
 
 
 def example_output(folder, architecture, *launcher):
@@ -62,7 +60,7 @@ def test_a_short_stream_is_an_error_and_a_refusal_leaves_no_output():
     task = pairing_task(cpu)
     assert cpu.run(Task(task.source, task.entry, task.words[:-1], 1)).fault is Fault.ABORTED
     bad = next(only_pair(e) for e in vectors(CURVE)["refused"] if "subgroup" in e["name"])
-    answer = cpu.run(pairing_task(cpu, bad, [Option.VALIDATE]))
+    answer = cpu.run(pairing_task(cpu, bad, validate=True))
     assert (answer.fault, answer.numbers) == (Fault.NOT_IN_G2, [0] * 12)
 
 
@@ -70,7 +68,7 @@ def test_a_short_stream_is_an_error_and_a_refusal_leaves_no_output():
 def test_a_pairing_needs_under_32_kb_of_stack(on):
     require_cpu(on)
     cpu = choose_target(CURVE, on)
-    task = pairing_task(cpu, options=[Option.VALIDATE])
+    task = pairing_task(cpu, validate=True, options=())
     assert 4096 < cpu.stack_bytes(task) < 32_000
     assert 20_000 < cpu.code_bytes(pairing_program) < 500_000
 
@@ -104,7 +102,7 @@ def test_on_arm_the_instruction_count_does_not_depend_on_the_points(on, kernel):
         case_named(CURVE, "q at infinity"),
         vectors(CURVE)["refused"][0],
     ]
-    tasks = (pairing_task(cpu, only_pair(entry), [Option.VALIDATE]) for entry in inputs)
+    tasks = (pairing_task(cpu, only_pair(entry), validate=True) for entry in inputs)
     assert len({cpu.instructions(task) for task in tasks}) == 1
 
 

@@ -8,8 +8,8 @@ from paircore import InputError
 from paircore.curves import curve_named
 from paircore.curves.groups import square_root
 from paircore.formats.place import Place
-from paircore.jobs.mixed import lines_of, mixed_product
-from paircore.jobs.session import Jobs
+from paircore.jobs.pairings import lines_of, mixed_product
+from paircore.jobs.session import Session
 from paircore.microcode.design import Design
 from tests.support.interpreted import CORE_WORDS, CPU_WORDS, Interpreted
 from tests.support.plain_groups import g1_multiple, g2_multiple, gt_power
@@ -19,10 +19,10 @@ CURVE, HERE = curve_named("bn254n"), Place("test")
 
 def product(design, qs):
     """Of e(2P, 3Q), which is fixed, and e(P, q) for each q."""
-    curve, jobs = design.curve, Jobs(Interpreted(design))
-    lines = lines_of(jobs, g2_multiple(curve, curve.g2, 3), HERE)
+    curve, session = design.curve, Session(Interpreted(design))
+    (lines,) = lines_of(session, [(g2_multiple(curve, curve.g2, 3), HERE)])
     pairs = [((curve.g1, HERE), (q, HERE[i])) for i, q in enumerate(qs)]
-    return mixed_product(jobs, (g1_multiple(curve, curve.g1, 2), HERE), (lines, HERE), pairs)
+    return mixed_product(session, (g1_multiple(curve, curve.g1, 2), HERE), (lines, HERE), pairs)
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from paircore.curves.groups import multiple, square_root
 from paircore.curves.lattices import cube_root, cube_root_lattice, frobenius_lattice
 from paircore.formats.multiples import parse_multiple
 from paircore.formats.place import Place
-from paircore.jobs import multiples as arithmetic
+from paircore.jobs import multiples
 from paircore.jobs.multiples import Term
-from paircore.jobs.session import Jobs
+from paircore.jobs.session import Session
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2, GROUPS, GT
 from paircore.microcode.programs.multiples import comb_program, multiply_program
@@ -33,7 +33,7 @@ IN_CI = ("bn254n", "bls12-381")
 
 
 def interpreted(curve, words=CORE_WORDS):
-    return Jobs(Interpreted(Design(curve_named(curve), words, for_cpu=words == CPU_WORDS)))
+    return Session(Interpreted(Design(curve_named(curve), words, for_cpu=words == CPU_WORDS)))
 
 
 def generator(curve, group):
@@ -44,7 +44,7 @@ def generator(curve, group):
 def interpret(monkeypatch):
     def use(curve, words=CORE_WORDS):
         target = interpreted(curve, words).target
-        monkeypatch.setattr("paircore.api.multiplication.choose_target", lambda *_: target)
+        monkeypatch.setattr("paircore.api.multiplication.choose_target", lambda *_, **__: target)
 
     return use
 
@@ -105,17 +105,17 @@ def test_the_vectors_hold_on_other_back_ends(curve, choices):
 @pytest.mark.parametrize("words", [CORE_WORDS, CPU_WORDS])
 @pytest.mark.parametrize("group", GROUPS.values(), ids=str)
 def test_sums_are_right_for_equal_points_opposite_points_and_infinity(group, words):
-    jobs = interpreted("bn254n", words)
-    x, nothing = generator(jobs.curve, group), GT_ONE if group is GT else None
+    session = interpreted("bn254n", words)
+    x, nothing = generator(session.curve, group), GT_ONE if group is GT else None
     sums = {
         6: [Term(3, x, HERE)] * 2,
         0: [Term(3, x, HERE), Term(-3, x, HERE)],
         5: [Term(9, nothing, HERE), Term(5, x, HERE), Term(0, x, HERE)],
     }
-    expected = [PLAIN[group](jobs.curve, x, k) if k else nothing for k in sums]
-    assert arithmetic.public_sums(jobs, group, list(sums.values()), trusted=True) == expected
+    expected = [PLAIN[group](session.curve, x, k) if k else nothing for k in sums]
+    assert multiples.public_sums(session, group, list(sums.values()), trusted=True) == expected
     terms = [Term(7, nothing, HERE), Term(6, x, HERE)]
-    assert arithmetic.products(jobs, group, terms, trusted=True) == [nothing, expected[0]]
+    assert multiples.products(session, group, terms, trusted=True) == [nothing, expected[0]]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -126,13 +126,13 @@ def test_infinity_stays_infinity(method):
 
 
 def test_a_comb_serves_more_scalars_than_share_an_inversion():
-    jobs = interpreted("bn254n")
-    curve, scalars = jobs.curve, [3, 0, 1, 2, 4, 5, 0, 6, 7, 8]
-    table = arithmetic.comb_table(jobs, G1, curve.g1, HERE)
+    session = interpreted("bn254n")
+    curve, scalars = session.curve, [3, 0, 1, 2, 4, 5, 0, 6, 7, 8]
+    table = multiples.comb_table(session, G1, curve.g1, HERE)
     expected = [g1_multiple(curve, curve.g1, k) if k else None for k in scalars]
-    assert arithmetic.comb_products(jobs, G1, table, HERE, scalars) == expected
-    rows = [(k, Term(1, curve.g1, HERE)) for k in (2, -1, 0, 1)]
-    assert arithmetic.comb_products_plus(jobs, table, HERE, rows) == expected[:4]
+    assert multiples.comb_products(session, G1, table, HERE, scalars) == expected
+    plus = [Term(1, curve.g1, HERE)] * 4
+    assert multiples.comb_products(session, G1, table, HERE, (2, -1, 0, 1), plus) == expected[:4]
 
 
 @pytest.mark.parametrize("comb", [False, True])
@@ -150,10 +150,10 @@ def test_only_public_scalars_steer_a_call(curve):
     refusing = ("validate", "require_identity")
     assert all(name.startswith(refusing) for name in comb_program(design).public)
     assert all(name.startswith(refusing + steering) for name in multiply_program(design).public)
-    jobs = interpreted(curve)
+    session = interpreted(curve)
     for group in GROUPS.values():
-        arithmetic.products(jobs, group, [Term(5, generator(design.curve, group), HERE)])
-    assert [job.branches for job in jobs.target.jobs] == [[], [], []]
+        multiples.products(session, group, [Term(5, generator(design.curve, group), HERE)])
+    assert [job.branches for job in session.target.jobs] == [[], [], []]
 
 
 def test_a_short_public_scalar_is_quicker():

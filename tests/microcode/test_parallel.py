@@ -11,7 +11,7 @@ from paircore.formats import Pair
 from paircore.microcode.design import CORES, Design
 from paircore.microcode.pairing.partition import partition
 from paircore.microcode.pairing.pieces import Function, step_digits
-from paircore.targets import spread as clusters
+from paircore.targets import spread
 from paircore.targets.choice import choose_target, configure
 from tests.support.configurations import slow
 from tests.support.cpus import require_cpu
@@ -119,8 +119,8 @@ def test_two_cores_give_every_product_and_batch_and_save_cycles():
 
 def test_an_export_holds_the_roms_that_the_cluster_is_simulated_with(tmp_path):
     export(tmp_path, cores=2)
-    for name, source in clusters.SHARED.items():
-        rom = clusters.sharing(choose_target(on="model"), 2).rom(source)
+    for name, source in spread.SHARED.items():
+        rom = spread.sharing(choose_target(on="model"), 2).rom(source)
         assert rom.image.entries == (name, f"{name} core 1")
         for file in ("program.hex", "constants.hex"):
             assert (tmp_path / "cluster" / name / file).read_text() == (

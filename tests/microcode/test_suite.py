@@ -9,7 +9,7 @@ from paircore.compiler import trace as t
 from paircore.compiler.interpret import Interpreter
 from paircore.compiler.join import joined
 from paircore.curves import curve_named
-from paircore.targets import core as simulate
+from paircore.targets import core
 from paircore.targets.choice import configure
 from paircore.toolchain.roms import program_rom
 from tests.support.cpus import build_program, require_cpu
@@ -24,13 +24,13 @@ CURVE = "bls12-381"
 @pytest.fixture
 def roms(monkeypatch):
     """Every ROM that a job has run on."""
-    used, original = set(), simulate.simulate
+    used, original = set(), core.simulate
 
     def watched(rom, *arguments, **more):
         used.add(rom)
         return original(rom, *arguments, **more)
 
-    monkeypatch.setattr(simulate, "simulate", watched)
+    monkeypatch.setattr(core, "simulate", watched)
     return used
 
 

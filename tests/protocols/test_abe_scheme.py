@@ -9,8 +9,8 @@ import pytest
 from paircore import UnsatisfiedPolicyError
 from paircore.curves import curve_named
 from paircore.formats.place import Place
-from paircore.jobs.mixed import lines_of
-from paircore.jobs.session import Jobs
+from paircore.jobs.pairings import lines_of
+from paircore.jobs.session import Session
 from paircore.microcode.design import Design
 from paircore.protocols.abe import scheme
 from paircore.protocols.abe.policy import parse_policy
@@ -24,7 +24,7 @@ HASHES = {name: g1_multiple(CURVE, CURVE.g1, k) for name, k in LOGS.items()}
 
 
 def interpreted():
-    return Jobs(Interpreted(Design(CURVE, CORE_WORDS)))
+    return Session(Interpreted(Design(CURVE, CORE_WORDS)))
 
 
 def dealing(*scalars):
@@ -37,15 +37,15 @@ def authority():
     return scheme.setup(interpreted(), dealing(5, 7))
 
 
-def key_for(names, below, jobs=None):
+def key_for(names, below, session=None):
     hashes = {name: HASHES[name] for name in names}
-    key = scheme.generate_key(jobs or interpreted(), *authority(), hashes, below)
-    return replace(key, lines=lines_of(interpreted(), key.l, HERE))
+    key = scheme.generate_key(session or interpreted(), *authority(), hashes, below)
+    return replace(key, lines=lines_of(interpreted(), [(key.l, HERE)])[0])
 
 
-def capsule_for(policy, below, jobs=None):
+def capsule_for(policy, below, session=None):
     tree = parse_policy(policy, HERE)
-    return scheme.encapsulate(jobs or interpreted(), authority()[0], tree, HASHES, below)
+    return scheme.encapsulate(session or interpreted(), authority()[0], tree, HASHES, below)
 
 
 def test_every_value_is_the_papers():
@@ -84,7 +84,7 @@ def test_exactly_the_keys_that_satisfy_the_policy_get_the_secret():
 )
 def test_the_core_decrypts_with_one_product_of_pairings(policy, names, delta):
     below, target = random.Random(2).randrange, choose_target(CURVE, "model")
-    keygen, encryption, decryption = (Jobs(target, validate=False) for _ in range(3))
+    keygen, encryption, decryption = (Session(target, validate=False) for _ in range(3))
     key = key_for(names, below, keygen)
     capsule, secret = capsule_for(policy, below, encryption)
     assert scheme.plan_for(key, capsule, CURVE.r).delta == delta

@@ -12,8 +12,6 @@ from py_ecc.bls import hash_to_curve as reference
 from sympy import GF, Poly, symbols
 
 from paircore import InputError, hash_to_curve
-from paircore.api.hashing import hashed, mapped
-from paircore.api.signatures import decompressed
 from paircore.cli import main
 from paircore.compiler.link import compile_program
 from paircore.curves import BLS12, Curve, curve_named
@@ -22,12 +20,14 @@ from paircore.curves.maps import map_for
 from paircore.formats.compressed import Compressed
 from paircore.formats.elements import flattened
 from paircore.formats.place import Place
-from paircore.jobs.session import Jobs
+from paircore.jobs.hashing import decompressed, mapped
+from paircore.jobs.session import Session
 from paircore.machine.isa import Repeat
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
 from paircore.microcode.groups.roots import degree
 from paircore.microcode.programs.hashing import hash_program
+from paircore.protocols.hashing import hashed
 from paircore.targets.choice import choose_target, configure
 from tests.support import plain_hashing
 from tests.support.configurations import slow
@@ -45,7 +45,7 @@ BLS12_377 = replace(BARE_377, g1=plain_hashing.hash_numbers(BARE_377, 1, [BARE_3
 
 
 def interpreted(curve):
-    return Jobs(Interpreted(Design(curve, CORE_WORDS)))
+    return Session(Interpreted(Design(curve, CORE_WORDS)))
 
 
 def numbers_of(group, us):
@@ -83,20 +83,20 @@ def test_the_rfcs_vectors_hold(group, kind, on):
 
 @BOTH_GROUPS
 def test_the_rtl_agrees_with_py_ecc(group):
-    messages, jobs = [b"", bytes(range(200))], Jobs(choose_target(BLS, "rtl"))
-    assert hashed(jobs, group, messages, DST) == [ecc_hash(group, m, DST) for m in messages]
+    messages, session = [b"", bytes(range(200))], Session(choose_target(BLS, "rtl"))
+    assert hashed(session, group, messages, DST) == [ecc_hash(group, m, DST) for m in messages]
 
 
 def test_a_tag_past_255_bytes_is_hashed_first():
-    longest, jobs = b"x" * 255, interpreted(BLS)
-    assert hashed(jobs, G1, [b"m"], longest) == [ecc_hash(G1, b"m", longest)]
+    longest, session = b"x" * 255, interpreted(BLS)
+    assert hashed(session, G1, [b"m"], longest) == [ecc_hash(G1, b"m", longest)]
     short = sha256(b"H2C-OVERSIZE-DST-" + longest + b"x").digest()
-    assert hashed(jobs, G1, [b"m"], longest + b"x") == [ecc_hash(G1, b"m", short)]
+    assert hashed(session, G1, [b"m"], longest + b"x") == [ecc_hash(G1, b"m", short)]
 
 
 def test_the_isogenies_go_by_the_equation_and_not_the_name():
-    jobs = interpreted(replace(BLS, name="mine", aliases=(), gt=()))
-    assert hashed(jobs, G1, [b""], DST) == [ecc_hash(G1, b"", DST)]
+    session = interpreted(replace(BLS, name="mine", aliases=(), gt=()))
+    assert hashed(session, G1, [b""], DST) == [ecc_hash(G1, b"", DST)]
 
 
 @BOTH_GROUPS
@@ -179,8 +179,8 @@ def test_roots_are_found_in_either_half_of_fp2(name):
     for im in range(1, 30):
         re_squared = (-b.im - curve.beta * im**3) * pow(3 * im, -1, curve.p)
         if re := plain_hashing.sqrt(field(re_squared), 1):
-            x, jobs = field(re.re, im), replace(interpreted(curve), validate=False)
-            ((_, y),) = decompressed(jobs, G2, [Compressed((x.re, x.im), False, Place("x"))])
+            x, session = field(re.re, im), replace(interpreted(curve), validate=False)
+            ((_, y),) = decompressed(session, G2, [Compressed((x.re, x.im), False, Place("x"))])
             assert field(*y) ** 2 == x**3 + b
             found.add(y.index(0))
     assert found == {0, 1}
@@ -191,9 +191,9 @@ def test_roots_are_found_in_either_half_of_fp2(name):
 def test_no_number_changes_the_cycles(name, group):
     cycles = set()
     for number in (0, 1, 2, 3, 5, curve_named(name).p - 1):
-        jobs = Jobs(choose_target(name, "model"))
-        mapped(jobs, group, [number] * 2 * degree(group), encode=False)
-        cycles.add(jobs.cycles)
+        session = Session(choose_target(name, "model"))
+        mapped(session, group, [number] * 2 * degree(group), encode=False)
+        cycles.add(session.cycles)
     assert len(cycles) == 1
 
 
@@ -229,10 +229,10 @@ def test_the_program_fits_every_profile(curve, profile):
 def test_other_back_ends_give_the_same_points(curve, choices):
     if choices["on"] not in ("rtl", "model"):
         require_cpu(choices["on"])
-    jobs, messages = Jobs(choose_target(curve, **choices)), [b"a", b"b", b"c"]
+    session, messages = Session(choose_target(curve, **choices)), [b"a", b"b", b"c"]
     for group in (G1, G2):
-        expected = hashed(interpreted(jobs.curve), group, messages, DST)
-        assert hashed(jobs, group, messages, DST) == expected
+        expected = hashed(interpreted(session.curve), group, messages, DST)
+        assert hashed(session, group, messages, DST) == expected
 
 
 def test_the_command_takes_its_curve_from_the_tag_unless_told(capsys):

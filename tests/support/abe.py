@@ -15,7 +15,7 @@ POLICY, DATA = "médecin chef and (a or b)", b"attack at dawn"
 
 
 def interpret(patch):
-    def target(curve, *_):
+    def target(curve, **_):
         return Interpreted(Design(chosen_curve(curve), CORE_WORDS))
 
     patch.setattr("paircore.api.abe.choose_target", target)

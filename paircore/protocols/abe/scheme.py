@@ -11,20 +11,11 @@ from collections.abc import Callable, Mapping
 from paircore.errors import UnsatisfiedPolicyError
 from paircore.formats.elements import Element
 from paircore.formats.place import Place
-from paircore.jobs.mixed import mixed_product
-from paircore.jobs.multiples import (
-    Term,
-    comb_products,
-    comb_products_plus,
-    comb_table,
-    products,
-    public_sums,
-)
-from paircore.jobs.session import Jobs
-from paircore.jobs.stream import Stream
+from paircore.jobs.multiples import Term, comb_products, comb_table, products, public_sums
+from paircore.jobs.pairings import mixed_product, pairing_layout
+from paircore.jobs.session import Job, Session
 from paircore.microcode.groups import G1, G2, GT
 from paircore.microcode.options import Option
-from paircore.microcode.programs.pairings import PAIRINGS, pairing_program
 from paircore.protocols.abe.ciphertext import Capsule
 from paircore.protocols.abe.keys import MasterKey, PublicKey, UserKey
 from paircore.protocols.abe.policy import Policy, leaves, policy_text
@@ -38,65 +29,60 @@ _MADE = Place("a value computed here")
 _SHOWN = 200  # characters of a policy in a message
 
 
-def setup(jobs: Jobs, below: Below = secrets.randbelow) -> tuple[PublicKey, MasterKey]:
-    curve, scalar = jobs.curve, _scalars(jobs, below)
+def setup(session: Session, below: Below = secrets.randbelow) -> tuple[PublicKey, MasterKey]:
+    curve, scalar = session.curve, _scalars(session, below)
     terms = [Term(scalar(), curve.g1, _MADE) for _ in range(2)]
-    master, a = products(jobs, G1, terms, trusted=True)
-    stream = Stream(jobs.target)
-    stream.element(G1, master, _MADE)
-    stream.element(G2, curve.g2, _MADE)
-    e = tuple(jobs.run(stream, pairing_program, PAIRINGS[0], 1, _POWER, trusted=True))
+    master, a = products(session, G1, terms, trusted=True)
+    pair = {"p": (master, _MADE), "q": (curve.g2, _MADE)}
+    (e,) = session.run(Job(pairing_layout(session.design), [pair], options=_POWER, trusted=True))
     public = PublicKey(
         curve,
-        a=comb_table(jobs, G1, a, _MADE, trusted=True),
-        q=comb_table(jobs, G2, curve.g2, _MADE, trusted=True),
-        e=comb_table(jobs, GT, e, _MADE, trusted=True),
+        a=comb_table(session, G1, a, _MADE, trusted=True),
+        q=comb_table(session, G2, curve.g2, _MADE, trusted=True),
+        e=comb_table(session, GT, e, _MADE, trusted=True),
         place=Place("the public key"),
     )
     return public, MasterKey(master, Place("the master key"))
 
 
 def generate_key(
-    jobs: Jobs,
+    session: Session,
     public: PublicKey,
     master: MasterKey,
     hashes: Mapping[str, Element],
     below: Below = secrets.randbelow,
 ) -> UserKey:
     """For the attributes in `hashes`. The key has no lines yet."""
-    t = _scalars(jobs, below)()
-    row = t, Term(1, master.point, master.place["point"])
-    (k,) = comb_products_plus(jobs, public.a, public.place["a"], [row])
-    (t_q,) = comb_products(jobs, G2, public.q, public.place["q"], [t])
-    points = products(jobs, G1, [Term(t, h, _MADE) for h in hashes.values()], trusted=True)
+    t = _scalars(session, below)()
+    alpha = Term(1, master.point, master.place["point"])
+    (k,) = comb_products(session, G1, public.a, public.place["a"], [t], [alpha])
+    (t_q,) = comb_products(session, G2, public.q, public.place["q"], [t])
+    points = products(session, G1, [Term(t, h, _MADE) for h in hashes.values()], trusted=True)
     return UserKey(k, t_q, dict(zip(hashes, points, strict=True)), Place("the key"))
 
 
 def encapsulate(
-    jobs: Jobs,
+    session: Session,
     public: PublicKey,
     policy: Policy,
     hashes: Mapping[str, Element],
     below: Below = secrets.randbelow,
 ) -> tuple[Capsule, Element]:
     """The capsule, and its secret e(P, Q)^(-alpha s). The sign spares decryption an inversion."""
-    scalar = _scalars(jobs, below)
+    scalar = _scalars(session, below)
     s = scalar()
-    lambdas = shares(policy, s, jobs.curve.r, scalar)
+    lambdas = shares(policy, s, session.curve.r, scalar)
     blinds = [scalar() for _ in lambdas]
-    rows = [
-        (share, Term(-blind, hashes[name], _MADE))
-        for share, blind, name in zip(lambdas, blinds, leaves(policy), strict=True)
-    ]
-    cs = comb_products_plus(jobs, public.a, public.place["a"], rows, trusted=True)
-    c_prime, *ds = comb_products(jobs, G2, public.q, public.place["q"], [s, *blinds])
-    (secret,) = comb_products(jobs, GT, public.e, public.place["e"], [-s])
+    masks = [Term(-k, hashes[name], _MADE) for k, name in zip(blinds, leaves(policy), strict=True)]
+    cs = comb_products(session, G1, public.a, public.place["a"], lambdas, masks, trusted=True)
+    c_prime, *ds = comb_products(session, G2, public.q, public.place["q"], [s, *blinds])
+    (secret,) = comb_products(session, GT, public.e, public.place["e"], [-s])
     return Capsule(policy, c_prime, list(zip(cs, ds, strict=True)), Place("the capsule")), secret
 
 
-def decapsulate(jobs: Jobs, key: UserKey, capsule: Capsule) -> Element:
+def decapsulate(session: Session, key: UserKey, capsule: Capsule) -> Element:
     """(e(sum of omega C, L) e(-Delta K, C') product of e(omega K_x, D))^(1 / Delta)"""
-    plan, names = plan_for(key, capsule, jobs.curve.r), leaves(capsule.policy)
+    plan, names = plan_for(key, capsule, session.curve.r), leaves(capsule.policy)
     rows = capsule.place["rows"]
     shared = [Term(omega, capsule.rows[i][0], rows[i]["c"]) for i, omega in plan.omegas.items()]
     terms = [Term(-plan.delta, key.k, key.place["k"])]
@@ -105,15 +91,15 @@ def decapsulate(jobs: Jobs, key: UserKey, capsule: Capsule) -> Element:
         terms.append(Term(omega, key.attributes[names[i]], key.place["attributes"][names[i]]))
         partners.append((capsule.rows[i][1], rows[i]["d"]))
 
-    sums = iter(public_sums(jobs, G1, [shared, *([term] for term in terms if term.k != 1)]))
+    sums = iter(public_sums(session, G1, [shared, *([term] for term in terms if term.k != 1)]))
     total = next(sums), rows
     points = [(term.element if term.k == 1 else next(sums), term.place) for term in terms]
     pairs = list(zip(points, partners, strict=True))
-    product = mixed_product(jobs, total, (key.lines, key.place["lines"]), pairs, _POWER)
+    product = mixed_product(session, total, (key.lines, key.place["lines"]), pairs, _POWER)
     if plan.delta == 1:
         return product
-    root = Term(pow(plan.delta, -1, jobs.curve.r), product, _MADE)
-    return public_sums(jobs, GT, [[root]], trusted=True)[0]
+    root = Term(pow(plan.delta, -1, session.curve.r), product, _MADE)
+    return public_sums(session, GT, [[root]], trusted=True)[0]
 
 
 def plan_for(key: UserKey, capsule: Capsule, r: int) -> Recombination:
@@ -129,5 +115,5 @@ def plan_for(key: UserKey, capsule: Capsule, r: int) -> Recombination:
     )
 
 
-def _scalars(jobs: Jobs, below: Below) -> Callable[[], int]:
-    return lambda: 1 + below(jobs.curve.r - 1)
+def _scalars(session: Session, below: Below) -> Callable[[], int]:
+    return lambda: 1 + below(session.curve.r - 1)

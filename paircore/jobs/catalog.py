@@ -1,0 +1,38 @@
+"""Every job of the built-in programs."""
+
+from collections.abc import Iterator, Sequence
+
+from paircore.jobs import hashing, multiples, pairings
+from paircore.jobs.layout import Layout
+from paircore.microcode.design import Design, Source
+from paircore.microcode.groups import G1, G2, GROUPS
+from paircore.microcode.programs.catalog import PROGRAMS
+from paircore.microcode.programs.pairings import BETA_WEIL, pairings_on
+
+
+def all_layouts(design: Design) -> Iterator[Layout]:
+    for name in (*pairings_on(design.curve), BETA_WEIL):
+        yield from (pairings.pairing_layout(design, name, each) for each in (False, True))
+    if design.curve.degree != 12:
+        return
+    yield from (pairings.lines_layout(design, each) for each in (False, True))
+    for layout in (pairings.precompute_layout, pairings.mixed_layout, pairings.groth16_layout):
+        yield layout(design)
+    for in_group in (
+        multiples.multiply_layout,
+        multiples.sums_layout,
+        multiples.table_layout,
+        multiples.comb_layout,
+    ):
+        yield from (in_group(design, group) for group in GROUPS.values())
+    yield multiples.comb_plus_layout(design)
+    for group in (G1, G2):
+        yield hashing.map_layout(group)
+        yield from (hashing.finish_layout(design, group, encode) for encode in (False, True))
+        yield hashing.decompress_layout(group)
+
+
+def layouts_of(source: Source, design: Design, entries: Sequence[str]) -> list[Layout]:
+    """Those that a program's `entries` run. A user's own program has none."""
+    is_built_in = source in PROGRAMS.values()
+    return [layout for layout in all_layouts(design) if is_built_in and layout.entry in entries]

@@ -1,0 +1,36 @@
+"""The fields that hold elements of G1, G2 and GT."""
+
+from paircore.curves import Curve
+from paircore.formats.elements import Element, flattened
+from paircore.jobs.layout import Field
+from paircore.microcode.groups import G1, G2, GT, Group
+
+_NUMBERS = {
+    G1: "x and y",
+    G2: "The coefficients of x and then of y, lowest first",
+    GT: "The coefficients, in the order of a `gt` in JSON",
+}
+
+
+def numbers_in(curve: Curve, group: Group) -> int:
+    return {G1: 2, G2: 2 * curve.twist_degree, GT: curve.degree}[group]
+
+
+def element(curve: Curve, name: str, group: Group) -> Field:
+    """As a job takes it."""
+    size, flags = numbers_in(curve, group), int(group is not GT)
+
+    def encode(given: Element) -> list[int]:
+        return (flattened(given) or [0] * size) + [given is None] * flags
+
+    about = f"In {group.name.upper()}. {_NUMBERS[group]}"
+    about += "; then a flag that is 1 for infinity, whose coordinates are zeros" * flags
+    return Field(name, about, size, flags, encode, group)
+
+
+def result(curve: Curve, name: str, group: Group) -> Field:
+    """As a job sends it."""
+    about = f"In {group.name.upper()}. {_NUMBERS[group]}" + "; zeros for infinity" * (
+        group is not GT
+    )
+    return Field(name, about, numbers_in(curve, group), group=group)
