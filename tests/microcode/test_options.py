@@ -6,8 +6,6 @@ import pytest
 
 from paircore.curves import curve_named
 from paircore.formats import Pair
-from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
 from paircore.machine import load_profile
 from paircore.machine.isa import ENTRY_BITS, Fault, Instruction, Opcode
 from paircore.machine.machine import build_machine
@@ -20,6 +18,7 @@ from paircore.targets.core import Job, simulate
 from paircore.toolchain.cpus import ARCHITECTURES
 from tests.support.cpus import require_cpu
 from tests.support.interpreted import CORE_WORDS, Interpreted, traced
+from tests.support.pairing_jobs import pairing_task
 from tests.support.random_programs import assembled
 
 CURVE = curve_named("bn254")
@@ -28,9 +27,8 @@ TAKE_NO_POINT_OF_G1_FIRST = ("precompute", "comb", "comb-plus", "hash", "decompr
 
 
 def off_the_curve(target, source, entry, options):
-    stream = Stream(target)
-    stream.pairs([Pair((1, 3), CURVE.g2)], Place("test"))
-    return target.run(replace(stream.task(source, entry, 1, ()), options=options)).fault
+    task = pairing_task(target, [Pair((1, 3), CURVE.g2)])
+    return target.run(replace(task, source=source, entry=entry, options=options)).fault
 
 
 @pytest.mark.parametrize("on", ["rtl", "model", "x86-64"])

@@ -4,10 +4,10 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from paircore.jobs.stream import Stream
 
 from paircore.curves import curve_named
 from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
 from paircore.jobs.task import Task, to_words
 from paircore.machine.isa import Fault
 from paircore.microcode.design import Design
