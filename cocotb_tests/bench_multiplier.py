@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import cocotb
-from datapath import Timetable
+from datapath import MULTIPLIER, Timetable
 from pins import MACHINE, SLICES, cycle
 
 from paircore.machine.isa import Opcode, ProductMode
@@ -27,7 +27,7 @@ async def products_are_right_in_any_order_and_at_any_distance(dut):
     for _ in range(200):
         opcode, mode = rng.choice(product_kinds(MACHINE))
         table.multiply(opcode, mode, random_word(MACHINE, rng), random_word(MACHINE, rng))
-        table.pause(rng.choice([0, 0, rng.randrange(4 * MACHINE.product_interval)]))
+        table.pause(rng.choice([0, 0, rng.randrange(4 * MULTIPLIER.interval)]))
     await table.check(dut)
 
 

@@ -6,11 +6,13 @@ from itertools import count
 from pins import MACHINE, SLICE_BITS, SLICES, cycle, pack, reset, signed_fields, slice_of, word_of
 
 from paircore.compiler.image import Word
-from paircore.machine.arithmetic import Bounds, scaled
-from paircore.machine.isa import PRODUCTS, TERM_BITS, Opcode, ProductMode, SumMode, Term
+from paircore.machine.arithmetic import scaled
+from paircore.machine.isa import TERM_BITS, Opcode, ProductMode, SumMode, Term
+from paircore.machine.number_formats import Bounds
 from tests.support.operands import Residues, is_within, product_of, residues, sum_of
 
 ARITHMETIC, PORTS = MACHINE.arithmetic, MACHINE.profile.read_ports
+ADDER, MULTIPLIER = MACHINE.unit_of[Opcode.ADD], MACHINE.unit_of[Opcode.MUL]
 _NO_UNIT = {"to_adder": 0, "to_multiplier": 0}
 
 
@@ -33,18 +35,18 @@ class Timetable:
             mode = SumMode.CHAIN * (start > 0) | SumMode.HOLD * (start + 2 < len(parts))
             step = self._read(parts[start : start + 2], to_adder=1, opcode=Opcode.ADD, mode=mode)
         value = sum_of(MACHINE, [(term, residues(MACHINE, word)) for term, word in parts])
-        self._writes[step + MACHINE.sum_latency] = _Result(value)
+        self._writes[step + ADDER.latency] = _Result(value)
 
     def multiply(self, opcode: Opcode, mode: int, a: Word, b: Word) -> None:
         words = [a] if mode & ProductMode.SAME else [a, b]
-        interval = MACHINE.product_interval
-        self._now = max(self._now, self._multiplier_free - interval + 1)
+        self._now = max(self._now, self._multiplier_free - MULTIPLIER.lead)
         step = self._read([(Term(), w) for w in words], to_multiplier=1, opcode=opcode, mode=mode)
-        self._multiplier_free = max(step, self._multiplier_free) + PRODUCTS[opcode] * interval
+        start = max(step, self._multiplier_free)
+        self._multiplier_free = start + MULTIPLIER.occupancy(opcode)
         value = product_of(MACHINE, opcode, mode, *(residues(MACHINE, words[i]) for i in (0, -1)))
         one = ARITHMETIC.product_bounds(ARITHMETIC.x_bounds, ARITHMETIC.y_bounds)
         result = _Result(value, scaled(one, 2 if opcode is Opcode.MUL else 1))
-        self._writes[self._multiplier_free - interval + MACHINE.product_latency] = result
+        self._writes[start + MULTIPLIER.delay(opcode)] = result
 
     def pause(self, steps: int) -> None:
         self._now += steps

@@ -43,14 +43,18 @@ module pc_bench_top
   /*verilator public_off*/
 
   tag_t tag;
+  loose_t [Writers-1:0][1:0] results;
   read_t [ReadPorts-1:0] regfile_reads, controller_reads;
   write_t controller_write;
   instruction_t instruction;
 
   assign tag = '{
-    to_adder: to_adder, to_multiplier: to_multiplier, first: first, last: last,
+    to: Units'(to_adder) << UnitAdder | Units'(to_multiplier) << UnitMultiplier,
+    first: first, last: last,
     slice: operand_slice, opcode: opcode, mode: mode, terms: terms, default: '0
   };
+  assign results[UnitAdder] = sum;
+  assign results[UnitMultiplier] = product;
   assign write = controller_write.valid;
   assign write_address = controller_write.address;
 
@@ -78,8 +82,8 @@ module pc_bench_top
   );
 
   pc_normaliser u_normaliser (
-    .clk_i(clk), .slice_i(slice), .use_product_i(from_multiplier), .sum_i(sum), .product_i(product),
-    .stored_o(stored)
+    .clk_i(clk), .slice_i(slice), .results_i(results), .stored_o(stored),
+    .unit_i(writer_t'(from_multiplier ? UnitMultiplier : UnitAdder))
   );
 
   pc_regfile u_regfile (

@@ -38,7 +38,7 @@ module adder_proof
 
   always_ff @(posedge clk_i) {started_q, tag_q, operands_q} <= {1'b1, tag_i, operands_i};
 
-  wire adds = started_q && tag_q.to_adder;
+  wire adds = started_q && tag_q.to[UnitAdder];
   wire restarts = tag_q.first && !mode_has(tag_q.mode, ModeChain);
 
   always_comb begin

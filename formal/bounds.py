@@ -1,9 +1,10 @@
 """The bounds that paircore/machine derives, as a package for the harnesses."""
 
 from paircore.machine import Machine
-from paircore.machine.arithmetic import Bounds, signed_bits
+from paircore.machine.arithmetic import signed_bits
 from paircore.machine.hmm import Hmm
 from paircore.machine.isa import IO_WORD_BITS, MAX_GAIN
+from paircore.machine.number_formats import Bounds, PolynomialFormat
 
 _HEADROOM_BITS = 8
 
@@ -31,6 +32,12 @@ def bounds_package(machine: Machine) -> str:
         "  return -bound <= value && value <= bound;",
         "endfunction",
     ]
+    # The parts by which the converter multiplies. A lone coefficient is never multiplied.
+    parts = (0, 0)
+    if isinstance(arithmetic, PolynomialFormat):
+        parts = 1 << arithmetic.radix_bits, arithmetic.radix_offset
+    listed = ", ".join(f"{bits}'sh{part % (1 << bits):x}" for part in parts)
+    lines.append(f"localparam exact_t RadixParts[2] = '{{{listed}}};")
     for name, bounds in tables.items():
         listed = ", ".join(f"{bits}'sh{bound:x}" for bound in bounds)
         lines.append(f"localparam exact_t {name}Bound[{len(bounds)}] = '{{{listed}}};")

@@ -47,7 +47,10 @@ module controller_proof
   always_comb begin
     assert (u_core.u_controller.phase_q inside {3'b000, 3'b001, 3'b101, 3'b110});
     if (running) assert (busy_o);
-    if (!clear) assert (u_core.slice < Beats && `ISSUE.backlog_q < 4 * ProductInterval - 1);
+    if (!clear) assert (u_core.slice < Beats);
+    for (int unit = 0; unit < Writers; unit++) begin
+      if (!clear) assert (`ISSUE.backlogs[unit] <= UnitBacklog[unit]);
+    end
     if (!clear) assert (!u_core.io_free || u_core.u_io_buffer.state_q == '0);
   end
 
@@ -82,18 +85,22 @@ module controller_proof
     end
   end
 
-  wire is_product = products_in(instruction.opcode) != '0;
-  wire is_sum = instruction.opcode inside {OpAdd, OpSelect};
-  wire writes = is_product || (is_sum && !mode_has(instruction.mode, ModeHold));
+  typedef logic [$bits(delay_t)+1:0] steps_t;  // no sum of delays wraps
+  wire dispatch_t dispatch = dispatch_of(instruction.opcode);
+  wire writes = dispatch.writes && !(dispatch.has_terms && mode_has(instruction.mode, ModeHold));
   wire books = advances && writes && u_core.u_controller.addresses[0] == register;
   wire ours_lands = lands && write.address == register;
-  logic owed_q, product_q;  // a write to `register` has issued and not landed
-  logic [7:0] steps_q;
+  logic owed_q;  // a write to `register` has issued and not landed
+  writer_t unit_q;
+  steps_t steps_q;
 
   always_ff @(posedge clk_i) begin
     if (step_ends) steps_q <= steps_q - 1'b1;
     if (clear || ours_lands) owed_q <= 1'b0;
-    if (books) {owed_q, product_q, steps_q} <= {1'b1, is_product, 8'(`ISSUE.delay - 1'b1)};
+    if (books) {owed_q, steps_q} <= {1'b1, steps_t'(`ISSUE.delay - 1'b1)};
+    for (int unit = 0; unit < Writers; unit++) begin
+      if (books && dispatch.units[unit]) unit_q <= writer_t'(unit);
+    end
   end
 
   // Proved with the hazards, and then used for the wipe.
@@ -108,20 +115,26 @@ module controller_proof
       {ours_booked, one_is_due} = '0;
       for (int i = 0; i < PendingWrites; i++) begin
         automatic write_t slot = `SCOREBOARD.writes_q[i];
-        automatic logic [7:0] delay = 8'(`SCOREBOARD.delays_q[i]);
-        automatic logic [7:0] latest = 8'(`ISSUE.backlog_q) + 8'(ProductLatency - ProductInterval);
+        automatic steps_t delay = steps_t'(`SCOREBOARD.delays_q[i]);
+        automatic steps_t latency = '0, interval = '0, backlog = '0;
+        for (int unit = 0; unit < Writers; unit++) begin
+          if (slot.unit == writer_t'(unit)) begin
+            {latency, interval} = {steps_t'(UnitLatency[unit]), steps_t'(UnitInterval[unit])};
+            backlog = steps_t'(`ISSUE.backlogs[unit]);
+          end
+        end
         if (slot.valid && !clear) begin
           ours_booked |= slot.address == register;
           one_is_due |= delay == '0;
-          assert (slot.product ? delay <= latest : delay < 8'(SumLatency));
+          assert (slot.unit < Writers && delay <= backlog + latency - interval);
           if (delay == '0) assert (write == slot);
-          if (slot.address == register) assert (delay == steps_q && slot.product == product_q);
+          if (slot.address == register) assert (delay == steps_q && slot.unit == unit_q);
           for (int j = 0; j < PendingWrites; j++) begin
             automatic write_t other = `SCOREBOARD.writes_q[j];
-            automatic logic [7:0] later = 8'(`SCOREBOARD.delays_q[j]);
+            automatic steps_t later = steps_t'(`SCOREBOARD.delays_q[j]);
             if (j != i && other.valid) assert (later != delay);
-            if (other.valid && other.product && slot.product && later > delay) begin
-              assert (later >= delay + 8'(ProductInterval) && delay < 8'(ProductLatency - 1));
+            if (other.valid && other.unit == slot.unit && later > delay) begin
+              assert (later >= delay + interval && delay < latency - 1'b1);
             end
           end
         end
@@ -142,26 +155,28 @@ module controller_proof
       if (books) assert (!owed_q);
       // Each write lands once, in the step that was booked, from the unit that was booked.
       assert ((write.valid && write.address == register) == (owed_q && steps_q == '0));
-      if (ours_lands) assert (write.product == product_q);
+      if (ours_lands) assert (write.unit == unit_q);
       assert (halts_settled);
       if (advances && writes) assert (`ISSUE.u_scoreboard.chosen != '0);
-      cover (running && ours_lands && !product_q);
-      cover (running && owed_q && product_q && `ISSUE.blocked);
+      cover (running && ours_lands && unit_q == UnitAdder);
+      cover (running && owed_q && unit_q == UnitMultiplier && `ISSUE.blocked);
     end
   end
 
   if (Part == "pacing") begin : g_pacing
     `define MULTIPLIER u_core.u_multiplier
-    wire [1:0] products = products_in(`MULTIPLIER.opcode_q);
+    wire [1:0] products = 2'(rounds_on(UnitMultiplier, `MULTIPLIER.opcode_q));
     wire [1:0] waiting = `MULTIPLIER.pending_q ? products - `MULTIPLIER.next_q + 1'b1 : '0;
     wire [9:0] cycles_of_work = 10'(`MULTIPLIER.pace_q) + 10'(waiting) * 10'(MultiplierInterval);
     logic [9:0] booked_q;
 
-    always_ff @(posedge clk_i) booked_q <= 10'(`ISSUE.backlog_q) * 10'(Beats) + 10'(u_core.slice) + 1'b1;
+    always_ff @(posedge clk_i) begin
+      booked_q <= 10'(`ISSUE.backlogs[UnitMultiplier]) * 10'(Beats) + 10'(u_core.slice) + 1'b1;
+    end
 
     // Operands reach the multiplier no sooner than the last product ahead of them starts.
     always_comb if (!clear) begin
-      if (u_core.tag.to_multiplier && `MULTIPLIER.pending_q) assert (`MULTIPLIER.start && waiting == 1);
+      if (u_core.tag.to[UnitMultiplier] && `MULTIPLIER.pending_q) assert (`MULTIPLIER.start && waiting == 1);
       assert (cycles_of_work <= booked_q && `MULTIPLIER.pace_q < MultiplierInterval);
       if (`MULTIPLIER.pending_q) assert (waiting != '0 && waiting <= products);
       cover (running && `MULTIPLIER.start && `MULTIPLIER.next_q == 2'd2);
@@ -180,8 +195,8 @@ module controller_proof
       assert (holds);
       // What the IO buffer's proof assumes.
       if (u_core.io_start) assert (io_state == '0 && u_core.io_free && step_ends && !clear);
-      if (!clear && io_state == Fetch) assert (u_core.tag.to_io && u_core.u_io_buffer.coef_q < Coefs);
-      if (!clear && io_state == Horner) assert (!u_core.tag.to_io);
+      if (!clear && io_state == Fetch) assert (u_core.tag.to[UnitIo] && u_core.u_io_buffer.coef_q < Coefs);
+      if (!clear && io_state == Horner) assert (!u_core.tag.to[UnitIo]);
       cover (offered_q && out_ready_i && out_valid_o);
       cover (offered_q && done_o);
       cover (in_ready_o && in_valid_i);

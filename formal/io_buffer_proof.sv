@@ -60,7 +60,7 @@ module io_buffer_proof
     if (!started_q) assume (clear_i);
     if (start_i) assume (free_o && step_ends_i && !clear_i);
     if (start_i && opcode == OpHorner) assume (instruction_i.immediate[CountBits-1:0] < Coefs);
-    if (evaluating) assume (!tag_i.to_io);
+    if (evaluating) assume (!tag_i.to[UnitIo]);
   end
 
   // The design's control follows the instruction.
@@ -144,7 +144,7 @@ module io_buffer_proof
     .valid_i(evaluating),
     .actual_i(dut.horner),
     .terms_i('{carry, kept, kept}),
-    .weights_i('{1, exact_t'(1) << RadixBits, RadixOffset}),
+    .weights_i('{1, RadixParts[0], RadixParts[1]}),
     .bound_i((exact_t'(1) << (HornerBits - 1)) - 1)
   );
 
@@ -166,7 +166,7 @@ module io_buffer_proof
   always_ff @(posedge clk_i) begin
     named_q <= named;
     for (int n = 0; n < Beats; n++) begin
-      passed_q[n] <= started_q && tag_i.to_io && tag_i.slice == slice_index_t'(n) && named < Coefs
+      passed_q[n] <= started_q && tag_i.to[UnitIo] && tag_i.slice == slice_index_t'(n) && named < Coefs
                   && (n == Beats - 1 || (passed_q[(n+1)%Beats] && named == named_q));
       if (tag_i.slice == slice_index_t'(n)) slices_q[n] <= operand_i;
     end

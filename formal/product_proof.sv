@@ -21,7 +21,7 @@ module product_proof
   localparam int Start = 1 + MultiplierInterval;
   localparam int Done = Start + MultiplierLatency - 1;
   typedef logic signed [ValueBits-1:0] value_t;
-  localparam value_t Radix = value_t'((1 << RadixBits) + RadixOffset);
+  localparam value_t Radix = value_t'(RadixParts[0] + RadixParts[1]);
 
   logic [7:0] cycle_q = '0;
   loose_t result_o;

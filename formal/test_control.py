@@ -16,8 +16,8 @@ PROFILES = ["fast", *(pytest.param(name, marks=pytest.mark.slow) for name in ("c
 FAULTS = {
     "stack": Fault(SEQUENCER, "frame_q <= caller;", "frame_q.runs <= caller.runs;"),
     "hazards": Fault(ISSUE, "(pending[0] || clashes)", "pending[0]"),
-    "pacing": Fault(ISSUE, "backlog_q >= delay_t", "backlog_q > delay_t"),
-    "handshakes": Fault(ISSUE, "|| opcode == OpHalt) && !io_free_i", ") && !io_free_i"),
+    "pacing": Fault(ISSUE, "(UnitLead[unit])", "(UnitLead[unit] + 1)"),
+    "handshakes": Fault(ISSUE, "(waits_for_io && ", "(waits_for_io && opcode != OpHalt && "),
     "wipe": Fault(CONTROLLER, "phase_d = halts ? Idle", "phase_d = halts || abort_i ? Idle"),
 }
 

@@ -32,8 +32,9 @@ def adder(machine: Machine) -> Proof:
 
 def normaliser(machine: Machine) -> Proof:
     # The value survives a quotient that is rounded down, but the top coefficient's bound does not.
-    fault = Fault("rtl/pc_normaliser.sv", "+ estimate_t'(1 << (FoldShift - 1))", "")
-    return datapath("normaliser_proof", machine, fault, mode="bmc", depth=1 + (machine.beats > 1))
+    fault = Fault("rtl/pc_fold.sv", "+ estimate_t'(1 << (FoldShift - 1))", "")
+    harness = f"{machine.arithmetic.name}_normaliser_proof"
+    return datapath(harness, machine, fault, mode="bmc", depth=1 + (machine.beats > 1))
 
 
 def io_buffer(machine: Machine) -> Proof:

@@ -42,7 +42,7 @@ module timing_proof
       `CONTROLLER.u_wiper.stage_q, `CONTROLLER.u_wiper.register_q,
       `SEQUENCER.pc_q, `SEQUENCER.frame_q, `SEQUENCER.depth_q, `SEQUENCER.options_q,
       `SEQUENCER.remaining_q, `SEQUENCER.chunk_q, stack,
-      `CONTROLLER.u_issue.second_q, `CONTROLLER.u_issue.backlog_q,
+      `CONTROLLER.u_issue.second_q, `CONTROLLER.u_issue.backlogs,
       `SCOREBOARD.writes_q, `SCOREBOARD.delays_q, `SCOREBOARD.write_o,
       u_core.tag[$bits(tag_t)-1:ReadPorts*TermBits],
       u_core.u_io_buffer.state_q, u_core.u_io_buffer.index_q, u_core.io_free
@@ -69,7 +69,7 @@ module timing_proof
     assert (g_copy[0].state == g_copy[1].state);
     assert (g_copy[0].seen == g_copy[1].seen);
 
-    cover (!first_q && g_copy[0].u_core.tag.to_adder && g_copy[0].u_core.tag != g_copy[1].u_core.tag);
+    cover (!first_q && g_copy[0].u_core.tag.to[UnitAdder] && g_copy[0].u_core.tag != g_copy[1].u_core.tag);
     cover (!first_q && g_copy[0].out_valid_o && g_copy[0].u_core.out_data_o != g_copy[1].u_core.out_data_o);
     cover (!first_q && g_copy[0].revealed[0]);
   end

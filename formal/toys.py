@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from paircore.curves.families import Family
 from paircore.machine import Machine, load_profile
-from paircore.machine.arithmetic import Arithmetic, Fold
+from paircore.machine.arithmetic import Arithmetic
 from paircore.machine.hmm import Hmm
 from paircore.machine.montgomery import Montgomery
+from paircore.machine.number_formats import Fold
 from paircore.targets.choice import configure
 
 

@@ -2,34 +2,39 @@
 
 #include <string.h>
 
-static bool is_sum(const pc_instruction *i) {
-    return i->opcode == PC_OP_ADD || i->opcode == PC_OP_SELECT;
-}
+/* An opcode's row of the machine description. */
+typedef struct {
+    unsigned units; /* the bit of its unit, or none if it is illegal */
+    unsigned rounds, reads;
+    bool has_terms, writes, waits_for_io;
+} dispatch;
 
-static bool is_io(const pc_instruction *i) {
-    return i->opcode >= PC_OP_GETFLAG && i->opcode <= PC_OP_REQUIRE;
-}
+static const dispatch DISPATCH[1 << PC_OPCODE_BITS] = PC_DISPATCH;
+static const unsigned LATENCY[PC_WRITERS] = PC_UNIT_LATENCY,
+                      INTERVAL[PC_WRITERS] = PC_UNIT_INTERVAL, LEAD[PC_WRITERS] = PC_UNIT_LEAD;
 
-static unsigned products(const pc_instruction *i) {
-    if (i->opcode == PC_OP_SQUARE || i->opcode == PC_OP_SCALE) return 2;
-    return i->opcode == PC_OP_MUL ? 3 : i->opcode == PC_OP_MULFP;
+/* PC_UNITS if there is none. */
+static unsigned unit_of(const pc_instruction *i) {
+    unsigned unit = 0;
+    while (unit < PC_UNITS && DISPATCH[i->opcode].units != 1u << unit) unit++;
+    return unit;
 }
 
 static bool is_legal(const pc_instruction *i) {
     if (i->opcode == PC_OP_CALL) return i->mode <= PC_REPEAT_FLAG;
     if (i->opcode == PC_OP_HORNER) return i->count < PC_COEFS;
-    return is_sum(i) || products(i) || is_io(i) ||
-           (i->opcode >= PC_OP_RETURN && i->opcode <= PC_OP_HALT);
+    return DISPATCH[i->opcode].units != 0;
 }
 
 static unsigned operand_count(const pc_instruction *i) {
-    if (is_sum(i)) return i->term[1] ? 2 : 1;
-    if (products(i)) return i->mode & PC_MODE_SAME ? 1 : 2;
-    return i->opcode == PC_OP_HORNER;
+    const dispatch *row = &DISPATCH[i->opcode];
+    bool spares_b = row->has_terms ? !i->term[1] : i->mode & PC_MODE_SAME;
+    return row->reads == 2 && spares_b ? 1 : row->reads;
 }
 
 static bool writes(const pc_instruction *i) {
-    return products(i) || (is_sum(i) && !(i->mode & PC_MODE_HOLD));
+    const dispatch *row = &DISPATCH[i->opcode];
+    return row->writes && !(row->has_terms && i->mode & PC_MODE_HOLD);
 }
 
 static bool is_limb(pc_operand operand) {
@@ -37,16 +42,17 @@ static bool is_limb(pc_operand operand) {
 }
 
 static pc_write *booking(pc_core *core, uint64_t step) {
-    return &core->calendar[step % PC_CALENDAR];
+    return &core->calendar[step % PC_HORIZON];
 }
 
-static uint64_t first_product_step(const pc_core *core) {
-    return core->multiplier_free > core->step ? core->multiplier_free : core->step;
+/* The step in which a writer could start another round, after taking this instruction. */
+static uint64_t free_step(const pc_core *core, unsigned unit, const pc_instruction *i) {
+    uint64_t start = core->unit_free[unit] > core->step ? core->unit_free[unit] : core->step;
+    return start + DISPATCH[i->opcode].rounds * INTERVAL[unit];
 }
 
-static uint64_t write_step(const pc_core *core, const pc_instruction *i) {
-    if (is_sum(i)) return core->step + PC_SUM_LATENCY;
-    return first_product_step(core) + (products(i) - 1) * PC_PRODUCT_INTERVAL + PC_PRODUCT_LATENCY;
+static uint64_t write_step(const pc_core *core, unsigned unit, const pc_instruction *i) {
+    return free_step(core, unit, i) - INTERVAL[unit] + LATENCY[unit];
 }
 
 static bool is_settled(const pc_core *core, pc_operand operand) {
@@ -55,22 +61,24 @@ static bool is_settled(const pc_core *core, pc_operand operand) {
 
 /* Whether the instruction may read its operands up to `upto` in this step. */
 static bool may_go(pc_core *core, const pc_instruction *i, unsigned upto) {
-    bool needs_io = is_io(i) || i->opcode == PC_OP_SELECT || i->opcode == PC_OP_HALT ||
-                    (i->opcode == PC_OP_CALL && i->mode == PC_REPEAT_FLAG);
+    unsigned unit = unit_of(i);
+    bool needs_io =
+        DISPATCH[i->opcode].waits_for_io || (i->opcode == PC_OP_CALL && i->mode == PC_REPEAT_FLAG);
     for (unsigned n = core->operands_read; n < upto; n++) {
         if (PC_SHARED_PORT && booking(core, core->step)->valid) return false;
         if (i->source[n].bank < PC_BANK_CONSTANT && !is_settled(core, i->source[n])) return false;
         needs_io |= is_limb(i->source[n]);
     }
     if (needs_io && !core->io_was_free) return false;
-    if (products(i) && core->multiplier_free >= core->step + PC_PRODUCT_INTERVAL) return false;
     if (i->opcode == PC_OP_HALT) {
-        for (int n = 0; n < PC_CALENDAR; n++) {
+        for (int n = 0; n < PC_HORIZON; n++) {
             if (core->calendar[n].valid) return false;
         }
     }
+    if (unit >= PC_WRITERS) return true;
+    if (core->unit_free[unit] > core->step + LEAD[unit]) return false;
     if (!writes(i) || upto < operand_count(i)) return true;
-    return is_settled(core, i->dst) && !booking(core, write_step(core, i))->valid;
+    return is_settled(core, i->dst) && !booking(core, write_step(core, unit, i))->valid;
 }
 
 static pc_word fetch(const pc_core *core, pc_operand operand) {
@@ -80,30 +88,39 @@ static pc_word fetch(const pc_core *core, pc_operand operand) {
     return core->rom->constants[operand.offset % PC_CONSTANT_WORDS];
 }
 
-static void book(pc_core *core, const pc_instruction *i, const pc_word *loose) {
-    uint64_t when = write_step(core, i);
-    unsigned address = pc_address(&core->sequencer, i->dst);
-    *booking(core, when) = (pc_write){true, address, core->sequencer.pc, pc_normalise(loose)};
-    core->readable[address] = when + 1;
+static pc_word sum(pc_core *core, const pc_instruction *i) {
+    if (!(i->mode & PC_MODE_CHAIN)) memset(&core->accumulator, 0, sizeof core->accumulator);
+    for (unsigned n = 0; n < operand_count(i); n++) {
+        bool chosen = i->opcode == PC_OP_ADD || n == (core->io.flag ? 0 : 1);
+        if (chosen) pc_accumulate(&core->accumulator, &core->operands[n], i->term[n]);
+    }
+    return core->accumulator;
+}
+
+/* What a writer computes. It goes by the opcode, so that it does not rest on the table. */
+static pc_word loose_result(pc_core *core, const pc_instruction *i) {
+    const pc_word *a = core->operands, *b = &core->operands[operand_count(i) - 1];
+    switch (i->opcode) {
+    case PC_OP_ADD:
+    case PC_OP_SELECT:
+        return sum(core, i);
+    default:
+        return pc_word_product(i->opcode, i->mode, a, b);
+    }
 }
 
 static void execute(pc_core *core, const pc_instruction *i) {
-    unsigned count = operand_count(i);
-    if (is_sum(i)) {
-        if (!(i->mode & PC_MODE_CHAIN)) memset(&core->accumulator, 0, sizeof core->accumulator);
-        for (unsigned n = 0; n < count; n++) {
-            bool chosen = i->opcode == PC_OP_ADD || n == (core->io.flag ? 0 : 1);
-            if (chosen) pc_accumulate(&core->accumulator, &core->operands[n], i->term[n]);
-        }
-        if (writes(i)) book(core, i, &core->accumulator);
-    } else if (products(i)) {
-        pc_word loose =
-            pc_word_product(i->opcode, i->mode, core->operands, &core->operands[count - 1]);
-        book(core, i, &loose);
-        core->multiplier_free = first_product_step(core) + products(i) * PC_PRODUCT_INTERVAL;
-    } else if (is_io(i)) {
-        pc_io_begin(&core->io, i->opcode, i->mode, i->count, core->operands);
+    unsigned unit = unit_of(i);
+    if (unit == PC_UNIT_IO) pc_io_begin(&core->io, i->opcode, i->mode, i->count, core->operands);
+    if (unit >= PC_WRITERS) return;
+    pc_word loose = loose_result(core, i);
+    if (writes(i)) {
+        uint64_t when = write_step(core, unit, i);
+        unsigned address = pc_address(&core->sequencer, i->dst);
+        *booking(core, when) = (pc_write){true, address, core->sequencer.pc, pc_normalise(&loose)};
+        core->readable[address] = when + 1;
     }
+    core->unit_free[unit] = free_step(core, unit, i);
 }
 
 static void end_job(pc_core *core, unsigned error) {
@@ -153,11 +170,12 @@ static void issue(pc_core *core, const pc_instruction *i) {
 static void begin_phase(pc_core *core, pc_phase phase) {
     core->phase = phase;
     core->io_was_free = true;
-    core->step = core->multiplier_free = 0;
+    core->step = 0;
     core->beat = core->operands_read = core->wiped = 0;
     core->io.cycles_left = 0;
+    memset(core->unit_free, 0, sizeof core->unit_free);
     memset(core->readable, 0, sizeof core->readable);
-    for (int n = 0; n < PC_CALENDAR; n++) core->calendar[n].valid = false;
+    for (int n = 0; n < PC_HORIZON; n++) core->calendar[n].valid = false;
 }
 
 /* One cycle of a job or of the wipe. */

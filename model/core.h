@@ -7,8 +7,6 @@
 #include "io_buffer.h"
 #include "sequencer.h"
 
-enum { PC_CALENDAR = 3 * PC_PRODUCT_INTERVAL + PC_PRODUCT_LATENCY + 1 };
-
 typedef struct {
     bool valid;
     unsigned address;
@@ -28,10 +26,10 @@ typedef struct {
     pc_sequencer sequencer;
     pc_io_buffer io;
 
-    uint64_t step, multiplier_free;
+    uint64_t step, unit_free[PC_WRITERS];
     unsigned beat, operands_read;
     bool io_was_free; /* when this step began */
-    pc_write calendar[PC_CALENDAR];
+    pc_write calendar[PC_HORIZON];
     uint64_t readable[PC_REGISTERS]; /* the first step in which each may be read */
 
     pc_word registers[PC_REGISTERS], operands[2], accumulator;

@@ -48,25 +48,15 @@ void pc_accumulate(pc_word *sum, const pc_word *word, unsigned term) {
     sum->lane[1] = plus(plus(sum->lane[1], x, turn * lower), y, scale * upper);
 }
 
-static pc_element normalised(const pc_element *loose) {
-    static const wide modulus[PC_COEFS] = PC_MODULUS_DIGITS;
+/* How often the modulus goes into a loose number, estimated from its leading bits. */
+static wide fold_quotient(const pc_element *loose) {
     wide lead = wide_high(loose->coef[PC_COEFS - 1], PC_FOLD_DROP);
     wide half = wide_of(1 << (PC_FOLD_SHIFT - 1));
-    wide quotient = wide_high(wide_add_times(half, lead, PC_FOLD_RECIPROCAL), PC_FOLD_SHIFT);
-    wide carry = wide_of(0);
-    pc_element out;
-    for (int i = 0; i < PC_COEFS; i++) {
-        wide kept = loose->coef[i], carry_in = carry;
-        if (i < PC_COEFS - 1) {
-            wide digit = wide_balanced(kept, PC_RADIX_BITS);
-            carry = wide_high(wide_sub(kept, digit), PC_RADIX_BITS);
-            kept = wide_add_times(digit, carry, -PC_RADIX_OFFSET);
-        }
-        out.coef[i] = wide_sub(wide_add(kept, carry_in), wide_mul(quotient, modulus[i]));
-    }
-    return out;
+    return wide_high(wide_add_times(half, lead, PC_FOLD_RECIPROCAL), PC_FOLD_SHIFT);
 }
 
 pc_word pc_normalise(const pc_word *loose) {
-    return (pc_word){{normalised(&loose->lane[0]), normalised(&loose->lane[1])}};
+    const pc_element *lower = &loose->lane[0], *upper = &loose->lane[1];
+    return (pc_word){
+        {pc_restore(lower, fold_quotient(lower)), pc_restore(upper, fold_quotient(upper))}};
 }

@@ -20,18 +20,6 @@ static void add_times_p(uint32_t *integer, int factor) {
     }
 }
 
-/* integer * t + coefficient */
-static void horner(uint32_t *integer, wide carry) {
-    wide t = {{0}};
-    t.limb[PC_RADIX_BITS / 32] = (uint32_t)1 << PC_RADIX_BITS % 32;
-    t = wide_add(t, wide_of(PC_RADIX_OFFSET));
-    for (int i = 0; i < WORDS; i++) {
-        carry = wide_add(carry, wide_mul(wide_of(integer[i]), t));
-        integer[i] = carry.limb[0];
-        carry = wide_high(carry, 32);
-    }
-}
-
 void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned count,
                  const pc_word *operand) {
     io->opcode = opcode;
@@ -39,7 +27,7 @@ void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned coun
     switch (opcode) {
     case PC_OP_HORNER:
         if (count == PC_COEFS - 1) memset(io->integer, 0, sizeof io->integer);
-        horner(io->integer, operand->lane[0].coef[count]);
+        pc_convert(io->integer, operand->lane[0].coef[count]);
         io->cycles_left++; /* for the operand to arrive */
         break;
     case PC_OP_ADJUST:

@@ -5,7 +5,9 @@
 module pc_adder
   import pc_config_pkg::*;
   import pc_pkg::*;
-(
+#(
+  parameter int Unit = UnitAdder
+) (
   input  logic                   clk_i,
   input  tag_t                   tag_i,
   input  slice_t [ReadPorts-1:0] operands_i,
@@ -52,8 +54,8 @@ module pc_adder
   lane_digits_t [ReadPorts-1:0][1:0] digits_q;
 
   always_ff @(posedge clk_i) begin
-    valid_q <= tag_i.to_adder;
-    if (tag_i.to_adder) begin
+    valid_q <= tag_i.to[Unit];
+    if (tag_i.to[Unit]) begin
       restart_q  <= tag_i.first && !mode_has(tag_i.mode, ModeChain);
       slice_q    <= tag_i.slice;
       operands_q <= operands_i;

@@ -35,7 +35,7 @@ module pc_core
   tag_t tag;
   write_t write;
   slice_t write_data;
-  loose_t [1:0] sum, product;
+  loose_t [Writers-1:0][1:0] results;
 
   instruction_t instruction;
   logic clear, step_ends, io_start, io_free, io_flag, io_zero, io_out_of_range;
@@ -70,18 +70,18 @@ module pc_core
     .write_data_i(write_data)
   );
 
-  pc_adder u_adder (.clk_i, .tag_i(tag), .operands_i(operands), .sum_o(sum));
+  pc_adder u_adder (.clk_i, .tag_i(tag), .operands_i(operands), .sum_o(results[UnitAdder]));
 
   pc_multiplier u_multiplier (
-    .clk_i, .clear_i(clear), .tag_i(tag), .operands_i(operands), .product_o(product)
+    .clk_i, .clear_i(clear), .tag_i(tag), .operands_i(operands),
+    .product_o(results[UnitMultiplier])
   );
 
   pc_normaliser u_normaliser (
     .clk_i,
     .slice_i(slice),
-    .use_product_i(write.product),
-    .sum_i(sum),
-    .product_i(product),
+    .unit_i(write.unit),
+    .results_i(results),
     .stored_o(write_data)
   );
 

@@ -27,12 +27,10 @@ module pc_io_buffer
   output logic [IoWordBits-1:0]          out_data_o
 );
   localparam int IntegerBits = IntegerWords * IoWordBits;
-  localparam int CarryBits = CoefBits + 1;
   localparam int IndexBits = $clog2(IntegerWords);
   localparam logic [IntegerWords-1:0][IoWordBits-1:0] PrimeWords = IntegerBits'(Prime);
 
   typedef logic [IoWordBits-1:0] io_word_t;
-  typedef logic signed [CarryBits+IoWordBits-1:0] horner_t;
   typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send} state_e;
 
   state_e state_d, state_q;
@@ -55,9 +53,9 @@ module pc_io_buffer
   assign limbs_o     = (Limbs * LimbBits)'(integer_q);
 
   // The top coefficient starts a new integer.
-  assign kept   = Coefs == 1 || coef_q == CountBits'(Coefs - 1) ? '0 : word;
-  assign horner = horner_t'(carry_q) + (horner_t'(kept) << RadixBits)
-                + horner_t'(kept) * horner_t'(RadixOffset);
+  assign kept = coef_q == CountBits'(Coefs - 1) ? '0 : word;
+
+  pc_converter u_converter (.word_i(kept), .carry_i(carry_q), .horner_o(horner));
 
   assign p_operand = subtract_q ? ~PrimeWords[index_q] : add_q ? PrimeWords[index_q] : '0;
   assign {p_carry_d, p_sum} = {1'b0, state_q == Receive ? in_data_i : word} + {1'b0, p_operand}
@@ -114,7 +112,7 @@ module pc_io_buffer
 
     if (state_q == Horner) carry_q <= CarryBits'(horner >>> IoWordBits);
     for (int k = 0; k < SliceCoefs; k++) begin
-      if (tag_i.to_io && int'(coef) == int'(tag_i.slice) * SliceCoefs + k) begin
+      if (tag_i.to[UnitIo] && int'(coef) == int'(tag_i.slice) * SliceCoefs + k) begin
         carry_q <= CarryBits'($signed(operand_i[k][0]));
       end
     end

@@ -6,7 +6,9 @@
 module pc_multiplier
   import pc_config_pkg::*;
   import pc_pkg::*;
-(
+#(
+  parameter int Unit = UnitMultiplier
+) (
   input  logic                   clk_i,
   input  logic                   clear_i,
   input  tag_t                   tag_i,
@@ -52,13 +54,13 @@ module pc_multiplier
   route_t [InFlight-1:0] routes_q;
   route_t route;
 
-  assign loaded = tag_i.to_multiplier && tag_i.last && tag_i.slice == '0;
+  assign loaded = tag_i.to[Unit] && tag_i.last && tag_i.slice == '0;
   assign same   = mode_has(tag_i.mode, ModeSame);
   assign start  = pending_q && pace_q == '0;
   assign route  = routes_q[InFlight-1];
 
   for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
-    wire arrives = tag_i.to_multiplier && tag_i.slice == slice_index_t'(slice);
+    wire arrives = tag_i.to[Unit] && tag_i.slice == slice_index_t'(slice);
 
     always_ff @(posedge clk_i) begin
       if (arrives && tag_i.first) a_q[slice] <= operands_i[0];
@@ -71,7 +73,7 @@ module pc_multiplier
     if (pace_q != '0) pace_q <= pace_q - 1'b1;
     if (start) begin
       pace_q    <= PaceBits'(MultiplierInterval - 1);
-      pending_q <= next_q != products_in(opcode_q);
+      pending_q <= next_q != 2'(rounds_on(writer_t'(Unit), opcode_q));
       recipe_q  <= recipe_for(opcode_q, upper_q, next_q);
       next_q    <= next_q + 1'b1;
     end

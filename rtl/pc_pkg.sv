@@ -9,6 +9,8 @@ package pc_pkg;
   typedef logic [AddressBits-1:0] address_t;
   typedef logic [PcBits-1:0] pc_t;
   typedef logic [SliceBits-1:0] slice_index_t;
+  typedef logic [$clog2(Writers)-1:0] writer_t;  // a unit whose results go to registers
+  typedef logic [$clog2(Horizon)-1:0] delay_t;  // in steps
 
   // A word is two lanes of Coefs signed coefficients. It crosses the register file's port in
   // Beats slices, top slice first, because the normaliser needs the top coefficient first.
@@ -20,6 +22,13 @@ package pc_pkg;
   typedef logic [Coefs-1:0][MaxXBits-1:0] x_t;
   typedef logic [Coefs-1:0][MaxYBits-1:0] y_t;
   typedef logic [Coefs-1:0][MaxLooseBits-1:0] loose_t;
+
+  // The multiple of the modulus that the normaliser takes away.
+  typedef logic signed [QuotientBits-1:0] quotient_t;
+
+  // The converter's result: an IO word, and above it the carry into the next.
+  localparam int CarryBits = CoefBits + 1;
+  typedef logic signed [CarryBits+IoWordBits-1:0] horner_t;
 
   typedef struct packed {
     logic negative;
@@ -44,7 +53,7 @@ package pc_pkg;
 
   typedef struct packed {
     logic valid;
-    logic product;  // else a sum
+    writer_t unit;
     address_t address;
   } write_t;
 
@@ -61,9 +70,7 @@ package pc_pkg;
 
   // Travels beside the operands, and says what to do with them.
   typedef struct packed {
-    logic to_adder;
-    logic to_multiplier;
-    logic to_io;
+    logic [Units-1:0] to;  // the unit that takes them
     logic first;  // the instruction's first read
     logic last;
     slice_index_t slice;
@@ -80,13 +87,11 @@ package pc_pkg;
     return opcode == OpCall && mode == RepeatFlag;
   endfunction
 
-  // Fp products in an instruction; 0 if it is not for the multiplier.
-  function automatic logic [1:0] products_in(logic [OpcodeBits-1:0] opcode);
-    case (opcode)
-      OpMul: return 2'd3;
-      OpSquare, OpScale: return 2'd2;
-      OpMulfp: return 2'd1;
-      default: return 2'd0;
-    endcase
+  // 0 if the opcode is for another unit.
+  function automatic int rounds_on(writer_t unit, logic [OpcodeBits-1:0] opcode);
+    /* verilator lint_off UNUSEDSIGNAL */
+    dispatch_t dispatch = dispatch_of(opcode);
+    /* verilator lint_on UNUSEDSIGNAL */
+    return (dispatch.units & Units'(1) << unit) != '0 ? int'(dispatch.rounds) : 0;
   endfunction
 endpackage

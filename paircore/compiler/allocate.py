@@ -10,7 +10,7 @@ from paircore.compiler import ir
 from paircore.compiler.frames import Frame, require_fit
 from paircore.compiler.image import Note
 from paircore.compiler.tasks import Limb, Source, Task
-from paircore.machine.isa import PRODUCTS, SUMS, Bank, Instruction, Operand, SumMode, Term
+from paircore.machine.isa import PORTS, SUMS, Bank, Instruction, Operand, SumMode, Term
 
 
 def allocate(
@@ -58,7 +58,7 @@ def _homes(tasks: list[Task], frame: Frame) -> dict[Task, Operand]:
                 heapq.heappush(free, homes[source].offset)
         if task.place:
             homes[task] = frame.operand(task.place)
-        elif task.opcode in SUMS or task.opcode in PRODUCTS:
+        elif PORTS[task.opcode].writes:
             homes[task] = Operand(
                 Bank.ABSOLUTE, heapq.heappop(free) if task in last_use else free[0]
             )

@@ -14,7 +14,7 @@ from paircore.compiler.control import check_control, unsound
 from paircore.compiler.image import Image, Note
 from paircore.compiler.replay import Step, Stretch, stretches
 from paircore.machine import Machine
-from paircore.machine.arithmetic import Arithmetic, Bounds, scaled
+from paircore.machine.arithmetic import Arithmetic, scaled
 from paircore.machine.isa import (
     NO_VALIDATE_BIT,
     OPTION_BITS,
@@ -27,6 +27,7 @@ from paircore.machine.isa import (
     Repeat,
     SumMode,
 )
+from paircore.machine.number_formats import Bounds
 
 _MAX_STRETCHES = 1 << 21
 
@@ -126,6 +127,8 @@ class _Checker:
         _require(step.depth <= self._profile.call_depth, "the call stack overflows")
         _require(len(note.reads) == len(step.sources), "it reads other operands than were meant")
         values = [self._read(*source) for source in zip(step.sources, note.reads, strict=True)]
+        _require(this.opcode in self._machine.unit_of, "no unit runs it")
+        unit = self._machine.unit_of[this.opcode].name
         if this.opcode in SUMS:
             loose = self._sum(step, values)
         elif this.opcode in PRODUCTS:
@@ -134,9 +137,10 @@ class _Checker:
                 not square or (len(values), self._arithmetic.curve.beta) == (1, -1), "no square"
             )
             loose = _product(self._arithmetic, this.opcode, values[0], values[-1])
-        elif this.opcode < Opcode.CALL:
+        elif unit == "io":
             self._io(step, values)
         else:
+            _require(unit == "sequencer", f"no rule bounds the {unit}'s result")
             _require(self._accumulator is None, "a sum is left in the accumulator")
             on_flag = this.opcode is Opcode.CALL and this.mode == Repeat.FLAG
             _require(self._flag_is_set or not on_flag, "the flag is undefined")

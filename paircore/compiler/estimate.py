@@ -8,9 +8,7 @@ from paircore.compiler.image import Image
 from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
 from paircore.compiler.replay import Flag, replay
 from paircore.machine import Machine
-from paircore.machine.isa import PRODUCTS, SUMS, Bank, Opcode, Repeat
-
-_CONTROL = (Opcode.CALL, Opcode.RETURN, Opcode.TAKE)
+from paircore.machine.isa import Bank, Opcode, Repeat
 
 
 def estimate(
@@ -22,20 +20,11 @@ def estimate(
     for step in replay(image, machine, entry, items, options, flag):
         opcode, before = step.instruction.opcode, pipeline.now
         sources = [s.offset if s.bank is Bank.ABSOLUTE else ALWAYS_READY for s in step.sources]
-        if opcode in PRODUCTS:
-            limb = step.sources[-1].bank is Bank.LIMB
-            pipeline.multiply(PRODUCTS[opcode], sources, step.dst.offset, limb)
-        elif opcode in SUMS:
-            if opcode is Opcode.SELECT:
-                pipeline.wait_for_io()
-            pipeline.add(sources, step.dst.offset if step.instruction.writes else None)
-        elif opcode in _CONTROL:
-            if opcode is Opcode.CALL and step.instruction.mode == Repeat.FLAG:
-                pipeline.wait_for_io()
-            pipeline.control()
-        elif opcode is Opcode.HALT:
-            pipeline.halt()
-        else:
-            pipeline.io(opcode, sources)
+        if opcode is Opcode.CALL and step.instruction.mode == Repeat.FLAG:
+            pipeline.wait_for_io()
+        if opcode is Opcode.HALT:
+            pipeline.wait_for_writes()
+        limb = any(source.bank is Bank.LIMB for source in step.sources)
+        pipeline.issue(opcode, sources, step.dst.offset if step.instruction.writes else None, limb)
         cycles[step.pc] += (pipeline.now - before) * machine.beats
     return cycles

@@ -14,7 +14,7 @@ from paircore.compiler import ir
 from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
 from paircore.compiler.tasks import Limb, Source, Task
 from paircore.machine import Machine
-from paircore.machine.isa import PRODUCTS, Opcode
+from paircore.machine.isa import PORTS, Opcode
 
 _REGISTER_PENALTY = 4  # steps, for each task that runs with one register too many
 _START_TEMPERATURE = 0.5
@@ -45,7 +45,10 @@ class _Search:
             return stored.get(source, ALWAYS_READY) if isinstance(source, ir.Place) else -1
 
         self._sources = [[location(source) for source in task.sources] for task in tasks]
-        self._products = [PRODUCTS.get(task.opcode, 0) for task in tasks]
+        self._results = [i if PORTS[task.opcode].writes else None for i, task in enumerate(tasks)]
+        self._limbs = [any(isinstance(s, Limb) for s in task.sources) for task in tasks]
+        paced = {opcode for unit in machine.writers if unit.backlog for opcode in unit.rounds}
+        self._paced = [task.opcode in paced for task in tasks]
         self._before = [{number[other] for other in task.predecessors} for task in tasks]
         self._temporaries = [
             {number[s] for s in task.sources if isinstance(s, Task) and not s.place}
@@ -56,23 +59,17 @@ class _Search:
         pipeline = self._pipeline
         readiness = pipeline.ready.__getitem__
         for i in order:
-            task, sources = self._tasks[i], self._sources[i]
-            if self._products[i]:
-                pipeline.multiply(self._products[i], sources, i, isinstance(task.sources[-1], Limb))
-            elif task.opcode is Opcode.ADD:
+            opcode, sources = self._tasks[i].opcode, self._sources[i]
+            if opcode is Opcode.ADD:
                 sources = sorted(sources, key=readiness)
                 head = len(sources) - 2
                 if head > 0:
                     if head % 2:
-                        pipeline.add(sources[:1], None)
+                        pipeline.issue(opcode, sources[:1])
                     for k in range(head % 2, head, 2):
-                        pipeline.add(sources[k : k + 2], None)
-                pipeline.add(sources[-2:], i)
-            elif task.opcode is Opcode.SELECT:
-                pipeline.wait_for_io()
-                pipeline.add(sources, i)
-            else:
-                pipeline.io(task.opcode, sources)
+                        pipeline.issue(opcode, sources[k : k + 2])
+                    sources = sources[-2:]
+            pipeline.issue(opcode, sources, self._results[i], self._limbs[i])
 
     def _excess(self, order: Sequence[int]) -> int:
         live: set[int] = set()
@@ -89,13 +86,13 @@ class _Search:
         pipeline.reset(len(order))
         self._issue(order)
         slack = sum(pipeline.ready) / len(order) ** 2  # breaks ties towards early results
-        pipeline.control()
+        pipeline.issue(Opcode.RETURN)
         head = order[:_LOOP_OVERLAP]
         self._issue(head)
-        finish = max(pipeline.now, pipeline.multiplier_free)
+        finish = pipeline.all_free
         pipeline.reset(len(order))
         self._issue(head)
-        period = finish - max(pipeline.now, pipeline.multiplier_free)
+        period = finish - pipeline.all_free
         return period + slack + _REGISTER_PENALTY * self._excess(order)
 
     def greedy(self) -> list[int]:
@@ -107,8 +104,8 @@ class _Search:
 
         def start(i: int) -> tuple[int, bool]:
             operands = max((pipeline.ready[s] for s in self._sources[i]), default=0)
-            unit = pipeline.multiplier_free - 2 if self._products[i] else 0
-            return max(pipeline.now, operands, unit), not self._products[i]
+            unit = pipeline.free(self._tasks[i].opcode) - 2 if self._paced[i] else 0
+            return max(pipeline.now, operands, unit), not self._paced[i]
 
         while waiting:
             excess = self._excess(waiting)

@@ -1,24 +1,20 @@
-"""What both multipliers share: the form of a stored number, and the step that restores it.
+"""A number format joined to a multiplier, and the widths that follow from the two.
 
-A number is a few signed coefficients in some radix, times a Montgomery factor. Sums and
-products come out *loose*, with wide coefficients; the normaliser folds a multiple of the
-modulus out of the top one and carries between the others. Bounds are magnitudes, one for each
-coefficient, and every datapath width is derived from them.
+A stored number carries the multiplier's Montgomery factor.
 """
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
+from typing import ClassVar
 
-from paircore.curves import Curve
 from paircore.machine.isa import IO_WORD_BITS, MAX_GAIN
+from paircore.machine.number_formats import Bounds, Constants, Fold, NumberFormat
 from paircore.machine.profile import Profile
-
-Bounds = tuple[int, ...]
 
 
 def signed_bits(magnitude: int) -> int:
@@ -34,60 +30,16 @@ def scaled(bounds: Bounds, factor: int) -> Bounds:
 
 
 @dataclass(frozen=True)
-class Fold:
-    """quotient = round((top >> drop) * reciprocal / 2^shift)."""
+class Arithmetic(NumberFormat):
+    """A multiplier derives from its format and from this class."""
 
-    drop: int
-    reciprocal: int
-    shift: int
-
-    def quotient(self, top: int) -> int:
-        return ((top >> self.drop) * self.reciprocal + (1 << self.shift - 1)) >> self.shift
-
-    def remainder_bound(self, top: int, unit: int) -> int:
-        """The most that is left of a top coefficient once quotient * unit is taken away."""
-        ratio = Fraction(self.reciprocal * unit, 1 << self.drop + self.shift)
-        return int(Fraction(unit, 2) + top * abs(ratio - 1) + ratio * (1 << self.drop)) + 1
-
-
-@dataclass(frozen=True)
-class Arithmetic(ABC):
-    curve: Curve
     profile: Profile
-
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def modulus_digits(self) -> tuple[int, ...]:
-        """The modulus, a multiple of p, as coefficients."""
-
-    @property
-    @abstractmethod
-    def radix_bits(self) -> int:
-        """m, in radix = 2^m + s."""
-
-    @property
-    @abstractmethod
-    def radix_offset(self) -> int:
-        """s, in radix = 2^m + s."""
+    name: ClassVar[str]  # its files are rtl/<name>_mult/*.sv and model/<name>_*.c
 
     @property
     @abstractmethod
     def montgomery_factor(self) -> int:
         """R: x is stored as x * R, and the multiplier divides by it."""
-
-    @property
-    @abstractmethod
-    def stored_bounds(self) -> Bounds:
-        """What every register satisfies."""
-
-    @property
-    @abstractmethod
-    def limb_bits(self) -> int:
-        """An incoming integer is read in slices of this width."""
 
     @property
     @abstractmethod
@@ -104,20 +56,16 @@ class Arithmetic(ABC):
         """The loose result of one Fp product."""
 
     @abstractmethod
-    def parameters(self) -> dict[str, int | tuple[int, ...]]:
+    def parameters(self) -> Constants:
         """The multiplier's own constants, for the RTL and the model."""
 
-    def wide_parameters(self) -> dict[str, int | tuple[int, ...]]:
+    def wide_parameters(self) -> Constants:
         """Those that do not fit an int."""
         return {}
 
-    @property
-    def coefficients(self) -> int:
-        return len(self.modulus_digits)
-
-    @property
-    def radix(self) -> int:
-        return (1 << self.radix_bits) + self.radix_offset
+    def misfit(self) -> str | None:
+        """Why it does not suit the curve."""
+        return None
 
     @property
     def coefficient_bits(self) -> int:
@@ -168,28 +116,12 @@ class Arithmetic(ABC):
         return next(f for f in folds if f.remainder_bound(self.loose_bounds[-1], unit) <= room)
 
     def normalised_bounds(self, loose: Bounds) -> Bounds:
-        *low, top = loose
-        quotient = max(self.fold.quotient(top), -self.fold.quotient(-top))
-        carries = [(bound >> self.radix_bits) + 1 for bound in low]
-        own = [
-            (1 << self.radix_bits - 1) + abs(self.radix_offset) * carry + quotient * abs(digit)
-            for carry, digit in zip(carries, self.modulus_digits, strict=False)
-        ]
-        own.append(self.fold.remainder_bound(top, self.modulus_digits[-1]))
-        return tuple(bound + carry for bound, carry in zip(own, [0, *carries], strict=True))
-
-    def value(self, coefficients: tuple[int, ...]) -> int:
-        return sum(coefficient * self.radix**i for i, coefficient in enumerate(coefficients))
+        return self.restored_bounds(loose, self.fold)
 
     def encode(self, x: int) -> tuple[int, ...]:
         """The stored form of a field element."""
         p = self.curve.p
-        rest = (x * self.montgomery_factor + p // 2) % p - p // 2
-        low = []
-        for _ in range(self.coefficients - 1):
-            rest, digit = divmod(rest + self.radix // 2, self.radix)
-            low.append(digit - self.radix // 2)
-        return (*low, rest)
+        return self.split((x * self.montgomery_factor + p // 2) % p - p // 2)
 
     def decode(self, coefficients: tuple[int, ...]) -> int:
         p = self.curve.p

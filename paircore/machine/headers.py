@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import asdict
 from enum import Enum
 
 from paircore.machine import isa
-from paircore.machine.arithmetic import Bounds, ceiling, signed_bits
+from paircore.machine.arithmetic import ceiling, signed_bits
 from paircore.machine.loading import IMAGE_MAGIC, Layout
 from paircore.machine.machine import Machine
+from paircore.machine.number_formats import Bounds, Constants
 
 _NOTICE = "Generated from paircore/machine; `paircore export` writes it again."
 _ENUMS: dict[type[Enum], tuple[str, int]] = {
@@ -26,8 +28,6 @@ _ISA_CONSTANTS = (
     *("ENTRY_STRIDE", "IMAGE_VERSION", "VALIDATE_BIT", "NO_VALIDATE_BIT"),
 )
 _LAYOUT_CONSTANTS = ("curve_id", "profile_id", "instruction_words", "slice_words", "constant_rows")
-
-Constants = dict[str, int | tuple[int, ...]]
 
 
 def _widths(bounds: Bounds) -> tuple[int, ...]:
@@ -48,17 +48,11 @@ def small_constants(machine: Machine) -> Constants:
         "read_ports": profile.read_ports,
         "shared_port": profile.shared_port,
         "beats": machine.beats,
-        "sum_latency": machine.sum_latency,
-        "product_interval": machine.product_interval,
-        "product_latency": machine.product_latency,
-        "pending_writes": machine.pending_writes,
         "multiplier_interval": arithmetic.interval,
         "multiplier_latency": arithmetic.latency,
         "prime_bits": machine.curve.p.bit_length(),
         "beta": machine.curve.beta,
         "coefs": arithmetic.coefficients,
-        "radix_bits": arithmetic.radix_bits,
-        "radix_offset": arithmetic.radix_offset,
         "limbs": arithmetic.limbs,
         "limb_bits": arithmetic.limb_bits,
         "integer_words": arithmetic.integer_words,
@@ -75,7 +69,54 @@ def small_constants(machine: Machine) -> Constants:
     for name in ("x", "y", "sum", "loose"):
         widths = _widths(getattr(arithmetic, f"{name}_bounds"))
         constants |= {f"{name}_bits": widths, f"max_{name}_bits": max(widths)}
-    return constants | arithmetic.parameters()
+    constants |= _unit_constants(machine)
+    return constants | arithmetic.format_parameters() | arithmetic.parameters()
+
+
+def _unit_constants(machine: Machine) -> Constants:
+    writers = machine.writers
+    constants: Constants = {f"unit_{unit.name}": i for i, unit in enumerate(machine.units)}
+    for column in ("latency", "interval", "lead", "backlog"):
+        constants[f"unit_{column}"] = tuple(getattr(unit, column) for unit in writers)
+    return constants | {
+        "units": len(machine.units),
+        "writers": len(writers),
+        "pending_writes": machine.pending_writes,
+        "horizon": machine.horizon,
+    }
+
+
+def _dispatch_table(machine: Machine) -> dict[isa.Opcode, dict[str, int]]:
+    """Only writers have rounds here: the IO buffer says for itself when it is free."""
+    return {
+        opcode: {
+            "units": 1 << machine.units.index(unit),
+            "rounds": unit.rounds[opcode] if unit.latency else 0,
+            "has_terms": opcode in isa.SUMS,
+            **asdict(isa.PORTS[opcode]),
+        }
+        for opcode, unit in machine.unit_of.items()
+    }
+
+
+def _dispatch_function(machine: Machine) -> Iterator[str]:
+    table = _dispatch_table(machine)
+    widths = {
+        column: max(row[column] for row in table.values()).bit_length()
+        for column in table[isa.Opcode.HALT]
+    }
+    yield "// `units` has the bit of the opcode's unit, or none if the opcode is illegal."
+    yield "typedef struct packed {"
+    yield from (f"  logic [{bits - 1}:0] {column};" for column, bits in widths.items())
+    yield "} dispatch_t;"
+    yield "function automatic dispatch_t dispatch_of(logic [OpcodeBits-1:0] opcode);"
+    yield "  dispatch_t row = '0;"
+    # Yosys would turn a case statement into a memory, whose contents no induction knows.
+    for opcode, row in table.items():
+        values = ", ".join(f"{bits}'d{row[column]:d}" for column, bits in widths.items())
+        chosen = f"{{$bits(row){{opcode == {_camel(f'op_{opcode.name}')}}}}}"
+        yield f"  row |= {chosen} & {{{values}}};"
+    yield from ("  return row;", "endfunction")
 
 
 def _wide_constants(machine: Machine) -> Constants:
@@ -115,6 +156,7 @@ def systemverilog_package(machine: Machine) -> str:
         for field, bits in reversed(machine.encoding.fields.items()):
             yield f"  logic [{bits - 1}:0] {field};"
         yield "} instruction_t;"
+        yield from _dispatch_function(machine)
 
     body = "".join(f"  {line}\n" for line in lines())
     return (
@@ -143,6 +185,10 @@ def c_header(machine: Machine) -> str:
         defines[name] = listed(map(wide, value)) if isinstance(value, tuple) else wide(value)
     words = (machine.curve.p >> 32 * i & 0xFFFFFFFF for i in range(arithmetic.integer_words))
     defines["prime"] = listed(map(hex, words))  # it is wider than a product of coefficients
+    defines["dispatch"] = listed(
+        f"[{opcode:d}] = " + listed(f".{column} = {value:d}" for column, value in row.items())
+        for opcode, row in _dispatch_table(machine).items()
+    )
     shift = 0
     for field, bits in machine.encoding.fields.items():
         defines[f"{field}_shift"] = str(shift)

@@ -6,52 +6,20 @@ four rows and not five; the normaliser's fold does the work of the fifth.
 
 from __future__ import annotations
 
-from functools import cached_property
-
-from paircore.curves.seeds import nearest_power
-from paircore.machine.arithmetic import Arithmetic, Bounds, ceiling, signed_bits
+from paircore.machine.arithmetic import Arithmetic, ceiling, signed_bits
+from paircore.machine.number_formats import Bounds, Constants, PolynomialFormat
 
 _NOMINAL_COEFFICIENT_BITS = 64
 _MIN_RADIX_BITS = 16
 _MAX_OFFSET_BITS = 30  # s is an int in the RTL and in the model
 
 
-class Hmm(Arithmetic):
-    @property
-    def name(self) -> str:
-        return "hmm"
-
-    @cached_property
-    def polynomial(self) -> tuple[int, ...]:
-        """The modulus in |seed|, lowest coefficient first; the constant term is 1."""
-        sign = -1 if self.curve.seed < 0 else 1
-        return tuple(c * sign**i for i, c in enumerate(self.curve.family.modulus))
-
-    @cached_property
-    def radix_bits(self) -> int:
-        return nearest_power(self.curve.seed)
-
-    @property
-    def radix_offset(self) -> int:
-        return abs(self.curve.seed) - (1 << self.radix_bits)
-
-    @cached_property
-    def modulus_digits(self) -> tuple[int, ...]:
-        *low, second, top = self.polynomial
-        return (*low, second + top * self.radix)
+class Hmm(PolynomialFormat, Arithmetic):
+    name = "hmm"
 
     @property
     def montgomery_factor(self) -> int:
         return int(self.radix**self.coefficients)
-
-    @cached_property
-    def stored_bounds(self) -> Bounds:
-        low = (5 << self.radix_bits) // 8  # half the radix, and room for a carry
-        return (low,) * (self.coefficients - 1) + (self.modulus_digits[-1] * 13 // 16,)
-
-    @property
-    def limb_bits(self) -> int:
-        return self.radix_bits - 1
 
     @property
     def passes(self) -> int:
@@ -108,7 +76,7 @@ class Hmm(Arithmetic):
             return f"in 2^{m} + s, |s| = {s} is too large: a product would overflow a register"
         return None
 
-    def parameters(self) -> dict[str, int | tuple[int, ...]]:
+    def parameters(self) -> Constants:
         rows = self._row_bounds(self.x_bounds, self.y_bounds)
         column_bits = tuple(signed_bits(max(column)) for column in zip(*rows, strict=True))
         # Making the digits signed carries into the top one.

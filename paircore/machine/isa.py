@@ -59,6 +59,33 @@ SUMS = frozenset({Opcode.ADD, Opcode.SELECT})
 PRODUCTS = {Opcode.MUL: 3, Opcode.SQUARE: 2, Opcode.SCALE: 2, Opcode.MULFP: 1}  # in Fp products
 
 
+@dataclass(frozen=True)
+class Ports:
+    """The most that an opcode reads and writes; its mode may spare it b, or the write."""
+
+    reads: int = 0
+    writes: bool = False
+    waits_for_io: bool = False  # until the IO buffer is free, and so the flag is settled
+
+
+PORTS = {
+    Opcode.ADD: Ports(2, writes=True),
+    Opcode.SELECT: Ports(2, writes=True, waits_for_io=True),
+    **dict.fromkeys(PRODUCTS, Ports(2, writes=True)),
+    Opcode.GETFLAG: Ports(waits_for_io=True),
+    Opcode.RECEIVE: Ports(waits_for_io=True),
+    Opcode.HORNER: Ports(1, waits_for_io=True),
+    Opcode.ADJUST: Ports(waits_for_io=True),
+    Opcode.SEND: Ports(waits_for_io=True),
+    Opcode.TEST: Ports(waits_for_io=True),
+    Opcode.REQUIRE: Ports(waits_for_io=True),
+    Opcode.CALL: Ports(),
+    Opcode.RETURN: Ports(),
+    Opcode.TAKE: Ports(),
+    Opcode.HALT: Ports(waits_for_io=True),
+}
+
+
 class SumMode(IntFlag):
     CHAIN = 1  # start from the accumulator, not from zero
     HOLD = 2  # leave the sum in the accumulator, unwritten
@@ -194,15 +221,12 @@ class Instruction:
     @property
     def sources(self) -> tuple[Operand, ...]:
         """The operands that are read, in order."""
-        if self.opcode in SUMS:
-            return (self.a,) if self.term_b == Term() else (self.a, self.b)
-        if self.opcode in PRODUCTS:
-            return (self.a,) if self.mode & ProductMode.SAME else (self.a, self.b)
-        return (self.a,) if self.opcode is Opcode.HORNER else ()
+        spares_b = self.term_b == Term() if self.opcode in SUMS else self.mode & ProductMode.SAME
+        return ((self.a,) if spares_b else (self.a, self.b))[: PORTS[self.opcode].reads]
 
     @property
     def writes(self) -> bool:
-        return self.opcode in PRODUCTS or (self.opcode in SUMS and not self.mode & SumMode.HOLD)
+        return PORTS[self.opcode].writes and not (self.opcode in SUMS and self.mode & SumMode.HOLD)
 
 
 @dataclass(frozen=True)

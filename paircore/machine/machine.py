@@ -15,9 +15,10 @@ from paircore.machine.hmm import Hmm
 from paircore.machine.isa import Encoding, Opcode
 from paircore.machine.montgomery import Montgomery
 from paircore.machine.profile import Profile
+from paircore.machine.units import Unit, units_for
 
-MULTIPLIERS: dict[str, type[Hmm | Montgomery]] = {"hmm": Hmm, "montgomery": Montgomery}
-_SUM_CYCLES = 3  # memory, operand register, accumulator
+# Each class joins a number format to a multiplier. The default is the first that suits the curve.
+MULTIPLIERS: dict[str, type[Arithmetic]] = {"hmm": Hmm, "montgomery": Montgomery}
 
 
 @dataclass(frozen=True)
@@ -52,42 +53,40 @@ class Machine:
         """Cycles in a step."""
         return self.arithmetic.coefficients if self.profile.serial_words else 1
 
-    @property
-    def sum_latency(self) -> int:
-        """Steps from a sum's last read to its write."""
-        return ceiling(_SUM_CYCLES, self.beats)
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        return units_for(self.arithmetic, self.beats)
+
+    @cached_property
+    def unit_of(self) -> dict[Opcode, Unit]:
+        """For every legal opcode."""
+        return dict(sorted((opcode, unit) for unit in self.units for opcode in unit.rounds))
 
     @property
-    def product_interval(self) -> int:
-        """Steps between two Fp products."""
-        return self.arithmetic.interval // self.beats
-
-    @property
-    def product_latency(self) -> int:
-        """Steps from the last read of a one-product instruction to its write."""
-        estimating = self.beats > 1  # a cycle for the normaliser's quotient
-        return 1 + ceiling(1 + self.arithmetic.latency + estimating, self.beats)
+    def writers(self) -> tuple[Unit, ...]:
+        """The units whose results go to registers."""
+        return tuple(unit for unit in self.units if unit.latency)
 
     @property
     def pending_writes(self) -> int:
         """Scoreboard slots: as many as can be in use, so that they never hold an instruction up."""
-        return ceiling(self.product_latency, self.product_interval) + self.sum_latency + 1
+        return sum(ceiling(unit.latency, unit.interval) + unit.buffered for unit in self.writers)
 
-    def io_steps(self, opcode: Opcode) -> int:
-        """Steps from an IO instruction until the IO buffer is free, if the host never stalls."""
-        words = self.arithmetic.integer_words
-        cycles = {Opcode.GETFLAG: 1, Opcode.HORNER: 1 + words}
-        cycles |= {Opcode.TEST: 0, Opcode.REQUIRE: 0}
-        return 1 + ceiling(cycles.get(opcode, words), self.beats)
+    @property
+    def horizon(self) -> int:
+        """More steps than any write is booked ahead, or any unit has work for."""
+        return 2 + max(unit.lead + max(map(unit.delay, unit.rounds)) for unit in self.writers)
 
 
 def build_machine(curve: Curve, profile: Profile, multiplier: str | None = None) -> Machine:
-    """With no multiplier named, it is HMM where the seed allows."""
-    if multiplier is not None and multiplier.lower() not in MULTIPLIERS:
+    offered = {name: kind(curve, profile) for name, kind in MULTIPLIERS.items()}
+    suited = [name for name, arithmetic in offered.items() if not arithmetic.misfit()]
+    name = suited[0] if multiplier is None else multiplier.lower()
+    if name not in offered:
         choices = ", ".join(MULTIPLIERS)
-        raise InputError(f"unknown multiplier {multiplier[:40]!r}; choose from {choices}")
-    misfit = Hmm(curve, profile).misfit()
-    kind = MULTIPLIERS[(multiplier or ("montgomery" if misfit else "hmm")).lower()]
-    if kind is Hmm and misfit:
-        raise InputError(f"{curve.name} cannot use the hmm multiplier: {misfit}; use montgomery")
-    return Machine(kind(curve, profile))
+        raise InputError(f"unknown multiplier {str(multiplier)[:40]!r}; choose from {choices}")
+    if misfit := offered[name].misfit():
+        raise InputError(
+            f"{curve.name} cannot use the {name} multiplier: {misfit}; use {suited[0]}"
+        )
+    return Machine(offered[name])

@@ -2,33 +2,12 @@
 
 from __future__ import annotations
 
-from paircore.machine.arithmetic import Arithmetic, Bounds, ceiling, signed_bits
+from paircore.machine.arithmetic import Arithmetic, ceiling, signed_bits
+from paircore.machine.number_formats import Bounds, Constants, IntegerFormat
 
 
-class Montgomery(Arithmetic):
-    @property
-    def name(self) -> str:
-        return "mont"
-
-    @property
-    def modulus_digits(self) -> tuple[int, ...]:
-        return (self.curve.p,)
-
-    @property
-    def radix_bits(self) -> int:
-        return 1  # any radix serves a single coefficient
-
-    @property
-    def radix_offset(self) -> int:
-        return 0
-
-    @property
-    def stored_bounds(self) -> Bounds:
-        return (self.curve.p * 13 // 16,)
-
-    @property
-    def limb_bits(self) -> int:
-        return self.curve.p.bit_length()
+class Montgomery(IntegerFormat, Arithmetic):
+    name = "mont"
 
     @property
     def digits(self) -> int:
@@ -61,8 +40,8 @@ class Montgomery(Arithmetic):
     def product_bounds(self, x: Bounds, y: Bounds) -> Bounds:
         return (x[0] * y[0] // self.montgomery_factor + self.curve.p,)
 
-    def parameters(self) -> dict[str, int | tuple[int, ...]]:
+    def parameters(self) -> Constants:
         return {"digits": self.digits, "digit_bits": self.digit_bits}
 
-    def wide_parameters(self) -> dict[str, int | tuple[int, ...]]:
+    def wide_parameters(self) -> Constants:
         return {"negated_inverse": pow(-self.curve.p, -1, self.montgomery_factor)}

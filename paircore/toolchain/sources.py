@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from paircore.machine import Machine
+from paircore.machine import MULTIPLIERS, Machine
 from paircore.machine.headers import c_header, systemverilog_package
 from paircore.microcode.design import CORES
 from paircore.toolchain.tools import SOURCE_ROOT
@@ -21,7 +21,10 @@ _PACKAGE = "rtl/pc_config_pkg.sv"
 
 
 def rtl_files(machine: Machine) -> list[Path]:
-    """The hand-written RTL, packages first. Each multiplier's folder defines pc_fp_mult."""
+    """The hand-written RTL, packages first.
+
+    Each format's folder defines pc_fp_mult, pc_normaliser and pc_converter.
+    """
     rtl = SOURCE_ROOT / "rtl"
     folders = (rtl, rtl / "microcode", rtl / f"{machine.arithmetic.name}_mult")
     files = [path for folder in folders for path in sorted(folder.glob("*.sv"))]
@@ -43,9 +46,9 @@ def cluster_files() -> list[Path]:
 
 
 def model_files(machine: Machine) -> list[Path]:
-    own = f"{machine.arithmetic.name}_mult"
+    others = {kind.name for kind in MULTIPLIERS.values()} - {machine.arithmetic.name}
     files = sorted((SOURCE_ROOT / "model").glob("*.[ch]"))
-    return [path for path in files if path.stem == own or not path.stem.endswith("_mult")]
+    return [path for path in files if path.stem.partition("_")[0] not in others]
 
 
 def copy_sources(files: Iterable[Path], folder: Path) -> list[str]:

@@ -1,6 +1,7 @@
 // Issues instructions in order, each as soon as its operands, the port and its unit allow.
 //
-// Decisions hold for a whole step. With one read port, two operands take two steps.
+// Decisions hold for a whole step. With one read port, two operands take two steps. What an
+// opcode needs, and how long each unit takes, comes from the tables in pc_config_pkg.
 module pc_issue
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -20,47 +21,73 @@ module pc_issue
   output tag_t                    tag_o,        // one cycle behind reads_o
   output write_t                  write_o
 );
-  localparam int DelayBits = $clog2(3 * ProductInterval + ProductLatency + 1);
-  typedef logic [DelayBits-1:0] delay_t;
-
   wire [OpcodeBits-1:0] opcode = instruction_i.opcode;
   wire [1:0][BankBits-1:0] banks =
       {instruction_i.b[AddressBits+:BankBits], instruction_i.a[AddressBits+:BankBits]};
   wire term_t [1:0] terms = instruction_i.immediate;
 
-  wire is_sum = opcode == OpAdd || opcode == OpSelect;
-  wire is_product = products_in(opcode) != '0;
-  wire reads_a = is_sum || is_product || opcode == OpHorner;
-  wire reads_b = is_sum ? terms[1] != '0 : is_product && !mode_has(instruction_i.mode, ModeSame);
-  wire uses_flag = opcode == OpSelect || calls_on_flag(opcode, instruction_i.mode);
-  wire writes = is_product || (is_sum && !mode_has(instruction_i.mode, ModeHold));
+  wire dispatch_t dispatch = dispatch_of(opcode);
 
-  assign is_io_o = opcode inside {
-    OpGetflag, OpReceive, OpHorner, OpAdjust, OpSend, OpTest, OpRequire
-  };
-  assign illegal_o = !(is_sum || is_product || is_io_o
-                       || opcode inside {OpCall, OpReturn, OpTake, OpHalt})
+  wire reads_a = dispatch.reads != '0;
+  wire spares_b = dispatch.has_terms ? terms[1] == '0 : mode_has(instruction_i.mode, ModeSame);
+  wire reads_b = dispatch.reads[1] && !spares_b;
+  wire writes = dispatch.writes && !(dispatch.has_terms && mode_has(instruction_i.mode, ModeHold));
+  wire waits_for_io = dispatch.waits_for_io || calls_on_flag(opcode, instruction_i.mode);
+
+  assign is_io_o = dispatch.units[UnitIo];
+  assign illegal_o = dispatch.units == '0
                   || (opcode == OpCall && instruction_i.mode > RepeatFlag)
                   || (opcode == OpHorner && instruction_i.immediate[CountBits-1:0] >= 8'(Coefs));
 
   logic second_q, last, goes, blocked, clashes, drained;
   logic [1:0] wanted;  // which of b and a this step reads
   logic [Pointers-1:0] pending;
-  delay_t backlog_q;  // steps until the multiplier could start another product
-  delay_t delay, backlog_d;
+  logic [Writers-1:0] full;  // the unit cannot take operands yet
+  delay_t [Writers-1:0] backlogs;  // steps until the unit could start another round
+  delay_t [Writers-1:0] delays;  // steps until the unit would write this instruction's result
+  delay_t delay;
+  writer_t writer;
   write_t write;
 
   assign wanted = ReadPorts == 2 ? {reads_b, reads_a} : {second_q, reads_a && !second_q};
   assign last = ReadPorts == 2 || second_q || !reads_b;
-  assign backlog_d = backlog_q + delay_t'(products_in(opcode)) * delay_t'(ProductInterval);
-  assign delay = is_product ? backlog_d + delay_t'(ProductLatency - ProductInterval)
-                            : delay_t'(SumLatency);
+
+  for (genvar unit = 0; unit < Writers; unit++) begin : g_unit
+    if (UnitBacklog[unit] == 0) begin : g_never_busy
+      assign backlogs[unit] = '0;
+      assign delays[unit] = delay_t'(UnitLatency[unit]);
+    end else begin : g_paced
+      delay_t backlog_d, backlog_q;
+      wire delay_t rounds = delay_t'(rounds_on(writer_t'(unit), opcode));
+
+      assign backlog_d = backlog_q + rounds * delay_t'(UnitInterval[unit]);
+      assign backlogs[unit] = backlog_q;
+      assign delays[unit] = backlog_d + delay_t'(UnitLatency[unit] - UnitInterval[unit]);
+
+      always_ff @(posedge clk_i) begin
+        if (step_ends_i) begin
+          if (issues_o && dispatch.units[unit]) backlog_q <= backlog_d - 1'b1;
+          else if (backlog_q != '0) backlog_q <= backlog_q - 1'b1;
+        end
+        if (clear_i) backlog_q <= '0;
+      end
+    end
+
+    assign full[unit] = backlogs[unit] > delay_t'(UnitLead[unit]);
+  end
+
+  always_comb begin
+    {writer, delay} = {writer_t'(0), delays[0]};
+    for (int unit = 1; unit < Writers; unit++) begin
+      if (dispatch.units[unit]) {writer, delay} = {writer_t'(unit), delays[unit]};
+    end
+  end
 
   always_comb begin
     blocked = (SharedPort && reads_a && write.valid)
-           || (is_product && backlog_q >= delay_t'(ProductInterval))  // its buffer is in use
+           || (dispatch.units[Writers-1:0] & full) != '0
            || (writes && last && (pending[0] || clashes))
-           || ((is_io_o || uses_flag || opcode == OpHalt) && !io_free_i)
+           || (waits_for_io && !io_free_i)
            || (opcode == OpHalt && !drained);
     for (int i = 0; i < 2; i++) begin
       if (wanted[i]) blocked |= banks[i] < BankConstant ? pending[i+1] : banks[i][0] && !io_free_i;
@@ -69,15 +96,15 @@ module pc_issue
 
   assign goes     = !clear_i && !blocked;
   assign issues_o = goes && last;
-  assign write_o  = '{valid: write.valid && !clear_i, product: write.product, address: write.address};
+  assign write_o  = '{valid: write.valid && !clear_i, unit: write.unit, address: write.address};
 
-  pc_scoreboard #(.DelayBits(DelayBits)) u_scoreboard (
+  pc_scoreboard u_scoreboard (
     .clk_i, .clear_i, .step_ends_i, .addresses_i,
     .pending_o(pending),
     .delay_i(delay),
     .clashes_o(clashes),
     .reserve_i(issues_o && writes),
-    .product_i(is_product),
+    .unit_i(writer),
     .write_o(write),
     .empty_o(drained)
   );
@@ -100,22 +127,16 @@ module pc_issue
   end
 
   always_ff @(posedge clk_i) begin
-    tag_o.to_adder      <= goes && is_sum;
-    tag_o.to_multiplier <= goes && is_product;
-    tag_o.to_io         <= goes && opcode == OpHorner;
-    tag_o.first         <= !second_q;
-    tag_o.last          <= last;
-    tag_o.slice         <= slice_i;
-    tag_o.opcode        <= opcode;
-    tag_o.mode          <= instruction_i.mode;
+    tag_o.to     <= dispatch.units & {Units{reads_a}} & {Units{goes}};
+    tag_o.first  <= !second_q;
+    tag_o.last   <= last;
+    tag_o.slice  <= slice_i;
+    tag_o.opcode <= opcode;
+    tag_o.mode   <= instruction_i.mode;
 
-    if (step_ends_i) begin
-      if (goes) second_q <= !last;
-      if (issues_o && is_product) backlog_q <= backlog_d - 1'b1;
-      else if (backlog_q != '0) backlog_q <= backlog_q - 1'b1;
-    end
-    if (clear_i) {second_q, backlog_q} <= '0;
+    if (step_ends_i && goes) second_q <= !last;
+    if (clear_i) second_q <= 1'b0;
   end
 
-  wire unused_fields = ^instruction_i;
+  wire unused_fields = ^{instruction_i, dispatch.rounds};
 endmodule

@@ -2,39 +2,40 @@
 module pc_scoreboard
   import pc_config_pkg::*;
   import pc_pkg::*;
-#(
-  parameter int DelayBits = 5
-) (
+(
   input  logic                    clk_i,
   input  logic                    clear_i,
   input  logic                    step_ends_i,
   input  address_t [Pointers-1:0] addresses_i,  // of dst, a and b
   output logic     [Pointers-1:0] pending_o,    // each has a write on its way
-  input  logic    [DelayBits-1:0] delay_i,      // steps until dst would be written; at least 1
+  input  delay_t                  delay_i,      // steps until dst would be written; at least 1
   output logic                    clashes_o,    // another write has that step
   input  logic                    reserve_i,
-  input  logic                    product_i,
+  input  writer_t                 unit_i,
   output write_t                  write_o,      // this step's
   output logic                    empty_o
 );
   write_t [PendingWrites-1:0] writes_q;
-  logic [PendingWrites-1:0][DelayBits-1:0] delays_q;
+  delay_t [PendingWrites-1:0] delays_q;
   logic [PendingWrites-1:0] used, chosen;
   write_t reserved, next_write;
 
-  assign reserved = '{valid: reserve_i, product: product_i, address: addresses_i[0]};
+  assign reserved = '{valid: reserve_i, unit: unit_i, address: addresses_i[0]};
   assign chosen   = ~used & (used + 1'b1);  // there is always a free slot
   assign empty_o  = used == '0;
 
   always_comb begin
     {pending_o, clashes_o} = '0;
-    next_write = SumLatency == 1 && reserve_i && !product_i ? reserved : '0;
+    next_write = '0;
+    for (int unit = 0; unit < Writers; unit++) begin
+      if (UnitLatency[unit] == 1 && reserve_i && unit_i == writer_t'(unit)) next_write = reserved;
+    end
     for (int slot = 0; slot < PendingWrites; slot++) begin
       used[slot] = writes_q[slot].valid;
       if (used[slot]) begin
         for (int i = 0; i < Pointers; i++) pending_o[i] |= writes_q[slot].address == addresses_i[i];
         clashes_o |= delays_q[slot] == delay_i;
-        if (delays_q[slot] == DelayBits'(1)) next_write |= writes_q[slot];
+        if (delays_q[slot] == delay_t'(1)) next_write |= writes_q[slot];
       end
     end
   end

@@ -79,7 +79,10 @@ def test_the_spy_sees_everything_within_one_job(machine, rom):
 def test_the_next_job_sees_zeros_however_a_job_ends(machine, rom, patience):
     job = keeping(machine)
     (whole,) = simulate(rom, [job], "model")
-    moments = [whole.cycles // 2, whole.cycles - machine.product_latency * machine.beats]
+    moments = [
+        whole.cycles // 2,
+        whole.cycles - max(unit.latency for unit in machine.units) * machine.beats,
+    ]
     endings = [(job, Fault.NONE), (keeping(machine, machine.curve.p), Fault.OUT_OF_RANGE)]
     endings += [(replace(job, abort_cycle=cycle), Fault.ABORTED) for cycle in moments]
     endings += [(replace(job, reset_cycle=cycle), Fault.NONE) for cycle in moments]

@@ -56,8 +56,8 @@ def product_kinds(machine: Machine) -> list[tuple[Opcode, int]]:
 
 
 def residues(machine: Machine, word: Word) -> Residues:
-    radix, p = machine.arithmetic.radix, machine.curve.p
-    lower, upper = (sum(c * radix**i for i, c in enumerate(lane)) % p for lane in word)
+    seed, p = abs(machine.curve.seed), machine.curve.p
+    lower, upper = (sum(c * seed**i for i, c in enumerate(lane)) % p for lane in word)
     return lower, upper
 
 

@@ -2,22 +2,22 @@
 //
 // Coefficient i gives up carry * t, which the next one gains as carry, and quotient times digit i
 // of the modulus. Weighted by t^i, the carries cancel and leave a multiple of the modulus.
-module normaliser_proof
+module hmm_normaliser_proof
   import pc_config_pkg::*;
   import pc_pkg::*;
   import bounds_pkg::*;
 (
-  input logic         clk_i,
-  input logic         use_product_i,
-  input loose_t [1:0] sum_i,
-  input loose_t [1:0] product_i
+  input logic                      clk_i,
+  input writer_t                   unit_i,
+  input loose_t [Writers-1:0][1:0] results_i
 );
   localparam int Top = Coefs - 1;
   localparam exact_t Power = exact_t'(1) << RadixBits;
 
   slice_t [Beats-1:0] slices;
   word_t stored;
-  loose_t [1:0] loose, sum_q, product_q, earlier;
+  loose_t [Writers-1:0][1:0] results_q;
+  loose_t [1:0] loose, earlier;
 
   // A copy for each value of slice_i shows the whole word at once.
   for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
@@ -26,11 +26,17 @@ module normaliser_proof
 
   logic started_q = 1'b0;
 
-  always_ff @(posedge clk_i) {started_q, sum_q, product_q} <= {1'b1, sum_i, product_i};
+  always_ff @(posedge clk_i) {started_q, results_q} <= {1'b1, results_i};
 
-  assign stored  = slices;
-  assign loose   = use_product_i ? product_i : sum_i;
-  assign earlier = use_product_i ? product_q : sum_q;
+  assign stored = slices;
+
+  always_comb begin
+    assume (unit_i < Writers);
+    {loose, earlier} = {results_i[0], results_q[0]};
+    for (int unit = 1; unit < Writers; unit++) begin
+      if (unit_i == writer_t'(unit)) {loose, earlier} = {results_i[unit], results_q[unit]};
+    end
+  end
 
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
     wire settled = Beats == 1 || (started_q && earlier[lane][Top] == loose[lane][Top]);
