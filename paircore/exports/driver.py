@@ -7,21 +7,35 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
+from paircore.jobs.descriptor import Descriptor
 from paircore.jobs.task import to_words
 from paircore.machine import Machine
 from paircore.machine.loading import WORD_BYTES, Layout
 from paircore.microcode.design import Design
 from paircore.microcode.groups.recoding import all_combs
+from paircore.microcode.options import Option
 from paircore.targets.testbench import Bench
 from paircore.toolchain.tools import SOURCE_ROOT
 
 DRIVER = SOURCE_ROOT / "firmware" / "driver"
 COMBS_HEADER = "paircore_combs.h"
+JOBS_HEADER = "pcaxi_jobs.h"
+
+_JOBS = """\
+/* The jobs of this core. `paircore export` writes it again. */
+#pragma once
+
+#include "pcaxi.h" /* has the two options that concern validation */
+
+{}
+"""
 
 
-def write_driver(machine: Machine, bench: Bench, folder: Path) -> None:
+def write_driver(machine: Machine, jobs: Descriptor, bench: Bench, folder: Path) -> None:
     """Makes driver/ in `folder`. The example computes the one pairing of `bench`."""
     copy = shutil.copytree(DRIVER, folder / DRIVER.name, copy_function=shutil.copyfile)
+    described = jobs.text(x for x in Option if x not in (Option.VALIDATE, Option.NO_VALIDATE))
+    (copy / JOBS_HEADER).write_text(_JOBS.format(described), encoding="utf-8")
     layout = Layout(machine)
     header = f"""\
 /* The example's job, and its known answer. `paircore export` writes it again. */
@@ -45,11 +59,19 @@ def write_driver(machine: Machine, bench: Bench, folder: Path) -> None:
         (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
 
 
+def write_recoder(design: Design, folder: Path) -> None:
+    """Makes recoder/ beside a CPU's library, whose combs are not a core's."""
+    (copy := folder / "recoder").mkdir()
+    for path in (*DRIVER.glob("pcaxi*.h"), *DRIVER.glob("*_wipe.h"), DRIVER / "pcaxi_scalar.c"):
+        shutil.copyfile(path, copy / path.name)
+    (copy / COMBS_HEADER).write_text(combs_header(design), encoding="utf-8")
+
+
 def combs_header(design: Design) -> str:
     """What `pcaxi_recode` needs to know of a curve and a register file."""
     combs = all_combs(design)
     lattices = {comb.lattice: f"pcaxi_lattice{len(comb.lattice.basis)}" for comb in combs}
-    lines = ["/* The combs of this core. `paircore export` writes it again. */", "#pragma once"]
+    lines = ["/* The combs of this build. `paircore export` writes it again. */", "#pragma once"]
     lines += ["", '#include "pcaxi_scalar.h"', ""]
     for lattice, name in lattices.items():
         negated = (-number for row in lattice.basis for number in row)

@@ -45,6 +45,7 @@ def finish_layout(design: Design, group: Group, encode: bool = False) -> Layout:
         inputs=(Each(tuple(Field(name, about, 2 * degree(group), 1) for name in names)),),
         output=Each((fields.result(design.curve, "result", group),)),
         options=(group.option, HashOption.FINISH, *[HashOption.ENCODE] * encode),
+        allows=() if encode else (Option.NO_VALIDATE,),
     )
 
 

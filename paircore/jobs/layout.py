@@ -27,6 +27,7 @@ class Field:
     encode: Callable[[Any], Sequence[int]] | None = tuple  # None sends zeros
     group: Group | None = None  # where the value is an element, or a table of them
     varies: bool = False  # then `flags` is the most that there can be
+    shape: tuple[tuple[str, int], ...] = ()  # more figures that its encoder needs
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,9 @@ def _layout(
 
 
 def _scalar(name: str, comb: recoding.Comb) -> Field:
-    about = f"A secret scalar, as `pcaxi_recode` writes it with `pcaxi_{comb}`"
-    return Field(name, about, flags=len(comb.flags(0)), encode=comb.flags)
+    about = f"A secret scalar, as `pcaxi_recode` writes it with the group's `{comb.name}` comb"
+    shape = ("teeth", comb.images * comb.ranks), ("steps", comb.steps)
+    return Field(name, about, flags=len(comb.flags(0)), encode=comb.flags, shape=shape)
 
 
 def _secret_term(design: Design, group: Group) -> tuple[Field, Field]:
@@ -60,8 +61,10 @@ def _table(design: Design, group: Group) -> Field:
     def encode(table: Sequence[Element]) -> list[int]:
         return [number for entry in table for number in flattened(entry) or [0] * size]
 
-    about = f"{entries} elements of {group.name.upper()}, from `comb-table`. Only range is checked"
-    return Field("table", about, entries * size, encode=encode, group=group)
+    about = "A base's table, which `comb-table` makes. `comb` checks only its range"
+    return Field(
+        "table", about, entries * size, encode=encode, group=group, shape=(("entries", entries),)
+    )
 
 
 def _comb_item(design: Design, group: Group) -> tuple[Field, ...]:
@@ -79,10 +82,11 @@ def sums_layout(design: Design, group: Group) -> Layout:
     places, parts = recoding.naf_places(curve, group), len(group.lattice(curve).basis)
     digits = Field(
         "digits",
-        f"A public scalar as {parts} parts in width-{width} NAF, over {places} places",
+        "A public scalar, split into parts, each in width-w NAF",
         flags=places * (1 + parts * width),
         encode=partial(recoding.naf_flags, curve, group),
         varies=True,
+        shape=(("parts", parts), ("width", width), ("places", places)),
     )
     item = Each((fields.element(curve, "element", group), digits, _LAST))
     about = "Sums of elements times public scalars. Only an item that ends a sum has a result"

@@ -48,7 +48,7 @@ def _gt(curve: Curve, each: bool = False) -> Field | Each:
 
 def lines_field(curve: Curve) -> Field:
     count = fixed_argument.line_count(curve)
-    return Field("lines", f"The {count} lines of a Q, in order", LINE_NUMBERS * count)
+    return Field("lines", "All the lines of a Q, in order", LINE_NUMBERS * count)
 
 
 def pairing_layout(

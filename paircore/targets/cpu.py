@@ -11,6 +11,7 @@ from pathlib import Path
 
 from paircore.cpu import prime
 from paircore.errors import ToolError
+from paircore.jobs import catalog
 from paircore.jobs.task import Answer, Task, from_words
 from paircore.machine.isa import Fault
 from paircore.microcode.design import Design, Source
@@ -105,7 +106,8 @@ def _built(cpu: Cpu, source: Source) -> Path:
         with activity(f"Building {cpu}"):
             program = source(cpu.design)
             (folder / _ENTRIES).write_text(json.dumps(program.entries), encoding="utf-8")
-            library.write_sources(program, architecture, cpu.kernel, folder)
+            layouts = catalog.layouts_of(source, cpu.design, program.entries)
+            library.write_sources(program, architecture, cpu.kernel, folder, layouts)
             library.compile_library(architecture, folder)
             compiler.run(
                 *(*library.C_FLAGS, *architecture.flags, *architecture.link_flags, "-I."),
@@ -115,5 +117,10 @@ def _built(cpu: Cpu, source: Source) -> Path:
             )
 
     recipes = map(Path, (__file__, library.__file__, cpus.__file__))
-    files = (*COMPILER, Path(prime.__file__).parent, library.FIRMWARE, *recipes)
+    files = (
+        *COMPILER,
+        *(Path(x.__file__ or "").parent for x in (prime, catalog)),
+        library.FIRMWARE,
+        *recipes,
+    )
     return cached("cpu", [compiler.identity, source_key(source), repr(cpu), *files], build)

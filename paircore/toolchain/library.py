@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from string import Template
 
@@ -16,6 +16,7 @@ from paircore.cpu.montgomery import MontgomeryProgram
 from paircore.cpu.prime import Prime, header
 from paircore.cpu.public_header import header_values
 from paircore.curves import Curve
+from paircore.jobs.layout import Layout
 from paircore.microcode.programs.pairings import PAIRINGS
 from paircore.toolchain.cpus import Architecture
 from paircore.toolchain.tools import SOURCE_ROOT
@@ -46,7 +47,9 @@ def kernels_for(architecture: Architecture, curve: Curve) -> tuple[str, ...]:
     return (*own, "portable", *["hmm"] * hmm.suits(curve, architecture.limb_bits))
 
 
-def generated_files(program: ir.Program, architecture: Architecture, kernel: str) -> dict[str, str]:
+def generated_files(
+    program: ir.Program, architecture: Architecture, kernel: str, layouts: Sequence[Layout] = ()
+) -> dict[str, str]:
     prime = Prime(program.curve.p, architecture.limb_bits)
     lowered = HmmProgram(program) if kernel == "hmm" else MontgomeryProgram(program, prime)
     field_kernels = _FIELD_KERNELS.get((architecture.name, kernel))
@@ -67,7 +70,7 @@ def generated_files(program: ir.Program, architecture: Architecture, kernel: str
     parts += ["pairing.c"] * (program.entries[0] == PAIRINGS[0])
     template = Template((FIRMWARE / "paircore.h.in").read_text(encoding="utf-8"))
     files = {
-        HEADER: template.substitute(header_values(program)),
+        HEADER: template.substitute(header_values(program, layouts)),
         "pc_prime.h": header(defines),
         PROGRAM: "\n".join(lowered.c_source()) + "\n",
         UNIT: "".join(f'#include "{part}"\n' for part in parts),
@@ -80,11 +83,15 @@ def generated_files(program: ir.Program, architecture: Architecture, kernel: str
 
 
 def write_sources(
-    program: ir.Program, architecture: Architecture, kernel: str, folder: Path
+    program: ir.Program,
+    architecture: Architecture,
+    kernel: str,
+    folder: Path,
+    layouts: Sequence[Layout] = (),
 ) -> None:
     for path in FIRMWARE.glob("*.[ch]"):
         shutil.copyfile(path, folder / path.name)
-    for name, text in generated_files(program, architecture, kernel).items():
+    for name, text in generated_files(program, architecture, kernel, layouts).items():
         (folder / name).write_text(text, encoding="utf-8")
 
 
