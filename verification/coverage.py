@@ -1,4 +1,4 @@
-"""`make coverage`: Verilator's line coverage of rtl/, merged over the tests of every design."""
+"""`make coverage`: Verilator's line coverage of rtl/, merged over the tests of every specimen."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 
 from paircore.toolchain.tools import SOURCE_ROOT
-from verification.designs import DESIGNS
+from verification.specimens import SPECIMENS
 from verification.suite import Instrument, Tests, require_pass, with_tests
 
 TARGET = 0.98
@@ -79,7 +79,9 @@ def main() -> None:
     shutil.rmtree(_FOLDER, ignore_errors=True)
     _FOLDER.mkdir(parents=True)
     os.environ[_VARIABLE] = str(_FOLDER / "hits-")
-    with_tests([pattern for design in DESIGNS for pattern in design.tests], _run, _FOLDER / "tests")
+    with_tests(
+        [pattern for specimen in SPECIMENS for pattern in specimen.tests], _run, _FOLDER / "tests"
+    )
 
     hits = merged(path.read_text() for path in _FOLDER.glob("hits-*"))
     for point in sorted(point for point in hits if not hits[point]):

@@ -12,9 +12,9 @@ import pytest
 
 from paircore.toolchain.sources import TOP
 from paircore.toolchain.tools import SOURCE_ROOT
-from verification.designs import DESIGNS, Design
 from verification.mutants import switched
 from verification.sample import Case, equivalents, population, sample
+from verification.specimens import SPECIMENS, Specimen
 from verification.suite import Instrument, Tests, cpu_seconds, fails, require_pass, with_tests
 
 TARGET, FEWEST = 0.95, 200
@@ -29,11 +29,13 @@ endpackage
 Results = dict[str, str | None]  # by a mutant's name, the test that caught it
 
 
-def _instrument(design: Design, cases: Sequence[Case]) -> Instrument:
-    """One build holds all the mutants of a design."""
+def _instrument(specimen: Specimen, cases: Sequence[Case]) -> Instrument:
+    """One build holds all the mutants of a specimen."""
     files = {"mutation_pkg.sv": _PACKAGE}
-    for name, source in design.sources.items():
-        own = [(c.number, c.mutant) for c in cases if c.mutant.file == name and design in c.designs]
+    for name, source in specimen.sources.items():
+        own = [
+            (c.number, c.mutant) for c in cases if c.mutant.file == name and specimen in c.specimens
+        ]
         if own:
             files[name] = switched(source, own, "mutation_pkg::chosen")
     return Instrument("verilator", ("-Wno-fatal", "mutation_pkg.sv"), files)
@@ -46,7 +48,7 @@ def _patience(usual_seconds: float) -> int:
 
 class _Hunter:
     def __init__(self, cases: Sequence[Case], tests: Tests) -> None:
-        self._instruments = {design: _instrument(design, cases) for design in DESIGNS}
+        self._instruments = {specimen: _instrument(specimen, cases) for specimen in SPECIMENS}
         self._tests = tests
         self._seconds: dict[pytest.Item, float] = {}
         self._catches: defaultdict[str, Counter[pytest.Item]] = defaultdict(Counter)  # by file
@@ -56,41 +58,45 @@ class _Hunter:
 
     def _in_the_wipe(self, case: Case) -> str | None:
         """Yosys reads the mutant alone, in the first configuration that holds it."""
-        design, file = case.designs[0], case.mutant.file
-        if design.top != TOP:
+        specimen, file = case.specimens[0], case.mutant.file
+        if specimen.top != TOP:
             return None
-        (test,) = self._tests[design.erasure_test]
-        seconds = _patience(self._cost(design, test))
-        with Instrument("yosys", (), {file: case.mutant.applied_to(design.sources[file])}).fitted():
+        (test,) = self._tests[specimen.erasure_test]
+        seconds = _patience(self._cost(specimen, test))
+        with Instrument(
+            "yosys", (), {file: case.mutant.applied_to(specimen.sources[file])}
+        ).fitted():
             return test.nodeid if fails(test, _LOG, seconds) else None
 
     def _in_simulation(self, case: Case) -> str | None:
         """Tries first the tests that have caught the most in this file for their cost."""
         catches = self._catches[case.mutant.file]
-        tests = [(d, test) for d in case.designs for name in d.tests for test in self._tests[name]]
-        costs = {(design, test): self._cost(design, test) for design, test in tests}
-        for design, test in sorted(costs, key=lambda key: costs[key] / (1 + catches[key[1]])):
-            with self._running(design, case.number):
-                if fails(test, _LOG, _patience(costs[design, test])):
+        tests = [
+            (d, test) for d in case.specimens for name in d.tests for test in self._tests[name]
+        ]
+        costs = {(specimen, test): self._cost(specimen, test) for specimen, test in tests}
+        for specimen, test in sorted(costs, key=lambda key: costs[key] / (1 + catches[key[1]])):
+            with self._running(specimen, case.number):
+                if fails(test, _LOG, _patience(costs[specimen, test])):
                     catches[test] += 1
                     return test.nodeid
         return None
 
-    def _cost(self, design: Design, test: pytest.Item) -> float:
+    def _cost(self, specimen: Specimen, test: pytest.Item) -> float:
         """Also the control: with no mutant chosen, the test must pass."""
         if test not in self._seconds:
-            instrument = self._instruments[design]
+            instrument = self._instruments[specimen]
             began = cpu_seconds() - instrument.build_seconds
-            with self._running(design, 0):
+            with self._running(specimen, 0):
                 require_pass(test, _LOG)
             self._seconds[test] = cpu_seconds() - instrument.build_seconds - began
             click.echo(f"control {self._seconds[test]:5.1f} s  {test.nodeid}")
         return self._seconds[test]
 
     @contextmanager
-    def _running(self, design: Design, number: int) -> Iterator[None]:
+    def _running(self, specimen: Specimen, number: int) -> Iterator[None]:
         os.environ |= {_VARIABLE: str(number), "COCOTB_MAX_FAILURES": "1"}
-        with self._instruments[design].fitted():
+        with self._instruments[specimen].fitted():
             yield
 
 
@@ -136,7 +142,9 @@ def main(resume: bool, names: tuple[str, ...]) -> None:
             _RESULTS.write_text(json.dumps(results, indent=1))
             click.echo(f"{case.label.name} {case.label.file}: {catcher or 'not caught'}")
 
-    patterns = [pattern for design in DESIGNS for pattern in (*design.tests, design.erasure_test)]
+    patterns = [
+        pattern for specimen in SPECIMENS for pattern in (*specimen.tests, specimen.erasure_test)
+    ]
     with_tests(patterns, hunt, _FOLDER / "tests")
     _report(cases, results)
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.toolchain.sources import TOP
-from verification.designs import DESIGNS, Design
 from verification.mutants import DROPPED, Mutant
 from verification.operators import mutants_of
+from verification.specimens import SPECIMENS, Specimen
 
 SEED, RATE = 1, 0.12
 _DIGITS = 7  # of a name
@@ -33,7 +33,7 @@ class Label:
 class Case:
     label: Label
     mutant: Mutant
-    designs: tuple[Design, ...]  # whose tests it faces
+    specimens: tuple[Specimen, ...]  # whose tests it faces
 
     @property
     def number(self) -> int:
@@ -41,21 +41,23 @@ class Case:
 
 
 def population() -> list[Case]:
-    homes: defaultdict[Mutant, list[Design]] = defaultdict(list)
-    for design in DESIGNS:
-        own = {name: text for name, text in design.sources.items() if not name.endswith(_GENERATED)}
-        for mutant in mutants_of(design.elaborated(), own):
-            homes[mutant].append(design)
+    homes: defaultdict[Mutant, list[Specimen]] = defaultdict(list)
+    for specimen in SPECIMENS:
+        own = {
+            name: text for name, text in specimen.sources.items() if not name.endswith(_GENERATED)
+        }
+        for mutant in mutants_of(specimen.elaborated(), own):
+            homes[mutant].append(specimen)
 
     cases, seen = [], Counter[Label]()
-    for mutant, designs in sorted(homes.items()):
-        label = _label(mutant, designs[0].sources[mutant.file])
+    for mutant, specimens in sorted(homes.items()):
+        label = _label(mutant, specimens[0].sources[mutant.file])
         seen[label] += 1
         if seen[label] > 1:
             label = Label(label.file, label.line, f"{label.change} (no. {seen[label]})")
         # The bus benches are slow, so they are kept for what the bare core lacks.
-        bare = [design for design in designs if design.top == TOP]
-        cases.append(Case(label, mutant, tuple(bare or designs)))
+        bare = [specimen for specimen in specimens if specimen.top == TOP]
+        cases.append(Case(label, mutant, tuple(bare or specimens)))
     return cases
 
 

@@ -1,4 +1,4 @@
-"""Gives ordered tasks their registers, and writes them out as instructions."""
+"""Gives ordered actions their registers, and writes them out as instructions."""
 
 from __future__ import annotations
 
@@ -7,25 +7,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from paircore.compiler import ir
+from paircore.compiler.actions import Action, Argument, Limb
 from paircore.compiler.frames import Frame, require_fit
 from paircore.compiler.image import Note
-from paircore.compiler.tasks import Limb, Source, Task
 from paircore.machine.isa import PORTS, SUMS, Bank, Instruction, Operand, SumMode, Term
 
 
 def allocate(
-    tasks: list[Task], frame: Frame, registers: int, constants: list[ir.Constant]
+    actions: list[Action], frame: Frame, registers: int, constants: list[ir.Constant]
 ) -> Iterator[tuple[Instruction, Note]]:
     """Adds the constants that it meets to `constants`."""
-    homes = _homes(tasks, frame)
+    homes = _homes(actions, frame)
     routine = frame.routine
-    require_fit(routine.name, registers_for(tasks, frame), registers, "registers", routine.line)
-    names = {task: f"%{i}" for i, task in enumerate(homes)}
+    require_fit(routine.name, registers_for(actions, frame), registers, "registers", routine.line)
+    names = {action: f"%{i}" for i, action in enumerate(homes)}
 
-    def located(source: Source) -> tuple[Operand, str]:
-        if isinstance(source, Task):
+    def located(source: Argument) -> tuple[Operand, str]:
+        if isinstance(source, Action):
             return homes[source], names[source]
-        if isinstance(source, ir.Place):
+        if isinstance(source, ir.Location):
             return frame.operand(source), str(source)
         if isinstance(source, Limb):
             return Operand(Bank.LIMB, source.index), "limb"
@@ -33,46 +33,49 @@ def allocate(
             constants.append(source)
         return Operand(Bank.CONSTANT, constants.index(source)), "constant"
 
-    for task in tasks:
-        for instruction, sources in _instructions(task):
+    for action in actions:
+        for instruction, sources in _instructions(action):
             operands = [located(source) for source in sources]
             a, b = ([operand for operand, _ in operands] + [Operand()] * 2)[:2]
             note = Note(frame.routine.name, tuple(name for _, name in operands))
             if instruction.writes:
-                note = replace(note, result=names[task], remark=str(task.place or ""))
-            dst = homes[task] if instruction.writes else Operand()
+                note = replace(note, result=names[action], remark=str(action.place or ""))
+            dst = homes[action] if instruction.writes else Operand()
             yield replace(instruction, dst=dst, a=a, b=b), note
 
 
-def registers_for(tasks: list[Task], frame: Frame) -> int:
-    return max(home.offset + 1 for home in [Operand(), *_homes(tasks, frame).values()])
+def registers_for(actions: list[Action], frame: Frame) -> int:
+    return max(home.offset + 1 for home in [Operand(), *_homes(actions, frame).values()])
 
 
-def _homes(tasks: list[Task], frame: Frame) -> dict[Task, Operand]:
-    last_use = {s: task for task in tasks for s in task.sources if isinstance(s, Task)}
-    homes: dict[Task, Operand] = {}
-    free = list(range(frame.end, frame.end + len(tasks)))
-    for task in tasks:
-        for source in dict.fromkeys(task.sources):
-            if isinstance(source, Task) and not source.place and last_use[source] is task:
+def _homes(actions: list[Action], frame: Frame) -> dict[Action, Operand]:
+    last_use = {s: action for action in actions for s in action.sources if isinstance(s, Action)}
+    homes: dict[Action, Operand] = {}
+    free = list(range(frame.end, frame.end + len(actions)))
+    for action in actions:
+        for source in dict.fromkeys(action.sources):
+            if isinstance(source, Action) and not source.place and last_use[source] is action:
                 heapq.heappush(free, homes[source].offset)
-        if task.place:
-            homes[task] = frame.operand(task.place)
-        elif PORTS[task.opcode].writes:
-            homes[task] = Operand(
-                Bank.ABSOLUTE, heapq.heappop(free) if task in last_use else free[0]
+        if action.place:
+            homes[action] = frame.operand(action.place)
+        elif PORTS[action.opcode].writes:
+            homes[action] = Operand(
+                Bank.ABSOLUTE, heapq.heappop(free) if action in last_use else free[0]
             )
     return homes
 
 
-def _instructions(task: Task) -> Iterator[tuple[Instruction, list[Source]]]:
+def _instructions(action: Action) -> Iterator[tuple[Instruction, list[Argument]]]:
     """Without their operands. A long sum runs through the accumulator, two terms at a time."""
-    if task.opcode not in SUMS:
-        yield Instruction(task.opcode, task.mode, count=task.count), task.sources
+    if action.opcode not in SUMS:
+        yield Instruction(action.opcode, action.mode, count=action.count), action.sources
         return
-    total = len(task.terms)
+    total = len(action.terms)
     for end in range(2 - total % 2, total + 1, 2):
         start = max(end - 2, 0)
         mode = (SumMode.CHAIN if start else 0) | (SumMode.HOLD if end < total else 0)
-        term_a, term_b = [*task.terms[start:end], Term()][:2]
-        yield Instruction(task.opcode, mode, term_a=term_a, term_b=term_b), task.sources[start:end]
+        term_a, term_b = [*action.terms[start:end], Term()][:2]
+        yield (
+            Instruction(action.opcode, mode, term_a=term_a, term_b=term_b),
+            action.sources[start:end],
+        )

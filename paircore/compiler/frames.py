@@ -25,7 +25,7 @@ class Frame:
     def end(self) -> int:
         return self.base + sum(variable.words for variable in self.routine.locals)
 
-    def operand(self, place: ir.Place) -> Operand:
+    def operand(self, place: ir.Location) -> Operand:
         variable = place.variable
         if variable.parameter is not None:
             return Operand(Bank(Bank.POINTER0 + variable.parameter), place.offset)
@@ -36,7 +36,7 @@ class Frame:
         """The locals, as (routine, name), that a variable can stand for."""
         return self.targets.get(variable) or {(self.routine.name, variable.name)}
 
-    def may_alias(self, a: ir.Place, b: ir.Place) -> bool:
+    def may_alias(self, a: ir.Location, b: ir.Location) -> bool:
         return a.offset == b.offset and bool(self.storage(a.variable) & self.storage(b.variable))
 
 

@@ -117,7 +117,7 @@ class Interpreter:
         return None
 
 
-def _load(frame: _Frame, place: ir.Place) -> Fp2:
+def _load(frame: _Frame, place: ir.Location) -> Fp2:
     words, start = frame[place.variable]
     word = words[start + place.offset]
     if word is None:
@@ -125,6 +125,6 @@ def _load(frame: _Frame, place: ir.Place) -> Fp2:
     return word
 
 
-def _store(frame: _Frame, place: ir.Place, word: Fp2) -> None:
+def _store(frame: _Frame, place: ir.Location, word: Fp2) -> None:
     words, start = frame[place.variable]
     words[start + place.offset] = word

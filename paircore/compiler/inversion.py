@@ -18,7 +18,7 @@ def lower_inversions(program: ir.Program) -> ir.Program:
     if not any(isinstance(s, ir.Invert) for routine in program.routines for s in routine.body):
         return program
     added: dict[str, ir.Routine] = {}
-    word = Ref(ir.Place(ir.Variable("x", 1), 0), 1)
+    word = Ref(ir.Location(ir.Variable("x", 1), 0), 1)
     define(_ROUTINE, _fp_inverse, program.curve, added, [word])
     for routine in program.routines:
         if routine.name in added:

@@ -43,7 +43,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     variable: Variable
     offset: int
 
@@ -55,14 +55,14 @@ class Place:
 class Load(Located):
     """The word as it was when the block began."""
 
-    place: Place
+    place: Location
 
 
 @dataclass(frozen=True)
 class Store:
     """Takes effect when the block ends."""
 
-    place: Place
+    place: Location
     value: int
 
 
@@ -166,7 +166,7 @@ class Block:
 @dataclass(frozen=True)
 class Call(Located):
     routine: str
-    arguments: tuple[Place, ...]
+    arguments: tuple[Location, ...]
     repeat: Repeat = Repeat.TIMES
     count: int = 1
 
@@ -186,7 +186,7 @@ class Call(Located):
 class Invert(Located):
     """Replaces an Fp value by its inverse, and zero by zero. Each back end picks its method."""
 
-    place: Place
+    place: Location
 
 
 @dataclass(frozen=True)

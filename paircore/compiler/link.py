@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from paircore.compiler import ir
+from paircore.compiler.actions import Action
 from paircore.compiler.allocate import allocate, registers_for
 from paircore.compiler.check import check_image
 from paircore.compiler.frames import Frame, lay_out, require_fit
@@ -12,13 +13,12 @@ from paircore.compiler.image import Image, Note
 from paircore.compiler.inversion import lower_inversions
 from paircore.compiler.lower import lower
 from paircore.compiler.schedule import schedule
-from paircore.compiler.tasks import Task
 from paircore.machine import Machine
 from paircore.machine.isa import ENTRY_BITS, ENTRY_STRIDE, Instruction, Opcode, Operand, TakeMode
 
-_MOVES_PER_RUN = 2  # scheduling effort for each task, by how often its block runs
-_MAX_MOVES_PER_TASK = 60
-_LONG_BLOCK = 150  # tasks; a move takes time for each, so longer blocks get fewer moves
+_MOVES_PER_RUN = 2  # scheduling effort for each action, by how often its block runs
+_MAX_MOVES_PER_ACTION = 60
+_LONG_BLOCK = 150  # actions; a move takes time for each, so longer blocks get fewer moves
 
 
 def compile_program(program: ir.Program, machine: Machine, effort: float = 1) -> Image:
@@ -55,20 +55,22 @@ def compile_program(program: ir.Program, machine: Machine, effort: float = 1) ->
     return image
 
 
-def _ordered(block: ir.Block, frame: Frame, machine: Machine, effort: float) -> list[Task]:
+def _ordered(block: ir.Block, frame: Frame, machine: Machine, effort: float) -> list[Action]:
     """The quickest order that fits the registers, if any does."""
     routine, profile = frame.routine, machine.profile
-    per_task = min(_MOVES_PER_RUN * max([1, *frame.runs.values()]), _MAX_MOVES_PER_TASK)
+    per_action = min(_MOVES_PER_RUN * max([1, *frame.runs.values()]), _MAX_MOVES_PER_ACTION)
     orders = []
     for literal in (False, True):
-        tasks = lower(block, machine, frame.may_alias, literal=literal)
-        require_fit(routine.name, len(tasks), profile.program_words, "program words", routine.line)
-        moves = int(effort * per_task * min(len(tasks), _LONG_BLOCK**2 // max(len(tasks), 1)))
-        orders.append(schedule(tasks, machine, profile.registers - frame.end, moves))
+        actions = lower(block, machine, frame.may_alias, literal=literal)
+        require_fit(
+            routine.name, len(actions), profile.program_words, "program words", routine.line
+        )
+        moves = int(effort * per_action * min(len(actions), _LONG_BLOCK**2 // max(len(actions), 1)))
+        orders.append(schedule(actions, machine, profile.registers - frame.end, moves))
         if registers_for(orders[-1], frame) <= profile.registers:
             break
     return min(
-        [*orders, tasks], key=lambda order: max(registers_for(order, frame), profile.registers)
+        [*orders, actions], key=lambda order: max(registers_for(order, frame), profile.registers)
     )
 
 

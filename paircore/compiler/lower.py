@@ -1,4 +1,4 @@
-"""From a block's operations to the core's tasks."""
+"""From a block's operations to the core's actions."""
 
 from __future__ import annotations
 
@@ -6,28 +6,28 @@ from collections.abc import Callable
 from typing import assert_never
 
 from paircore.compiler import ir
+from paircore.compiler.actions import Action, Argument, Limb, in_dependency_order
 from paircore.compiler.linear import Form, issue_slots, merge_sums, small_factors, terms_of
-from paircore.compiler.tasks import Limb, Source, Task, in_dependency_order
 from paircore.machine import Machine
 from paircore.machine.isa import AdjustMode, Opcode, ProductMode, RequireMode, Term
 
 _ZERO = ir.Constant((0, 0))
-MayAlias = Callable[[ir.Place, ir.Place], bool]
+MayAlias = Callable[[ir.Location, ir.Location], bool]
 
 
 def lower(
     block: ir.Block, machine: Machine, may_alias: MayAlias, *, literal: bool = False
-) -> list[Task]:
-    """Tasks in a valid order, close to that of the source.
+) -> list[Action]:
+    """Actions in a valid order, close to that of the source.
 
     A `literal` lowering keeps the source's own order and sums: slower, but in fewer registers.
     """
     lowering = _Lowering(block, machine)
     for index, operation in enumerate(block.operations):
         lowering.add(index, operation)
-    tasks = lowering.finish(literal=literal)
-    _place_results(tasks, lowering.stores, may_alias)
-    return in_dependency_order(tasks)
+    actions = lowering.finish(literal=literal)
+    _place_results(actions, lowering.stores, may_alias)
+    return in_dependency_order(actions)
 
 
 class _Lowering:
@@ -37,13 +37,13 @@ class _Lowering:
         self._operations = block.operations
         self._machine = machine
         self._field = machine.curve.field
-        self._values: dict[int, Source] = {}
+        self._values: dict[int, Argument] = {}
         self._forms: dict[int, Form] = {}
         self._needed: set[int] = set()
-        self._effects: list[Task] = []  # they share the IO buffer and the flag, so keep their order
-        self._in_source_order: list[Task] = []
+        self._effects: list[Action] = []  # in order: they share the IO buffer and the flag
+        self._in_source_order: list[Action] = []
         self._next_value = len(block.operations)
-        self.stores: list[tuple[ir.Place, Source]] = []
+        self.stores: list[tuple[ir.Location, Argument]] = []
 
     def add(self, index: int, operation: ir.Operation) -> None:
         match operation:
@@ -63,64 +63,64 @@ class _Lowering:
                 self._number(self._product(operation), index)
             case ir.Select(if_set, if_clear):
                 sources = [self._read(if_set), self._read(if_clear)]
-                self._values[index] = self._effect(Task(Opcode.SELECT, sources, [Term(1)] * 2))
+                self._values[index] = self._effect(Action(Opcode.SELECT, sources, [Term(1)] * 2))
             case ir.Receive():
                 self._receive(index)
             case ir.ReceiveFlag():
-                self._effect(Task(Opcode.GETFLAG))
+                self._effect(Action(Opcode.GETFLAG))
             case ir.Send(value):
                 unscale = pow(self._machine.arithmetic.montgomery_factor, -1, self._field.p)
                 self._to_integer(self._fp_product(Opcode.MULFP, ir.Constant((unscale, 0)), value))
-                self._effect(Task(Opcode.SEND))
+                self._effect(Action(Opcode.SEND))
             case ir.TestZero(value):
                 self._to_integer(self._read(value))
-                self._effect(Task(Opcode.TEST))
+                self._effect(Action(Opcode.TEST))
             case ir.Require(value, zero, fault):
                 self._to_integer(self._read(value))
                 mode = 0 if zero else RequireMode.NONZERO
-                self._effect(Task(Opcode.REQUIRE, mode=mode, count=fault))
+                self._effect(Action(Opcode.REQUIRE, mode=mode, count=fault))
             case _:
                 assert_never(operation)
 
-    def finish(self, *, literal: bool) -> list[Task]:
+    def finish(self, *, literal: bool) -> list[Action]:
         ports = self._machine.profile.read_ports
         if not literal:
             merge_sums(self._forms, self._needed, lambda form: issue_slots(form, ports))
         for value, form in self._forms.items():
-            task = self._values[value]
-            assert isinstance(task, Task)
+            action = self._values[value]
+            assert isinstance(action, Action)
             pairs = [(self._values[v], term) for v, m in form.items() for term in terms_of(m)]
-            task.sources = [source for source, _ in pairs] or [_ZERO]
-            task.terms = [term for _, term in pairs] or [Term()]
-        results = [source for _, source in self.stores if isinstance(source, Task)]
+            action.sources = [source for source, _ in pairs] or [_ZERO]
+            action.terms = [term for _, term in pairs] or [Term()]
+        results = [source for _, source in self.stores if isinstance(source, Action)]
         live = set(in_dependency_order(self._effects + results))
-        in_source_order = [task for task in self._in_source_order if task in live]
+        in_source_order = [action for action in self._in_source_order if action in live]
         if literal:
             return in_dependency_order(in_source_order)
-        multiplications = [task for task in in_source_order if task.opcode is not Opcode.ADD]
+        multiplications = [action for action in in_source_order if action.opcode is not Opcode.ADD]
         return in_dependency_order(self._effects + multiplications + results)
 
-    def _read(self, value: int) -> Source:
+    def _read(self, value: int) -> Argument:
         self._needed.add(value)
         return self._values[value]
 
-    def _number(self, task: Task, index: int | None = None) -> int:
+    def _number(self, action: Action, index: int | None = None) -> int:
         if index is None:
             index, self._next_value = self._next_value, self._next_value + 1
-        self._values[index] = task
-        self._in_source_order.append(task)
+        self._values[index] = action
+        self._in_source_order.append(action)
         return index
 
     def _sum(self, form: Form, index: int | None = None) -> int:
-        index = self._number(Task(Opcode.ADD), index)
+        index = self._number(Action(Opcode.ADD), index)
         self._forms[index] = form
         return index
 
-    def _effect(self, task: Task) -> Task:
-        task.after = self._effects[-1:]
-        self._effects.append(task)
-        self._in_source_order.append(task)
-        return task
+    def _effect(self, action: Action) -> Action:
+        action.after = self._effects[-1:]
+        self._effects.append(action)
+        self._in_source_order.append(action)
+        return action
 
     def _lane_of(self, value: int) -> tuple[int, ir.Matrix]:
         """The multiplier picks lanes itself, so extracting one needs no instruction."""
@@ -129,14 +129,14 @@ class _Lowering:
                 return word, matrix
         return value, ir.LOWER_LANE
 
-    def _fp_product(self, opcode: Opcode, a: Source, b: int) -> Task:
+    def _fp_product(self, opcode: Opcode, a: Argument, b: int) -> Action:
         word, lane = self._lane_of(b)
         mode = ProductMode.UPPER if lane == ir.UPPER_LANE else 0
         if self._read(word) == a:
-            return Task(opcode, [a], mode=mode | ProductMode.SAME)
-        return Task(opcode, [a, self._read(word)], mode=mode)
+            return Action(opcode, [a], mode=mode | ProductMode.SAME)
+        return Action(opcode, [a, self._read(word)], mode=mode)
 
-    def _product(self, product: ir.Product) -> Task:
+    def _product(self, product: ir.Product) -> Action:
         a, b = product.a, product.b
         if product.shape is ir.Shape.SCALE:
             return self._fp_product(Opcode.SCALE, self._read(a), b)
@@ -144,54 +144,58 @@ class _Lowering:
             word, lane = self._lane_of(a)
             return self._fp_product(Opcode.MULFP, self._read(word if lane[0] else a), b)
         if a != b:
-            return Task(Opcode.MUL, [self._read(a), self._read(b)])
+            return Action(Opcode.MUL, [self._read(a), self._read(b)])
         opcode = Opcode.SQUARE if self._field.beta == -1 else Opcode.MUL
-        return Task(opcode, [self._read(a)], mode=ProductMode.SAME)
+        return Action(opcode, [self._read(a)], mode=ProductMode.SAME)
 
     def _receive(self, index: int) -> None:
         """Each limb times its weight, which also carries the Montgomery factor."""
         arithmetic = self._machine.arithmetic
-        self._effect(Task(Opcode.RECEIVE))
+        self._effect(Action(Opcode.RECEIVE))
         form: Form = {}
         for i in range(arithmetic.limbs):
             weight = (arithmetic.montgomery_factor << i * arithmetic.limb_bits) % self._field.p
-            part = self._effect(Task(Opcode.MULFP, [ir.Constant((weight, 0)), Limb(i)]))
+            part = self._effect(Action(Opcode.MULFP, [ir.Constant((weight, 0)), Limb(i)]))
             form[self._number(part)] = ir.IDENTITY
         self._sum(form, index)
 
-    def _to_integer(self, source: Source) -> None:
+    def _to_integer(self, source: Argument) -> None:
         """Leaves the lower lane's representative in [0, p) in the IO buffer."""
         arithmetic = self._machine.arithmetic
         for coefficient in reversed(range(arithmetic.coefficients)):
-            self._effect(Task(Opcode.HORNER, [source], count=coefficient))
+            self._effect(Action(Opcode.HORNER, [source], count=coefficient))
         for _ in range(arithmetic.value(arithmetic.stored_bounds) // self._field.p):
-            self._effect(Task(Opcode.ADJUST, mode=AdjustMode.BOTH_WAYS))
-        self._effect(Task(Opcode.ADJUST))
+            self._effect(Action(Opcode.ADJUST, mode=AdjustMode.BOTH_WAYS))
+        self._effect(Action(Opcode.ADJUST))
 
 
 def _place_results(
-    tasks: list[Task], stores: list[tuple[ir.Place, Source]], may_alias: MayAlias
+    actions: list[Action], stores: list[tuple[ir.Location, Argument]], may_alias: MayAlias
 ) -> None:
     """Sends each result straight to its place, once all who want the old word have read it."""
     writers = []
     for place, source in stores:
         if source == place:
             continue
-        if not isinstance(source, Task) or source.place:
-            source = Task(Opcode.ADD, [source], [Term(1)])
-            tasks.append(source)
+        if not isinstance(source, Action) or source.place:
+            source = Action(Opcode.ADD, [source], [Term(1)])
+            actions.append(source)
         source.place = place
         writers.append(source)
     for writer in writers:
         assert writer.place
         readers = [
-            task
-            for task in tasks
-            if task is not writer
-            and any(isinstance(s, ir.Place) and may_alias(s, writer.place) for s in task.sources)
+            action
+            for action in actions
+            if action is not writer
+            and any(
+                isinstance(s, ir.Location) and may_alias(s, writer.place) for s in action.sources
+            )
         ]
         if writer in in_dependency_order(readers):
-            tasks.append(Task(Opcode.ADD, [writer], [Term(1)], place=writer.place, after=readers))
+            actions.append(
+                Action(Opcode.ADD, [writer], [Term(1)], place=writer.place, after=readers)
+            )
             writer.place = None
         else:
             writer.after = writer.after + readers

@@ -95,7 +95,7 @@ class _Frame:
     starts: dict[ir.Variable, int]
     end: int
 
-    def address(self, place: ir.Place) -> int:
+    def address(self, place: ir.Location) -> int:
         return self.starts[place.variable] + place.offset
 
 
@@ -135,7 +135,7 @@ class Rehearsal:
                 if error.address < base:
                     raise
                 owner = [v for v in routine.locals if starts[v] <= error.address][-1]
-                word = ir.Place(owner, error.address - starts[owner])
+                word = ir.Location(owner, error.address - starts[owner])
                 cause = f"{word} is read{f' by {error.reader}' * (error.reader != name)}"
                 line = statement.line if isinstance(statement, ir.Call) else error.line
                 raise SourceError(f"{cause} before it is sure to be written", line) from None

@@ -1,4 +1,4 @@
-"""Orders a block's tasks for speed, within its registers.
+"""Orders a block's actions for speed, within its registers.
 
 The core interlocks, so any order that respects the dependencies is correct. The search is
 seeded simulated annealing, and times the block followed by itself, as in a loop.
@@ -11,55 +11,57 @@ import random
 from collections.abc import Sequence
 
 from paircore.compiler import ir
+from paircore.compiler.actions import Action, Argument, Limb
 from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
-from paircore.compiler.tasks import Limb, Source, Task
 from paircore.machine import Machine
 from paircore.machine.isa import PORTS, Opcode
 
-_REGISTER_PENALTY = 4  # steps, for each task that runs with one register too many
+_REGISTER_PENALTY = 4  # steps, for each action that runs with one register too many
 _START_TEMPERATURE = 0.5
 _LOOKAHEAD = 24
-_LOOP_OVERLAP = 24  # tasks of the next run that are timed
+_LOOP_OVERLAP = 24  # actions of the next run that are timed
 
 
-def schedule(tasks: list[Task], machine: Machine, registers: int, moves: int) -> list[Task]:
+def schedule(actions: list[Action], machine: Machine, registers: int, moves: int) -> list[Action]:
     """Also sorts the terms of each sum, so that a late one does not hold up the others."""
-    search = _Search(tasks, machine, registers)
+    search = _Search(actions, machine, registers)
     order = search.anneal(search.greedy(), moves)
     search.sort_terms(order)
-    return [tasks[i] for i in order]
+    return [actions[i] for i in order]
 
 
 class _Search:
-    """Works on task numbers; a task's result has the task's number as its location."""
+    """Works on action numbers; an action's result has the action's number as its location."""
 
-    def __init__(self, tasks: list[Task], machine: Machine, registers: int) -> None:
-        self._tasks, self._registers = tasks, registers
-        self._pipeline = Pipeline(machine, len(tasks))
-        number = {task: i for i, task in enumerate(tasks)}
-        stored = {task.place: i for i, task in enumerate(tasks) if task.place}
+    def __init__(self, actions: list[Action], machine: Machine, registers: int) -> None:
+        self._actions, self._registers = actions, registers
+        self._pipeline = Pipeline(machine, len(actions))
+        number = {action: i for i, action in enumerate(actions)}
+        stored = {action.place: i for i, action in enumerate(actions) if action.place}
 
-        def location(source: Source) -> int:
-            if isinstance(source, Task):
+        def location(source: Argument) -> int:
+            if isinstance(source, Action):
                 return number[source]
-            return stored.get(source, ALWAYS_READY) if isinstance(source, ir.Place) else -1
+            return stored.get(source, ALWAYS_READY) if isinstance(source, ir.Location) else -1
 
-        self._sources = [[location(source) for source in task.sources] for task in tasks]
-        self._results = [i if PORTS[task.opcode].writes else None for i, task in enumerate(tasks)]
-        self._limbs = [any(isinstance(s, Limb) for s in task.sources) for task in tasks]
+        self._sources = [[location(source) for source in action.sources] for action in actions]
+        self._results = [
+            i if PORTS[action.opcode].writes else None for i, action in enumerate(actions)
+        ]
+        self._limbs = [any(isinstance(s, Limb) for s in action.sources) for action in actions]
         paced = {opcode for unit in machine.writers if unit.backlog for opcode in unit.rounds}
-        self._paced = [task.opcode in paced for task in tasks]
-        self._before = [{number[other] for other in task.predecessors} for task in tasks]
+        self._paced = [action.opcode in paced for action in actions]
+        self._before = [{number[other] for other in action.predecessors} for action in actions]
         self._temporaries = [
-            {number[s] for s in task.sources if isinstance(s, Task) and not s.place}
-            for task in tasks
+            {number[s] for s in action.sources if isinstance(s, Action) and not s.place}
+            for action in actions
         ]
 
     def _issue(self, order: Sequence[int]) -> None:
         pipeline = self._pipeline
         readiness = pipeline.ready.__getitem__
         for i in order:
-            opcode, sources = self._tasks[i].opcode, self._sources[i]
+            opcode, sources = self._actions[i].opcode, self._sources[i]
             if opcode is Opcode.ADD:
                 sources = sorted(sources, key=readiness)
                 head = len(sources) - 2
@@ -96,15 +98,15 @@ class _Search:
         return period + slack + _REGISTER_PENALTY * self._excess(order)
 
     def greedy(self) -> list[int]:
-        """Of the next few tasks that can go, takes the first that waits least."""
+        """Of the next few actions that can go, takes the first that waits least."""
         pipeline = self._pipeline
-        pipeline.reset(len(self._tasks))
+        pipeline.reset(len(self._actions))
         order: list[int] = []
-        waiting = list(range(len(self._tasks)))
+        waiting = list(range(len(self._actions)))
 
         def start(i: int) -> tuple[int, bool]:
             operands = max((pipeline.ready[s] for s in self._sources[i]), default=0)
-            unit = pipeline.free(self._tasks[i].opcode) - 2 if self._paced[i] else 0
+            unit = pipeline.free(self._actions[i].opcode) - 2 if self._paced[i] else 0
             return max(pipeline.now, operands, unit), not self._paced[i]
 
         while waiting:
@@ -120,7 +122,7 @@ class _Search:
         return order
 
     def _moved(self, order: list[int], rng: random.Random) -> list[int]:
-        """One task a little earlier or later, taking along those that it is tied to."""
+        """One action a little earlier or later, taking along those that it is tied to."""
         at = rng.randrange(len(order))
         distance = 1 + int(rng.expovariate(1 / 5))
         moving = [order[at]]
@@ -153,10 +155,10 @@ class _Search:
     def sort_terms(self, order: list[int]) -> None:
         self._pipeline.reset(len(order))
         for i in order:
-            task = self._tasks[i]
-            if task.opcode is Opcode.ADD:
+            action = self._actions[i]
+            if action.opcode is Opcode.ADD:
                 times = [self._pipeline.ready[source] for source in self._sources[i]]
                 ranks = sorted(range(len(times)), key=times.__getitem__)
-                task.sources = [task.sources[k] for k in ranks]
-                task.terms = [task.terms[k] for k in ranks]
+                action.sources = [action.sources[k] for k in ranks]
+                action.terms = [action.terms[k] for k in ranks]
             self._issue([i])

@@ -50,7 +50,7 @@ class _Scope:
             raise InputError(f"{self.name} is too long; repeat a subroutine with .times()")
         self.body.append(statement)
 
-    def place(self, ref: Ref) -> ir.Place:
+    def place(self, ref: Ref) -> ir.Location:
         if not isinstance(ref, Ref):
             kind = type(ref).__name__
             raise InputError(f"expected a variable, such as local() makes, but got {kind}")
@@ -96,7 +96,7 @@ def _within(what: str, number: int, low: int, high: int) -> int:
 class Ref:
     """Consecutive words of a variable, or the first of an array of `items` such."""
 
-    start: ir.Place
+    start: ir.Location
     words: int
     items: int = 1
 
@@ -270,7 +270,7 @@ def _traced(
     parameters = tuple(ir.Variable(names[i], a.words * a.items, i) for i, a in enumerate(arguments))
     is_public = getattr(function, "is_public", False)
     scope = _Scope(name, is_public, curve, routines, parameters, callers, BlockBuilder(curve))
-    refs = [replace(a, start=ir.Place(p, 0)) for a, p in zip(arguments, parameters, strict=True)]
+    refs = [replace(a, start=ir.Location(p, 0)) for a, p in zip(arguments, parameters, strict=True)]
     token = _scope.set(scope)
     try:
         if function(*refs, **variant) is not None:
@@ -310,7 +310,7 @@ def local(name: str, words: int = 1, items: int = 1) -> Ref:
     while any(variable.name == name for variable in variables):
         name = f"{name}{len(variables)}"
     variables.append(ir.Variable(name, words * items))
-    return Ref(ir.Place(variables[-1], 0), words, items)
+    return Ref(ir.Location(variables[-1], 0), words, items)
 
 
 def constant(number: Fp2 | int) -> Value:

@@ -17,7 +17,7 @@ class BlockBuilder:
     def __init__(self, curve: Curve) -> None:
         self.curve = curve
         self.operations: list[ir.Operation] = []
-        self.stores: dict[ir.Place, Value] = {}
+        self.stores: dict[ir.Location, Value] = {}
         self.finished = False
         self._known: dict[ir.Operation, int] = {}
 

@@ -53,7 +53,7 @@ class _Rules:
             and all(map(self._statement, routine.body))
         )
 
-    def _inside(self, place: ir.Place, words: int = 1) -> bool:
+    def _inside(self, place: ir.Location, words: int = 1) -> bool:
         variable = place.variable
         return variable in self._variables and 0 <= place.offset <= variable.words - words
 

@@ -56,7 +56,7 @@ class _Writer:
         yield "}"
 
     def _statement(self, statement: ir.Statement, routine: ir.Routine, arguments: str) -> str:
-        def at(place: ir.Place) -> str:
+        def at(place: ir.Location) -> str:
             return pointer(address_of(place, routine, self._word_limbs))
 
         match statement:

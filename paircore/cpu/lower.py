@@ -33,7 +33,7 @@ class Temporary:
     limbs: int
 
 
-Slot = ir.Place | ir.Constant | Temporary
+Slot = ir.Location | ir.Constant | Temporary
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ class _Held:
     word: Word
 
 
-def lower(block: ir.Block, prime: Prime, beta: int) -> tuple[list[Call], dict[ir.Place, Temporary]]:
+def lower(
+    block: ir.Block, prime: Prime, beta: int
+) -> tuple[list[Call], dict[ir.Location, Temporary]]:
     """Returns the calls, and what each place must hold after them."""
     operations = live_operations(block)
     needs = _needs(operations)
@@ -136,7 +138,7 @@ class _Lowering:
         self._prime, self._beta, self._forms, self._needs = prime, beta, forms, needs
         self._held: dict[int, _Held] = {}
         self.calls: list[Call] = []
-        self.stores: dict[ir.Place, Temporary] = {}
+        self.stores: dict[ir.Location, Temporary] = {}
 
     def add(self, index: int, operation: ir.Operation) -> None:
         prime, need = self._prime, self._needs.get(index, Need.ANY)
@@ -176,7 +178,7 @@ class _Lowering:
         self._held[index] = _Held(out, built.word)
         return out
 
-    def _store(self, index: int, place: ir.Place, value: int) -> None:
+    def _store(self, index: int, place: ir.Location, value: int) -> None:
         held = self._held[value]
         if isinstance(held.slot, Temporary):
             self.stores[place] = held.slot

@@ -45,7 +45,7 @@ class Plan:
     temporary_limbs: int
 
 
-def address_of(place: ir.Place, routine: ir.Routine, word_limbs: int) -> Address:
+def address_of(place: ir.Location, routine: ir.Routine, word_limbs: int) -> Address:
     variable = place.variable
     if variable.parameter is not None:
         return Address(POINTERS[variable.parameter], place.offset * word_limbs)
@@ -81,7 +81,7 @@ def plan(
     return Plan(tuple(PlacedCall(f, tuple(map(address, slots))) for f, slots in uses), limbs)
 
 
-def _is_free(place: ir.Place, value: Temporary, calls: list[Call], prime: Prime) -> bool:
+def _is_free(place: ir.Location, value: Temporary, calls: list[Call], prime: Prime) -> bool:
     """Whether `value` can be computed straight into the place, as its old word is done with."""
     own, *later = calls[[call.out for call in calls].index(value) :]
     if any(_may_alias(place, slot) for call in later for slot in call.operands):
@@ -93,8 +93,8 @@ def _is_free(place: ir.Place, value: Temporary, calls: list[Call], prime: Prime)
     )
 
 
-def _may_alias(place: ir.Place, slot: Slot) -> bool:
-    if not isinstance(slot, ir.Place) or slot.offset != place.offset:
+def _may_alias(place: ir.Location, slot: Slot) -> bool:
+    if not isinstance(slot, ir.Location) or slot.offset != place.offset:
         return False
     return slot == place or None not in (slot.variable.parameter, place.variable.parameter)
 

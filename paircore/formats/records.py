@@ -12,13 +12,16 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from paircore.compiler import ir
 from paircore.formats.place import Place, describe
+
+_STORED_NAMES: dict[type, str] = {ir.Location: "Place"}
 
 
 def encode(value: Any) -> object:
     if is_dataclass(value):
         kind: type = type(value)
-        return [kind.__name__, *(encode(getattr(value, name)) for name in _hints(kind))]
+        return [_name(kind), *(encode(getattr(value, name)) for name in _hints(kind))]
     if isinstance(value, tuple):
         return list(map(encode, value))
     return value.name if isinstance(value, Enum) else value
@@ -37,9 +40,13 @@ def decode(hint: Any, data: object, place: Place) -> Any:
             parts = get_args(kind)
             return _each(parts[:1] * len(data) if parts[-1] is ... else parts, data, place)
         is_record = isinstance(kind, type) and is_dataclass(kind)
-        if is_record and isinstance(data, list) and data[:1] == [kind.__name__]:
+        if is_record and isinstance(data, list) and data[:1] == [_name(kind)]:
             return kind(*_each(tuple(_hints(kind).values()), data[1:], place))
     raise place.refusal(f"{describe(data)} is out of place")
+
+
+def _name(kind: type) -> str:
+    return _STORED_NAMES.get(kind, kind.__name__)
 
 
 def _each(hints: tuple[Any, ...], data: list[object], place: Place) -> tuple[Any, ...]:

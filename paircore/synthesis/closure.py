@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 
 from paircore.synthesis import buffers
-from paircore.synthesis.datapath import Design, lower
+from paircore.synthesis.datapath import Circuit, lower
 from paircore.synthesis.netlist import Netlist
 from paircore.synthesis.sums import Sum
 from paircore.synthesis.timing import CLOCK, Timer
@@ -17,7 +17,7 @@ _HOPELESS = 0.025  # of the period: lateness that a second try at the adder has 
 _GUARD = 0.01  # of the period: a rebuilt adder's delay is never quite the estimate
 
 
-def close_timing(design: Design, timer: Timer) -> Netlist:
+def close_timing(circuit: Circuit, timer: Timer) -> Netlist:
     """If no netlist meets the clock, the fastest one found."""
     library = timer.library
     deadlines: dict[Sum, list[float]] = {}
@@ -43,7 +43,7 @@ def close_timing(design: Design, timer: Timer) -> Netlist:
 
     last_area = None
     for share in _SHARES:
-        netlist, outputs = lower(design, library, deadlines, hasty)
+        netlist, outputs = lower(circuit, library, deadlines, hasty)
         if netlist.area == last_area:
             break  # the new deadlines changed nothing
         last_area = netlist.area

@@ -20,7 +20,7 @@ _CORE = "u_core/"  # left out, so that its blocks have the same names under ever
 
 
 @dataclass(frozen=True)
-class Design:
+class Circuit:
     netlist: Netlist  # the sums' outputs are undriven here
     steps: list[Instance | Sum]  # gates and sums, each after those that it reads
 
@@ -33,7 +33,7 @@ class Bit:
     nets: list[int]
 
 
-def read_design(module: Mapping[str, Any], top: str, library: Library) -> Design:
+def read_circuit(module: Mapping[str, Any], top: str, library: Library) -> Circuit:
     """Read a flat module of Yosys's JSON."""
 
     def nets(bits: Sequence[int | str]) -> list[int]:
@@ -67,7 +67,7 @@ def read_design(module: Mapping[str, Any], top: str, library: Library) -> Design
     order = _ordered([*(it for it in netlist.instances if it.cell.is_gate), *operators])
     read = set(netlist.sinks()).union(*netlist.outputs.values())
     kept = set(sums.merge([step for step in order if isinstance(step, Sum)], read))
-    return Design(netlist, [step for step in order if isinstance(step, Instance) or step in kept])
+    return Circuit(netlist, [step for step in order if isinstance(step, Instance) or step in kept])
 
 
 def _ordered(steps: Sequence[Instance | Sum]) -> list[Instance | Sum]:
@@ -85,7 +85,7 @@ def _ordered(steps: Sequence[Instance | Sum]) -> list[Instance | Sum]:
 
 
 def lower(
-    design: Design,
+    circuit: Circuit,
     library: Library,
     deadlines: Mapping[Sum, Sequence[float]],
     hasty: Container[Sum] = (),
@@ -94,11 +94,11 @@ def lower(
 
     Hasty sums also spend area on quicker products.
     """
-    source = design.netlist
-    totals = [step for step in design.steps if isinstance(step, Sum)]
+    source = circuit.netlist
+    totals = [step for step in circuit.steps if isinstance(step, Sum)]
     last = max(source.nets().union(*(total.outputs for total in totals)))
     gates = Gates(library, count(last + 1))
-    readers = Counter(net for step in design.steps for net in step.inputs())
+    readers = Counter(net for step in circuit.steps for net in step.inputs())
     literals = {ZERO: FALSE, ONE: TRUE}
 
     def literal(net: int) -> int:
@@ -121,7 +121,7 @@ def lower(
     literals |= {net: gates.source(net, 0.0) for nets in source.inputs.values() for net in nets}
     for register in registers:
         drive(register, 0.0)
-    for step in design.steps:
+    for step in circuit.steps:
         gates.block = step.block
         if isinstance(step, Sum):
             bits = build_sum(gates, step, literal, deadlines.get(step), step in hasty)

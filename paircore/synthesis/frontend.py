@@ -13,7 +13,7 @@ from string import Template
 
 from paircore.errors import InputError
 from paircore.synthesis import sram
-from paircore.synthesis.datapath import OPERATORS, Design, read_design
+from paircore.synthesis.datapath import OPERATORS, Circuit, read_circuit
 from paircore.synthesis.library import Library
 from paircore.synthesis.models import cell_models
 from paircore.toolchain.tools import find_tool
@@ -24,7 +24,7 @@ _NARROWEST_GATED = 4
 
 def map_logic(
     sources: Sequence[Path], top: str, library: Library, scratch: Path, switches: Sequence[str] = ()
-) -> Design:
+) -> Circuit:
     """Files other than .sv and .v are data, which `$readmemh` and includes find by name.
 
     `switches` are parameters of the top to set to 1.
@@ -51,7 +51,7 @@ def map_logic(
     shutil.copyfile(library.typical, scratch / "typical.lib")
     _run("map", script, scratch)
     module = json.loads((scratch / "mapped.json").read_text())["modules"][top]
-    return read_design(module, top, library)
+    return read_circuit(module, top, library)
 
 
 def _stage(source: Path, index: int, scratch: Path) -> str | None:

@@ -4,9 +4,9 @@ import pytest
 from pyslang import ast
 
 from verification.coverage import line_counts, merged
-from verification.designs import DESIGNS
 from verification.mutants import switched
 from verification.operators import elaborate, mutants_of
+from verification.specimens import SPECIMENS
 
 # Signs, carries and a dangling `else`: whatever a careless `?:` would change.
 TRAPS = """
@@ -62,8 +62,8 @@ def test_every_kind_of_fault_is_made_and_bounds_are_left_alone(mutants):
 
 def test_the_designs_take_every_branch_of_every_generate():
     written, taken = set(), set()
-    for design in DESIGNS:
-        compilation = design.elaborated()
+    for specimen in SPECIMENS:
+        compilation = specimen.elaborated()
 
         def note(node, files=compilation.sourceManager):
             # A g_refuse holds only the error for a bad parameter.

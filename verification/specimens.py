@@ -20,7 +20,7 @@ _WRITERS = {TOP: write_rtl, AXI_TOP: write_axi_rtl, CLUSTER_TOP: write_cluster_r
 
 
 @dataclass(frozen=True)
-class Design:
+class Specimen:
     curve: str
     profile: str
     tests: tuple[str, ...]  # patterns for pytest's ids, in which * is the only wildcard
@@ -42,7 +42,7 @@ class Design:
         return elaborate(self.sources, self.top, self.parameters)
 
 
-def _core(curve: str, profile: str, *more: str) -> Design:
+def _core(curve: str, profile: str, *more: str) -> Specimen:
     """A mutant that survives runs every test named here, so most seeds are left out."""
     tests = (
         f"tests/core/test_random_programs.py::test_random_programs_*[{curve}-{profile}-0]",
@@ -50,21 +50,21 @@ def _core(curve: str, profile: str, *more: str) -> Design:
         f"tests/core/test_random_programs.py::test_an_abort_*[{curve}-{profile}-0]",
         f"tests/core/test_wipe.py::test_the_next_job_*[{curve}-{profile}-during-the-wipe]",
     )
-    return Design(curve, profile, (*tests, *more))
+    return Specimen(curve, profile, (*tests, *more))
 
 
-def _axi(ram: int, *benches: str) -> Design:
+def _axi(ram: int, *benches: str) -> Specimen:
     """The benches shrink this machine's memories, which changes no line of the RTL."""
     tests = tuple(f"cocotb_tests/test_axi.py::*[{bench}]" for bench in benches)
-    return Design("bn258", "fast", tests, AXI_TOP, (f"ProgramRam={ram}",))
+    return Specimen("bn258", "fast", tests, AXI_TOP, (f"ProgramRam={ram}",))
 
 
-def _cluster(cores: int) -> Design:
+def _cluster(cores: int) -> Specimen:
     tests = (f"tests/core/test_cluster.py::*[rtl-{cores}]",)
-    return Design("bn258", "fast", tests, CLUSTER_TOP, (f"Cores={cores}",))
+    return Specimen("bn258", "fast", tests, CLUSTER_TOP, (f"Cores={cores}",))
 
 
-DESIGNS = (
+SPECIMENS = (
     _core(
         "bn258",
         "fast",
