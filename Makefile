@@ -48,6 +48,7 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict paircore boards/ulx3s verification
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/shellcheck $(SHELL_SOURCES)
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) </dev/null
 
