@@ -10,6 +10,7 @@ from paircore.compiler import ir
 from paircore.compiler.trace import trace
 from paircore.curves import Curve
 from paircore.machine import Machine
+from paircore.microcode.costs import CORE_COSTS, Costs
 
 COORDINATES = ("projective", "affine")
 CORES = (1, 2, 4, 8)
@@ -25,7 +26,7 @@ class Design:
     words: int  # of storage, which sets how many items share a chunk
     coordinates: str = COORDINATES[0]  # of T in a Miller loop
     squaring: str = SQUARINGS[0]  # in the cyclotomic subgroup
-    for_cpu: bool = False  # where products cost more, and reading a word costs nothing
+    costs: Costs = CORE_COSTS
     cores: int = 1  # that share one pairing
     timed_on: Machine | None = None  # whose cycles decide how they share it
 

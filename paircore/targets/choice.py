@@ -9,7 +9,9 @@ from paircore.errors import InputError
 from paircore.formats.curve_file import load_curve
 from paircore.formats.place import require_choice
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
+from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import COORDINATES, SQUARINGS, Design
+from paircore.microcode.pairing.power_plans import compression_pays
 from paircore.targets.core import SIMULATORS, Core
 from paircore.targets.cpu import STORAGE_WORDS, Cpu
 from paircore.toolchain.cpus import ARCHITECTURES
@@ -66,13 +68,12 @@ def choose_target(
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
         load_profile(profile, curve.degree)  # a CPU has no use for it, but a slip is still a slip
-        squaring = squaring or "compressed"
-        design = Design(curve, STORAGE_WORDS, coordinates, squaring, for_cpu=True)
-        return _cpu(on, design, kernel)
+        design = Design(curve, STORAGE_WORDS, costs=CPU_COSTS)
+        return _cpu(on, _with_choices(design, coordinates, squaring), kernel)
     if kernel is not None:
         raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")
     machine = configure(curve, profile, multiplier)
-    design = replace(Design.of(machine), coordinates=coordinates, squaring=squaring or SQUARINGS[0])
+    design = _with_choices(Design.of(machine), coordinates, squaring)
     return Core(machine, on, design, None if waves is None else Path(waves))
 
 
@@ -82,6 +83,11 @@ def target_for(
     """For an image file, which brings its own machine."""
     target = choose_target(machine.curve, on, kernel=kernel, waves=waves)
     return target if isinstance(target, Cpu) else replace(target, machine=machine)
+
+
+def _with_choices(design: Design, coordinates: str, squaring: str | None) -> Design:
+    cheaper = "compressed" if compression_pays(design.costs) else "full"
+    return replace(design, coordinates=coordinates, squaring=squaring or cheaper)
 
 
 def _cpu(on: str, design: Design, kernel: str | None) -> Cpu:

@@ -10,6 +10,7 @@ from paircore.curves.groups import square_root
 from paircore.formats.place import Place
 from paircore.jobs.pairings import lines_of, mixed_product
 from paircore.jobs.session import Session
+from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import Design
 from tests.support.interpreted import CORE_WORDS, CPU_WORDS, Interpreted
 from tests.support.plain_groups import g1_multiple, g2_multiple, gt_power
@@ -30,7 +31,7 @@ def product(design, qs):
     [
         (Design(CURVE, CORE_WORDS), 0),
         (Design(CURVE, CORE_WORDS), 5),
-        (Design(curve_named("bls12-381"), CPU_WORDS, squaring="compressed", for_cpu=True), 1),
+        (Design(curve_named("bls12-381"), CPU_WORDS, squaring="compressed", costs=CPU_COSTS), 1),
     ],
 )
 def test_the_product_is_bilinear(design, ordinary):

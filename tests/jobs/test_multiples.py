@@ -16,6 +16,7 @@ from paircore.formats.place import Place
 from paircore.jobs import multiples
 from paircore.jobs.multiples import Term
 from paircore.jobs.session import Session
+from paircore.microcode.costs import CORE_COSTS, CPU_COSTS
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2, GROUPS, GT
 from paircore.microcode.programs.multiples import comb_program, multiply_program
@@ -33,7 +34,8 @@ IN_CI = ("bn254n", "bls12-381")
 
 
 def interpreted(curve, words=CORE_WORDS):
-    return Session(Interpreted(Design(curve_named(curve), words, for_cpu=words == CPU_WORDS)))
+    costs = CPU_COSTS if words == CPU_WORDS else CORE_COSTS
+    return Session(Interpreted(Design(curve_named(curve), words, costs=costs)))
 
 
 def generator(curve, group):

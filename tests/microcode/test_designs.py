@@ -1,5 +1,7 @@
 """Affine coordinates and compressed squaring change the work, and never the answer."""
 
+from dataclasses import replace
+
 import pytest
 
 from paircore import InputError, pair
@@ -10,11 +12,12 @@ from paircore.compiler.inversion import lower_inversions
 from paircore.curves.catalog import curve_named
 from paircore.curves.groups import square_root
 from paircore.formats import Pair, parse_pairs
+from paircore.microcode.costs import CORE_COSTS, CPU_COSTS
 from paircore.microcode.design import Design
 from paircore.microcode.field import compressed
 from paircore.microcode.field.gt import gt_frobenius, gt_send
 from paircore.microcode.field.tower import GT_WORDS, Fp12
-from paircore.microcode.pairing.power_plans import Chain, Windows, cheapest_plan
+from paircore.microcode.pairing.power_plans import Chain, Windows, cheapest_plan, compression_pays
 from paircore.microcode.programs.pairings import PAIRINGS, pairing_program, pairs_in_chunk
 from paircore.targets.choice import configure
 from tests.support.configurations import slow
@@ -139,11 +142,19 @@ def test_lines_take_no_coordinates():
 
 
 def test_sparse_exponents_are_compressed_and_dense_ones_are_not():
-    assert isinstance(cheapest_plan(-curve_named("bn254n").seed, 8), Chain)
+    assert isinstance(cheapest_plan(-curve_named("bn254n").seed, 8, CPU_COSTS), Chain)
     dense = curve_named("bn254").seed
-    assert [cheapest_plan(dense, room) for room in (0, 2, 8)] == [
+    assert [cheapest_plan(dense, room, CPU_COSTS) for room in (0, 2, 8)] == [
         Windows(dense, width) for width in (2, 3, 4)
     ]
+
+
+def test_the_cost_of_an_inversion_decides_whether_squarings_are_compressed():
+    sparse = -curve_named("bn254n").seed
+    with_gcd = replace(CORE_COSTS, inversion=CPU_COSTS.inversion)
+    for costs, kind in (CORE_COSTS, Windows), (with_gcd, Chain):
+        assert isinstance(cheapest_plan(sparse, 8, costs), kind)
+        assert compression_pays(costs) == (kind is Chain)
 
 
 def element_without_g1(curve):

@@ -13,6 +13,7 @@ from paircore.compiler.values import SMALL, Value
 from paircore.curves import Curve
 from paircore.curves.fp2 import Fp2
 from paircore.curves.lattices import Lattice, cube_root, cube_root_lattice, frobenius_lattice
+from paircore.microcode.costs import PRODUCT
 from paircore.microcode.design import the_design
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.field.tower import GT_WORDS, Fp12
@@ -86,8 +87,7 @@ class Points(Group):
 class _G1(Points):
     """y and x share a word, in that order, since only small factors can cross lanes.
 
-    The core's memory is busier than its multiplier here, so its formulas work on both lanes at
-    once: three more products in a sum, and half the accesses.
+    Where memory is busier than the multiplier, the formulas work on both lanes at once.
     """
 
     name, option, words, affine_words = "g1", 1, 2, 1
@@ -108,8 +108,13 @@ class _G1(Points):
         x, y, *z = point
         return [y.with_upper(x), *z]
 
+    @staticmethod
+    def _pairs_lanes() -> bool:
+        """In a sum, that saves 37 accesses of 88, for three more products."""
+        return 37 * the_design().costs.access > 3 * PRODUCT
+
     def double(self, a: Element) -> Element:
-        if the_design().for_cpu:
+        if not self._pairs_lanes():
             return super().double(a)
         y, z, b3 = a[0].re(), a[1].re(), self.b() * 3
         zz, by_y = z.square(), a[0] * y
@@ -119,7 +124,7 @@ class _G1(Points):
         return [both * minus + (eight_yy * zz) * b3, eight_yy * (z * y)]
 
     def add(self, a: Element, b: Element) -> Element:
-        if the_design().for_cpu:
+        if not self._pairs_lanes():
             return super().add(a, b)
         z, b3 = a[1].re(), self.b() * 3
         zz, scaled = (z * b[1].re(), a[0] * b[1].re()) if len(b) == self.words else (z, a[0])

@@ -1,4 +1,4 @@
-"""Ways to reach a public power in the cyclotomic subgroup, and which costs a CPU least."""
+"""Ways to reach a public power in the cyclotomic subgroup, and which costs least."""
 
 from __future__ import annotations
 
@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
+from paircore.microcode.costs import Costs
 from paircore.microcode.digits import rising_runs, signed_digits
 
-# Fp products and reductions, which take about the same time.
+# Fp products and reductions.
 _SQUARE = 18 + 12
 _UNTRIPLED_SQUARE = _SQUARE + 2  # for its extra sums
 _COMPRESSED_SQUARE = 12 + 8
 _MULTIPLY = 54 + 12
 _DECOMPRESS = 32 + 22
-_INVERT = 100  # by a gcd
+_USUAL_SQUARINGS = 64  # in one power
 
 _WIDTHS = range(2, 6)
 _FACTORS = range(3, 64, 2)
@@ -38,8 +39,7 @@ class Windows:
         """The table, apart from the base itself."""
         return max(map(abs, self.digits)) // 2
 
-    @property
-    def cost(self) -> int:
+    def cost(self, costs: Costs) -> float:
         squarings = len(self.digits) - 1 + bool(self.variables)
         products = sum(map(bool, self.digits)) - 1 + self.variables
         return squarings * _SQUARE + products * _MULTIPLY
@@ -58,22 +58,27 @@ class Chain:
     def variables(self) -> int:
         return max(len(self.compressed), 2 if self.factor > 1 else 1)
 
-    @property
-    def cost(self) -> int:
+    def cost(self, costs: Costs) -> float:
         full = [*self.low, *rising_runs(self.factor), *self.high]
         return (
             sum(squarings * _UNTRIPLED_SQUARE for squarings, _ in full)
             + sum(squarings * _COMPRESSED_SQUARE + _DECOMPRESS for squarings, _ in self.compressed)
-            + _INVERT
+            + costs.inversion
             + (len(full) + len(self.compressed) - 3) * _MULTIPLY
         )
 
 
-def cheapest_plan(exponent: int, variables: int) -> Windows | Chain:
+def compression_pays(costs: Costs) -> bool:
+    """Whether a power's compressed squarings save more than the inversion that ends them."""
+    return costs.inversion + _DECOMPRESS < _USUAL_SQUARINGS * (_SQUARE - _COMPRESSED_SQUARE)
+
+
+def cheapest_plan(exponent: int, variables: int, costs: Costs) -> Windows | Chain:
     """For a positive exponent, with room for so many more Fp12 values."""
     plans: list[Windows | Chain] = [Windows(exponent, width) for width in _WIDTHS]
     plans += _chains(exponent, variables)
-    return min((plan for plan in plans if plan.variables <= variables), key=lambda plan: plan.cost)
+    fitting = (plan for plan in plans if plan.variables <= variables)
+    return min(fitting, key=lambda plan: plan.cost(costs))
 
 
 def _chains(exponent: int, most: int) -> Iterator[Chain]:

@@ -5,12 +5,19 @@ from __future__ import annotations
 from itertools import pairwise
 
 from paircore.compiler.trace import Ref, constant, invert, local, subroutine, the_curve
+from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import the_design
 from paircore.microcode.digits import rising_runs, runs
 from paircore.microcode.field.compressed import compress, decompress, square_compressed, suspend
 from paircore.microcode.field.gt import cyclotomic_square, gt_conjugate, gt_copy, gt_multiply
 from paircore.microcode.field.tower import gt_load
-from paircore.microcode.pairing.power_plans import Chain, Steps, Windows, cheapest_plan
+from paircore.microcode.pairing.power_plans import (
+    Chain,
+    Steps,
+    Windows,
+    cheapest_plan,
+    compression_pays,
+)
 from paircore.microcode.pairing.storage import room_for_powers
 
 _UNROLL = 4  # on the core, squarings in a row overlap only within one routine
@@ -32,7 +39,9 @@ def seed_power(out: Ref, base: Ref) -> None:
 def _plan(exponent: int) -> Windows | Chain:
     design = the_design()
     if design.compressed:
-        return cheapest_plan(exponent, room_for_powers(design))
+        # Where it was asked for and does not pay, the design's own costs would never compress.
+        costs = design.costs if compression_pays(design.costs) else CPU_COSTS
+        return cheapest_plan(exponent, room_for_powers(design), costs)
     # A table entry costs a product, a square and six registers.
     narrow, wide = Windows(exponent, 2), Windows(exponent, 3)
     return wide if sum(map(bool, wide.digits)) + 2 < sum(map(bool, narrow.digits)) else narrow
