@@ -1,21 +1,24 @@
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2
-SHELL_SOURCES := $(wildcard scripts/*.sh) .ci/run
+SHELL_SOURCES := $(wildcard scripts/*.sh) .ci/run sim/with-verilator.in
 C_SOURCES = $(shell find $(wildcard model sim firmware tests) -name '*.[ch]' -o -name '*.[ch]pp')
 
 ifneq ($(wildcard ../shared/pdk),)
 export PDK_ROOT ?= $(abspath ../shared/pdk)
 endif
 
-.PHONY: setup setup-cross run test test-slow formal fuzz soak coverage mutation figures registers lint clean
+.PHONY: setup setup-run setup-cross run test test-slow formal fuzz soak coverage mutation figures registers lint clean
 
 setup:
 	@scripts/setup.sh
 
+setup-run:
+	@scripts/setup.sh --run
+
 setup-cross:
 	@scripts/setup.sh --cross
 
-run: setup
+run: setup-run
 	$(BIN)/paircore demo
 
 test: setup-cross
@@ -49,7 +52,7 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict paircore boards/ulx3s verification
 	$(BIN)/lint-imports --no-cache --no-logo
-	$(BIN)/shellcheck $(SHELL_SOURCES)
+	$(or $(wildcard $(BIN)/shellcheck),shellcheck) $(SHELL_SOURCES)
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) </dev/null
 
 # Keeps .venv and .tools, which take a download to replace.

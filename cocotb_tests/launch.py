@@ -5,6 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
+pytest.importorskip("cocotb", reason="needs cocotb: pip install cocotb cocotbext-axi")
+
 import cocotb
 from cocotb_tools import config
 from cocotb_tools.check_results import get_results

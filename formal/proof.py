@@ -157,12 +157,15 @@ def _sby_file(verdict: str, proof: Proof, names: list[str]) -> str:
 
 def _sby() -> Tool:
     """PyPI's SymbiYosys and Yices, driving a native Yosys, one process at a time."""
+    scripts = Path(sysconfig.get_path("scripts"))
     try:
         native = {name: find_tool(f"yosys-{name}", "no native Yosys") for name in _NATIVE_TOOLS}
-    except ToolError:
+        if not (scripts / "yices-smt2").exists():
+            find_tool("yices-smt2", "put Yices 2 on the PATH")
+    except ToolError as error:
         give_up = pytest.fail if os.environ.get("PAIRCORE_REQUIRE_PROOFS") else pytest.skip
-        give_up("the proofs need a native Yosys: run `make setup` with a conda client")
-    yosys, scripts = find_tool("yosys"), Path(sysconfig.get_path("scripts"))
+        give_up(f"the proofs need `make setup` with a conda client ({error})")
+    yosys = find_tool("yosys")
     command = [str(scripts / "yowasp-sby"), "-j", "1", "--yosys", *yosys.command]
     for name, tool in native.items():
         command += [f"--{name}", *tool.command]

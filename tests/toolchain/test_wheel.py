@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -37,13 +38,27 @@ def test_the_wheel_carries_every_source_and_data_file(wheel):
         assert wanted - set(archive.namelist()) == set()
 
 
-def test_installed_outside_the_checkout_it_pairs_on_the_rtl(wheel, tmp_path):
-    environment = os.environ | {"PAIRCORE_CACHE": str(tmp_path / "cache"), "PYTHONPATH": ""}
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    """Runs commands beside an environment that is not activated, under an awkward path."""
+    folder = tmp_path_factory.mktemp("user") / "Zoë's work (new)"
+    folder.mkdir()
+    settings = {"PAIRCORE_CACHE": str(folder / "cache"), "PYTHONPATH": "", "PATH": os.defpath}
 
     def run(*command):
-        return subprocess.check_output(command, cwd=tmp_path, env=environment)
+        return subprocess.check_output(command, cwd=folder, env=os.environ | settings, text=True)
 
     run(sys.executable, "-m", "venv", "venv")
-    run(tmp_path / "venv/bin/pip", "install", wheel)
-    result = json.loads(run(tmp_path / "venv/bin/paircore", "pair", "--json"))
+    run("venv/bin/pip", "install", wheel)
+    return run
+
+
+def test_installed_outside_the_checkout_it_pairs_on_the_rtl(installed):
+    result = json.loads(installed("venv/bin/paircore", "pair", "--json"))
     assert tuple(int(number, 16) for number in result["gt"]) == curve_named("bn258").gt
+
+
+def test_installed_its_export_runs_as_its_readme_says(installed):
+    installed("venv/bin/python", "-m", "paircore", "export", "my core")
+    script = re.search(r"```sh\n(.*?)```", installed("cat", "my core/README.md"), re.S)[1]
+    assert "PASS" in installed("sh", "-ec", f"cd 'my core'\n{script}")
