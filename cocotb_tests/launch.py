@@ -17,14 +17,16 @@ from cocotb_tools.runner import get_runner
 from paircore.machine import Machine
 from paircore.machine.headers import systemverilog_package
 from paircore.toolchain.cache import cached
+from paircore.toolchain.plain_paths import plain_alias
 from paircore.toolchain.sources import axi_files, rtl_files, write_rtl
 from paircore.toolchain.tools import find_tool
 
+LIBRARIES = plain_alias(config.libs_dir)
 # Python is what makes these benches slow, so the C++ is left unoptimised, and in one file.
 FLAGS = (
     *("--cc", "--exe", "--build", "-j", "2", "--vpi", "--prefix", "Vtop", "--output-split", "0"),
     *("--x-initial", "unique", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"),
-    *("-LDFLAGS", f"-Wl,-rpath,{config.libs_dir} -L{config.libs_dir} -lcocotbvpi_verilator"),
+    *("-LDFLAGS", f"-Wl,-rpath,{LIBRARIES} -L{LIBRARIES} -lcocotbvpi_verilator"),
 )
 NOISE_AT_START = ("+verilator+rand+reset+2", "+verilator+seed+1")
 
