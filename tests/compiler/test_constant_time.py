@@ -102,9 +102,10 @@ def test_tracing_refuses_a_branch_outside_a_public_routine_even_under_a_public_c
 
 @pytest.mark.parametrize("curve", ["bn258", "bls12-381"])
 @pytest.mark.parametrize("name", ["pairing", "lines", "mixed", "groth16", "weil"])
-def test_the_pairing_programs_branch_only_to_refuse_a_point(name, curve):
+def test_the_pairing_programs_branch_only_to_refuse_their_input(name, curve):
     program = PROGRAMS[name](Design(curve_named(curve), 64))
-    assert set(program.public) == {"validate_g1", "check_twist", "require_t_is_psi_q"}
+    inputs = {"add_bit_multiples_12"} if name == "groth16" else set()
+    assert set(program.public) == {"validate_g1", "check_twist", "require_t_is_psi_q", *inputs}
     assert all(call.repeat is not Repeat.FLAG for r in program.routines for call in r.calls)
 
 

@@ -148,8 +148,8 @@ def test_a_secret_scalar_never_changes_the_cycles(curve, comb):
 @pytest.mark.parametrize("curve", IN_CI)
 def test_only_public_scalars_steer_a_call(curve):
     design = Design(curve_named(curve), CORE_WORDS)
-    steering = ("place", "next_term")
-    refusing = ("validate", "require_identity")
+    steering = ("place", "next_term", "sums")
+    refusing = ("validate", "require_identity", "refuse")
     assert all(name.startswith(refusing) for name in comb_program(design).public)
     assert all(name.startswith(refusing + steering) for name in multiply_program(design).public)
     session = interpreted(curve)

@@ -198,9 +198,9 @@ def test_no_number_changes_the_cycles(name, group):
 
 
 @pytest.mark.parametrize("name", ["bls12-381", "bn254b"])
-def test_the_program_branches_only_to_refuse_a_compressed_point(name):
+def test_the_program_branches_only_to_refuse_its_input(name):
     program = hash_program(Design(curve_named(name), CORE_WORDS))
-    refusing = ("decompress_next", "validate", "require_identity")
+    refusing = ("decompress_next", "validate", "require_identity", "refuse")
     assert all(routine.startswith(refusing) for routine in program.public)
     assert all(call.repeat is not Repeat.FLAG for r in program.routines for call in r.calls)
 
