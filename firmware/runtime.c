@@ -57,7 +57,9 @@ void pc_send(pc_job *job, const pc_limb *word) {
 }
 
 void pc_receive_flag(pc_job *job) {
-    job->flag = pc_opaque(-(pc_limb)(next_word(job) & 1));
+    uint32_t word = next_word(job);
+    refuse(job, ~pc_zero_mask(word >> 1), PAIRCORE_OUT_OF_RANGE);
+    job->flag = pc_opaque(-(pc_limb)(word & 1));
 }
 
 void pc_test_zero(pc_job *job, const pc_limb *word) {

@@ -108,6 +108,7 @@ module io_buffer_proof
   end
 
   logic tested_q = 1'b0;
+  wire bad_flag = state == Flag && in_valid_i && in_data_i > 1;
 
   always_ff @(posedge clk_i) tested_q <= whole_q && start_i && opcode == OpTest;
 
@@ -115,7 +116,7 @@ module io_buffer_proof
     if (whole_q) assert (zero_o == (value == '0));
     if (tested_q) assert (flag_o == (value == '0));
     if (receiving && count_q == 0) assert (dut.p_carry_q);
-    if (started_q) assert (out_of_range_o == (receiving && ends && next >= P));
+    if (started_q) assert (out_of_range_o == (bad_flag || (receiving && ends && next >= P)));
     if (value < P) assert (Bits'(limbs_o) == value && limbs_o >> Bits == '0);
   end
 
@@ -183,7 +184,7 @@ module io_buffer_proof
   end
 
   always_comb begin
-    cover (out_of_range_o && next == P);
+    cover (out_of_range_o && receiving && next == P);
     cover (tested_q && flag_o && opcode_q == OpAdjust && subtracts_q);
     cover (whole_q && opcode_q == OpSend && !zero_o);
     cover (whole_q && opcode_q == OpHorner && coef_q == 0 && value[IntegerWords-1] != '0);

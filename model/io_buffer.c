@@ -58,7 +58,10 @@ bool pc_io_clock(pc_io_buffer *io, pc_outputs *out, const pc_inputs *in) {
     if (out->out_valid) out->out_data = io->integer[word];
     if ((out->in_ready && !in->in_valid) || (out->out_valid && !in->out_ready)) return true;
     io->cycles_left--;
-    if (io->opcode == PC_OP_GETFLAG) io->flag = in->in_data & 1;
+    if (io->opcode == PC_OP_GETFLAG) {
+        io->flag = in->in_data & 1;
+        return in->in_data <= 1;
+    }
     if (io->opcode != PC_OP_RECEIVE) return true;
     io->integer[word] = in->in_data;
     return io->cycles_left > 0 || is_below_p(io->integer);

@@ -60,7 +60,8 @@ module pc_io_buffer
   assign p_operand = subtract_q ? ~PrimeWords[index_q] : add_q ? PrimeWords[index_q] : '0;
   assign {p_carry_d, p_sum} = {1'b0, state_q == Receive ? in_data_i : word} + {1'b0, p_operand}
                             + (IoWordBits + 1)'(p_carry_q);
-  assign out_of_range_o = state_q == Receive && in_valid_i && last && p_carry_d;
+  assign out_of_range_o = (state_q == Receive && in_valid_i && last && p_carry_d)
+                       || (state_q == Flag && in_valid_i && in_data_i[IoWordBits-1:1] != '0);
 
   always_comb begin
     case (state_q)

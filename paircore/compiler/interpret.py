@@ -106,7 +106,9 @@ class Interpreter:
                 self.outputs.append(values[value].re)
             case ir.ReceiveFlag():
                 self.is_flag.append(True)
-                self._flag = bool(next(self._inputs) & 1)
+                if (word := next(self._inputs)) > 1:
+                    raise RefusedError(Fault.OUT_OF_RANGE)
+                self._flag = bool(word)
             case ir.TestZero(value):
                 self._flag = values[value].re == 0
             case ir.Require(value, zero, fault):

@@ -105,7 +105,7 @@ class Send:
 
 @dataclass(frozen=True)
 class ReceiveFlag:
-    """Sets the flag from the host."""
+    """Sets the flag from the host. A word other than 0 or 1 ends the job."""
 
 
 @dataclass(frozen=True)

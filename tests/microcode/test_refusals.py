@@ -122,3 +122,14 @@ def test_the_last_term_must_end_its_sum():
     task = Task(PROGRAMS["multiply"], "public-sums", stream.words, 2, 1 << G1.option)
     assert target.run(task).fault is Fault.REFUSED
     assert target.run(replace(task, words=[*stream.words[:-1], 1])).fault is Fault.NONE
+
+
+@pytest.mark.parametrize("on", [None, "rtl", "x86-64"])
+def test_a_flag_is_0_or_1(on):
+    target = target_on(on, "bn254")
+    stream = Stream(target)
+    stream.g1(target.design.curve.g1, HERE)
+    for flag in (3, *(1 << bit for bit in (1, 2, 15, 16, 30, 31))):
+        words = [*stream.words[:-1], flag]
+        answer = target.run(Task(PROGRAMS["pairing"], "optimal-ate", words, 1, SKIP))
+        assert (answer.fault, answer.words_taken) == (Fault.OUT_OF_RANGE, len(words))

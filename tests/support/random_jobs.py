@@ -5,7 +5,7 @@ from random import Random
 from paircore.compiler.image import Image
 from paircore.compiler.replay import replay
 from paircore.machine import Machine
-from paircore.machine.isa import IO_WORD_BITS, OPTION_BITS, PRODUCTS, SUMS, Bank, Opcode, Operand
+from paircore.machine.isa import OPTION_BITS, PRODUCTS, SUMS, Bank, Opcode, Operand
 from paircore.targets.core import Job, words_of
 from tests.support.operands import Residues, product_of, residues, sum_of
 
@@ -46,8 +46,7 @@ def random_job(
             integer = rng.choice([0, 1, p - 1, all_ones, rng.randrange(p), rng.randrange(p)])
             inputs += words_of([integer], machine)
         elif this.opcode is Opcode.GETFLAG:
-            inputs.append(rng.getrandbits(IO_WORD_BITS))
-            flag = inputs[-1] & 1
+            inputs.append(flag := rng.getrandbits(1))
         elif this.opcode is Opcode.HORNER:
             integer = values[0][0]  # as it will be after the last ADJUST
         elif this.opcode is Opcode.TEST:
