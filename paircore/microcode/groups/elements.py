@@ -88,12 +88,12 @@ def receive_element(x: Ref, group: Group) -> None:
 
 
 def validate_element(x: Ref, group: Group) -> None:
-    when_validating(_validate)(x, group=group)
+    when_validating(validate)(x, group=group)
 
 
 @public
 @subroutine
-def _validate(x: Ref, *, group: Group) -> None:
+def validate(x: Ref, *, group: Group) -> None:
     """In the subgroup, and nowhere else, the endomorphism multiplies by a short number."""
     curve, rest, mapped = the_curve(), local("rest", group.words), local("mapped", group.words)
     if isinstance(group, Points):

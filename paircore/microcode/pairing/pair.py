@@ -92,15 +92,21 @@ def receive_pair(words: Ref) -> None:
 
 @subroutine
 def receive_q(words: Ref) -> None:
-    """x, y, then a flag for infinity, which makes the pair neutral.
+    """x, y, then a flag for infinity."""
+    q = Pair(words).coordinates(0, 2)
+    for offset in range(q.words):
+        (_receive_number if the_curve().twist_degree % 2 else receive_word)(q.part(offset))
+    receive_flag()
+    settle_q(words)
+
+
+def settle_q(words: Ref) -> None:
+    """Starts T at Q. If the flag is set, Q is infinity, which makes the pair neutral.
 
     The generator takes infinity's place, so that the same checks and loop run for every input.
     """
     pair = Pair(words)
     q = pair.coordinates(0, 2)
-    for offset in range(q.words):
-        (_receive_number if the_curve().twist_degree % 2 else receive_word)(q.part(offset))
-    receive_flag()
     words[0] = select(constant(0), words[0])
     for offset, word in enumerate(_generator()):
         q[offset] = select(word, q[offset])
