@@ -32,7 +32,7 @@ typedef enum {
     PCAXI_NO_PROGRAM,
     PCAXI_NO_PROGRAM_RAM,
     PCAXI_NOT_AN_IMAGE,
-    PCAXI_WRONG_VERSION,
+    PCAXI_WRONG_VERSION, /* for an older image, see `paircore compile --upgrade` */
     PCAXI_WRONG_CURVE,
     PCAXI_WRONG_PROFILE,
     PCAXI_DAMAGED_IMAGE,

@@ -6,13 +6,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from paircore.api.inputs import take_image
 from paircore.compiler.link import compile_program
 from paircore.compiler.rehearse import rehearse_samples
 from paircore.compiler.wellformed import require_wellformed
 from paircore.curves import Curve
 from paircore.errors import InputError
-from paircore.formats.image_file import MAGIC, ImageFile
+from paircore.formats.image_file import MAGIC, ImageFile, parse_image
 from paircore.formats.output import replacing
+from paircore.formats.place import Place
 from paircore.formats.source import blamed_on, trace_source
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE, Machine
@@ -39,20 +41,31 @@ def compile_image(
     image: str | Path,
     *,
     program: str | None = None,
+    upgrade: str | Path | None = None,
     curve: str | Path | Curve | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
+    profile: str | Path | None = None,
     multiplier: str | None = None,
 ) -> CompileResult:
-    """Compiles the Python file `source`, which it runs, or else the built-in `program`."""
-    if (source is None) == (program is None):
-        raise InputError("name a source file and an image, or --program and an image")
+    """Compiles the Python file `source`, which it runs, or else the built-in `program`.
+
+    `upgrade` names an image instead, to be written again for this release's program RAM.
+    """
+    if [source, program, upgrade].count(None) != 2:
+        raise InputError("name one of a source file, --program and --upgrade, and then an image")
     if source is not None and os.path.realpath(source) == os.path.realpath(image):
         raise InputError(f"{source_name(image)}: is the source; choose another name for the image")
-    machine = configure(curve, profile, multiplier)
     with replacing(image, "an image", magic=MAGIC) as file:
-        built = built_in_image(machine, program or "") if source is None else _own(machine, source)
-        file.buffer.write(built.to_bytes())
-    code = built.image
+        if upgrade is not None:
+            built = take_image(upgrade, curve, profile, multiplier)
+        else:
+            machine = configure(curve, DEFAULT_PROFILE if profile is None else profile, multiplier)
+            built = (
+                built_in_image(machine, program or "") if source is None else _own(machine, source)
+            )
+        data = built.to_bytes()
+        parse_image(data, Place(source_name(source or image)))  # whatever is written, `run` opens
+        file.buffer.write(data)
+    code, machine = built.image, built.machine
     names = machine.curve.name, machine.profile.name, machine.multiplier
     return CompileResult(code.entries, code.public, len(code.words), len(code.constants), *names)
 

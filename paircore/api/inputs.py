@@ -7,19 +7,26 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from paircore.compiler import ir
 from paircore.curves import Curve, curve_named
 from paircore.errors import InputError
 from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
 from paircore.formats.curve_file import load_curve
 from paircore.formats.image_file import ImageFile, read_image
+from paircore.formats.job import parse_job
 from paircore.formats.place import Place, quote
-from paircore.formats.text import source_name
+from paircore.formats.text import read_json, source_name
+from paircore.jobs.listed import ListedJob
 from paircore.machine import load_profile
 from paircore.microcode.programs.pairings import BETA_WEIL, pairings_on
 from paircore.targets.choice import chosen_curve
+from paircore.toolchain.roms import recompiled
 
 Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
 """A file's name, a parsed input file, a list of (p, q), or None for the generators."""
+
+JobFile = str | Path | Mapping[str, object] | Sequence[object]
+"""A file's name, a parsed file, or a list of inputs."""
 
 
 def take_pairs(pairs: Pairs, *, needs_p: bool = True) -> PairsInput:
@@ -40,7 +47,7 @@ def take_image(
     multiplier: str | None,
 ) -> ImageFile:
     """Refuses an image that was built for anything but what is named. Names do not count."""
-    file, place = read_image(path), Place(source_name(path))
+    file, place = read_image(path, recompiled), Place(source_name(path))
     own = file.machine
     if curve is not None and not _same_curve(other := load_curve(curve), own.curve):
         raise place.refusal(f"built for the curve {own.curve.name}, not {other.name}")
@@ -54,6 +61,15 @@ def take_image(
     if multiplier is not None and multiplier.lower() != own.multiplier:
         raise place.refusal(f"built for the {own.multiplier} multiplier, not {quote(multiplier)}")
     return file
+
+
+def take_job(job: JobFile, program: ir.Program) -> ListedJob:
+    if isinstance(job, str | Path):
+        given = parse_job(read_json(job), source_name(job))
+    else:
+        given = parse_job(job, "input")
+    agreed_curve(program.curve, [(given.curve, given.place.source)])
+    return ListedJob.checked(given, program)
 
 
 def _same_curve(a: Curve, b: Curve) -> bool:

@@ -22,15 +22,21 @@ from paircore.microcode.programs.catalog import PROGRAMS
     type=click.Choice(list(PROGRAMS), case_sensitive=False),
     help="A built-in program, in place of SOURCE.py.",
 )
+@click.option(
+    "--upgrade",
+    metavar="OLD.img",
+    help="An earlier release's image, in place of SOURCE.py, for this release's program RAM.",
+)
 @options.curve
 @options.profile
 @options.multiplier
 @options.as_json
 def compile_(files: tuple[str, ...], as_json: bool, **choices: Any) -> None:
     """Compile the microcode in SOURCE.py to IMAGE, for `run` or a program RAM."""
-    if len(files) != (1 if choices["program"] else 2):
-        raise click.UsageError("name SOURCE.py and IMAGE, or --program and IMAGE")
-    result = compile_image(None if choices["program"] else files[0], files[-1], **choices)
+    has_source = choices["program"] is choices["upgrade"] is None
+    if len(files) != 1 + has_source:
+        raise click.UsageError("name SOURCE.py and IMAGE, or --program or --upgrade and IMAGE")
+    result = compile_image(files[0] if has_source else None, files[-1], **options.typed(choices))
     if as_json:
         print_json(asdict(result))
         return

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from paircore.curves import DEFAULT_CURVE
 from paircore.jobs.pairings import GT_POWERS
@@ -75,6 +76,17 @@ program = click.option(
     show_default=True,
     help="What the ROM holds.",
 )
+
+
+image = click.option(
+    "--image", metavar="FILE", help="What `compile` wrote, in place of a built-in program."
+)
+
+
+def typed(choices: dict[str, Any]) -> dict[str, Any]:
+    """Leaves out the defaults, which must not contradict an image's own machine."""
+    origin = click.get_current_context().get_parameter_source
+    return {k: v for k, v in choices.items() if origin(k) is not ParameterSource.DEFAULT}
 
 
 def running(command: Command) -> Command:

@@ -13,6 +13,7 @@ from paircore.compiler.image import Image, Note
 from paircore.compiler.inversion import lower_inversions
 from paircore.compiler.lower import lower
 from paircore.compiler.schedule import schedule
+from paircore.errors import InputError
 from paircore.machine import Machine
 from paircore.machine.isa import ENTRY_BITS, ENTRY_STRIDE, Instruction, Opcode, Operand, TakeMode
 
@@ -53,6 +54,19 @@ def compile_program(program: ir.Program, machine: Machine, effort: float = 1) ->
     )
     check_image(image, machine)
     return image
+
+
+def require_room(program: ir.Program, machine: Machine) -> None:
+    """Refuses a program that is far too long, before any time goes into scheduling it."""
+    words, room = 0, machine.profile.program_words
+    for frame in lay_out(program, machine).values():
+        for statement in frame.routine.body:
+            if isinstance(statement, ir.Block):
+                words += len(lower(statement, machine, frame.may_alias, literal=False))
+            else:
+                words += 1
+            if words > 2 * room:
+                raise InputError(f"the program needs far more than {room} program words")
 
 
 def _ordered(block: ir.Block, frame: Frame, machine: Machine, effort: float) -> list[Action]:

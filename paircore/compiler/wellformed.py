@@ -24,6 +24,7 @@ _RESULTS = ir.Load | ir.Constant | ir.Linear | ir.Product | ir.Receive | ir.Sele
 def require_wellformed(program: ir.Program, machine: Machine) -> None:
     earlier: dict[str, ir.Routine] = {}
     for routine in program.routines:
+        require_printable(routine.name, *(v.name for v in (*routine.parameters, *routine.locals)))
         if routine.name in earlier or not _Rules(program, routine, earlier).hold():
             raise InputError(f"the routine {routine.name[:40]!a} is malformed")
         earlier[routine.name] = routine
@@ -32,6 +33,13 @@ def require_wellformed(program: ir.Program, machine: Machine) -> None:
     if not 0 < len(program.entries) == len(entries):
         raise InputError("the entries are malformed")
     lay_out(lower_inversions(program), machine)  # the registers also bound a CPU's stack
+
+
+def require_printable(*names: str) -> None:
+    """Names go into listings, messages and comments, where each must stay on its line."""
+    for name in names:
+        if not name.isprintable():
+            raise InputError(f"the name {name[:40]!a} has a character that cannot be printed")
 
 
 class _Rules:

@@ -14,6 +14,7 @@ from types import ModuleType
 from paircore.compiler import ir
 from paircore.compiler.trace import Entry, source_file
 from paircore.errors import InputError, PaircoreError, SourceError
+from paircore.formats.place import quote
 from paircore.formats.text import read_text, source_name
 from paircore.microcode.design import Design
 
@@ -35,13 +36,20 @@ class _InOrderOfBinding(UserDict[str, object]):
 def trace_source(path: str | Path, design: Design) -> ir.Program:
     text, name = read_text(path), source_name(path)
     if "\0" in text:
-        raise InputError(f"{name}: not Python source; the source comes first, then the image")
+        advice = "the source comes first, then the image; an old image needs --upgrade"
+        raise InputError(f"{name}: not Python source; {advice}")
     with blamed_on(name), _running(path) as module:
         code = compile(text, name, "exec", dont_inherit=True)
         exec(code, vars(module), _InOrderOfBinding(module))
         entries = {k: v.function for k, v in vars(module).items() if isinstance(v, Entry)}
         if not entries:
             raise InputError("no entry; mark a function with @entry from paircore.language")
+        for key in entries:  # a job names its entry, and white space around that is dropped
+            if not (isinstance(key, str) and key.isprintable() and key == key.strip() != ""):
+                raise InputError(
+                    f"the entry {quote(str(key))} needs a name that a job can give: "
+                    "printable text, with no space at either end"
+                )
         return design.trace(entries, any_degree=True)
 
 

@@ -33,7 +33,7 @@ class Layout:
 
     @property
     def profile_id(self) -> int:
-        settings = self.machine.profile.hardware | {"name": self.machine.multiplier}
+        settings = self.machine.profile.stored | {"name": self.machine.multiplier}
         return _fingerprint(*sorted(settings.items()))
 
     @property

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import tomllib
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import MISSING, asdict, dataclass, fields
 from pathlib import Path
 
 from paircore.errors import InputError
@@ -17,7 +18,10 @@ _MAX_FILE_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class Profile:
-    """The keys are described in docs/architecture.md."""
+    """The keys are described in docs/architecture.md.
+
+    A new key needs a default here: what the core did before it, as stored images assume.
+    """
 
     name: str
     digit_bits: int
@@ -29,13 +33,18 @@ class Profile:
     program_words: int
     constant_words: int
     call_depth: int
-    # It chooses what a ROM holds, which is nothing to an image or its loader.
-    suite: bool = field(default=False, metadata={"stored": False})
+    suite: bool = False  # chooses what a ROM holds, which is nothing to an image or its loader
 
     @property
-    def hardware(self) -> dict[str, object]:
+    def hardware(self) -> dict[str, int]:
         """The settings on which an image and a core must agree."""
         return {key: value for key, value in asdict(self).items() if key not in ("name", "suite")}
+
+    @property
+    def stored(self) -> dict[str, int]:
+        """Those not at their defaults, so that a new key changes no image and no identifier."""
+        defaults = {each.name: each.default for each in fields(self)}
+        return {key: value for key, value in self.hardware.items() if value != defaults[key]}
 
 
 _LIMITS = {
@@ -70,7 +79,8 @@ def load_profile(name: str | Path, degree: int = 12) -> Profile:
     settings = past_12 if degree > 12 else usual
     if problem := _problem(settings) or _problem(past_12):
         raise InputError(f"{path}: {problem}")
-    return Profile(name=path.stem, **settings)  # type: ignore[arg-type]
+    stem = "".join(c if c.isprintable() else "_" for c in path.stem)
+    return Profile(name=stem, **settings)  # type: ignore[arg-type]
 
 
 def _read(path: Path) -> dict[str, object]:
@@ -91,11 +101,14 @@ def _read(path: Path) -> dict[str, object]:
         raise InputError(f"{path}: not a TOML profile: {error}") from None
 
 
-def problem_with(profile: Profile) -> str | None:
-    return _problem(profile.hardware)
+def stored_profile(name: str, settings: Mapping[str, int]) -> Profile:
+    """From `Profile.stored`, as a file has it."""
+    if problem := _problem(settings) if name.isprintable() else "its name is not printable":
+        raise InputError(f"profile: {problem}")
+    return Profile(name, **{**settings, "suite": False})  # type: ignore[arg-type]
 
 
-def _problem(settings: dict[str, object]) -> str | None:
+def _problem(settings: Mapping[str, object]) -> str | None:
     keys = [each.name for each in fields(Profile) if each.name != "name"]
     for key, value in settings.items():
         if key not in keys:
@@ -109,6 +122,9 @@ def _problem(settings: dict[str, object]) -> str | None:
             return f"{key} must be an integer from {low} to {high}"
         if key in _POWERS_OF_TWO and value & (value - 1):
             return f"{key} must be a power of two"
+    for each in fields(Profile):
+        if each.default is MISSING and each.name not in ("name", *settings):
+            return f"{each.name} is missing"
     profile = Profile(name="", **settings)  # type: ignore[arg-type]
     rules = {
         "shared_port needs read_ports = 1": profile.shared_port and profile.read_ports != 1,

@@ -66,6 +66,16 @@ def compiled(source: Source, machine: Machine, design: Design | None = None) -> 
     return Rom(machine, cached("image", [*names, *COMPILER], build))
 
 
+def recompiled(program: ir.Program, machine: Machine) -> Image:
+    """For an image file whose words are of an earlier instruction set."""
+
+    def build(folder: Path) -> None:
+        with activity(f"Compiling the image again for {machine}"):
+            compile_program(program, machine).save(folder, machine)
+
+    return Image.load(cached("image", [repr(program), repr(machine), *COMPILER], build))
+
+
 def program_rom(machine: Machine, program: str) -> Rom:
     return compiled(program_named(program), machine)
 

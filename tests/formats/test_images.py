@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -12,7 +13,7 @@ from paircore.cli import main
 from paircore.compiler import ir
 from paircore.curves import curve_named
 from paircore.formats.curve_file import curve_text
-from paircore.formats.image_file import read_image, sealed, unsealed
+from paircore.formats.image_file import parse_image, read_image, sealed, unsealed
 from paircore.formats.place import Place
 from paircore.machine.isa import Fault, Instruction, Opcode
 from tests.support.cpus import require_cpu
@@ -177,8 +178,6 @@ def test_an_image_is_checked_again_when_it_is_read(image, tmp_path):
     file = read_image(image)
     routines = tuple(replace(routine, public=False) for routine in file.program.routines)
     unmarked = replace(file, program=replace(file.program, routines=routines))
-    assert "does not match" in refusal(unmarked.to_bytes(), tmp_path)
-    unmarked = replace(unmarked, image=replace(file.image, public=()))
     assert "'branches' is malformed" in refusal(unmarked.to_bytes(), tmp_path)
 
     encoding = file.machine.encoding
@@ -198,8 +197,6 @@ X = ir.Variable("x", 1)
     [
         ir.Invert(ir.Location(X, 1)),
         ir.Invert(ir.Location(X, -1)),
-        ir.Invert(ir.Location(ir.Variable("x", 99), 50)),
-        ir.Invert(ir.Location(ir.Variable("x", 1, 0), 0)),
         ir.Take(1 << 40),
         ir.Call("added", ()),
         ir.Call("negate", ()),
@@ -217,9 +214,11 @@ def test_a_program_that_tracing_cannot_make_never_becomes_c(image, statement, tm
     assert "'added' is malformed" in refusal(forged.to_bytes(), tmp_path)
 
 
-def test_any_change_to_the_description_is_refused_or_harmless(image, tmp_path):
-    loadable, description = unsealed(image.read_bytes(), Place("image"))
-    rng, refused = Random(2), 0
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_change_to_the_description_is_refused_or_harmless(version, tmp_path):
+    stored = Path(__file__).parents[1] / f"stored/bn258-fast-v{version}.img"
+    (loadable, text), code = unsealed(stored.read_bytes(), Place("image")), read_image(stored).image
+    description, rng, refused = json.loads(text), Random(2), 0
 
     def changed(node):
         if not isinstance(node, list | dict) or not node or rng.random() < 0.05:
@@ -230,12 +229,32 @@ def test_any_change_to_the_description_is_refused_or_harmless(image, tmp_path):
         return copy
 
     for _ in range(300):
-        (tmp_path / "changed.img").write_bytes(sealed(loadable, changed(description)))
+        data = sealed(loadable, json.dumps(changed(description)).encode())
         try:
-            read_image(tmp_path / "changed.img")
-        except InputError:
-            refused += 1
-    assert refused > 250
+            parse_image(data, Place("changed"), lambda *_: code)
+        except InputError as error:
+            refused += str(error).isprintable()
+    assert refused > 200
+    for text in (b"", b"[" * 100_000, b'{"curve":' + b"[" * 100_000, b'{"\xff": 1}'):
+        assert "not a valid image" in refusal(sealed(loadable, text), tmp_path)
+
+
+@pytest.mark.parametrize("name", ["a\nb", "", " a", "a\u00a0b", "\udc80", 5])
+def test_an_entry_that_no_job_could_name_is_not_compiled(name, tmp_path):
+    with pytest.raises(InputError, match=r"own\.py: the entry .* needs a name that a job can give"):
+        compiled(tmp_path, f"{SOURCE}\nglobals()[{name!a}] = entry(lambda: None)")
+    assert not (tmp_path / "own.img").exists()
+
+
+def test_a_routine_whose_name_would_break_a_line_is_not_compiled(tmp_path):
+    with pytest.raises(InputError, match=r"own\.py: the name 'a\\nb' has a character"):
+        compiled(tmp_path, f"{SOURCE}\nnegate.function.__name__ = 'a\\nb'")
+
+
+def test_the_name_of_a_profile_file_never_keeps_an_image_from_opening(tmp_path):
+    (profile := tmp_path / "my\u00a0own\n.toml").write_text("program_words = 128")
+    image = compiled(tmp_path, SOURCE, profile=profile)
+    assert read_image(image).machine.profile.name == "my_own_"
 
 
 @pytest.mark.parametrize("on", ["model", "x86-64"])

@@ -1,22 +1,35 @@
-"""Images of one version mean the same to every release, and to every core that takes them.
+"""Every stored image keeps running, and words of one version mean the same to every core.
 
-If a change breaks these tests, raise IMAGE_VERSION, and compile stored/image.py again under the
-new names. Never rewrite an image under its old version.
+If a change breaks the current words, raise IMAGE_VERSION, and compile stored/image.py again under
+the new names. Never rewrite or delete a stored image.
 """
 
+import json
+from dataclasses import field, make_dataclass, replace
 from pathlib import Path
 from typing import get_args
 
 import pytest
 
-from paircore import run_image
+from paircore import InputError, listing, run_image
+from paircore.cli import main
 from paircore.compiler import ir
 from paircore.compiler.interpret import Interpreter
-from paircore.formats.image_file import read_image
+from paircore.curves import curve_named
+from paircore.formats import image_file
+from paircore.formats.image_file import read_image, sealed, unsealed
+from paircore.formats.place import Place
+from paircore.machine import Profile, build_machine
 from paircore.machine.isa import IMAGE_VERSION, Opcode, Repeat
+from paircore.machine.loading import Layout
+from paircore.microcode.design import Design
+from paircore.microcode.programs.groth16 import groth16_program
+from tests.support.cpus import require_cpu
 
 STORED = Path(__file__).parents[1] / "stored"
 CURRENT = [STORED / f"{name}-v{IMAGE_VERSION}.img" for name in ("bn258-fast", "bn254-compact")]
+EVERY = sorted([*STORED.glob("bn258-fast-v*.img"), *STORED.glob("bn254-compact-v*.img")])
+OLD, OLD_PAIRING = STORED / "bn258-fast-v1.img", STORED / "bn254-pairing-v1.img"
 SCALE, ITEMS = 7, [(2, 3), (1 << 200, 5), (0, 11)]
 JOB = {"items": len(ITEMS), "options": 0b10, "inputs": [SCALE, *sum(ITEMS, ()), 1, 0]}
 
@@ -30,7 +43,7 @@ def expected(curve):
     return [lane * pow(SCALE, -1, curve.p) % curve.p for lane in (total.re, total.im)]
 
 
-@pytest.mark.parametrize("path", CURRENT, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", EVERY, ids=lambda path: path.stem)
 def test_its_words_and_its_routines_still_give_the_answer(path):
     program = read_image(path).program
     interpreter = Interpreter(program, JOB["inputs"], JOB["items"], JOB["options"])
@@ -46,3 +59,86 @@ def test_nothing_has_been_added_that_an_earlier_reader_or_core_lacks():
     statements = [each for routine in files[0].program.routines for each in routine.body]
     operations = [each for block in statements for each in getattr(block, "operations", ())]
     assert set(map(type, statements + operations)) == set(get_args(ir.Statement | ir.Operation))
+
+
+def test_an_old_image_runs_on_a_cpu_and_is_listed():
+    require_cpu("x86-64")
+    assert run_image(OLD, JOB, on="x86-64").outputs == expected(curve_named("bn258"))
+    assert "absorb:" in listing(image=OLD)
+
+
+def test_an_image_is_compiled_again_once_the_instruction_set_moves(monkeypatch):
+    today = read_image(CURRENT[0])
+    loadable, text = unsealed(CURRENT[0].read_bytes(), Place("image"))
+    unreadable = json.dumps(json.loads(text) | {"code": "of another shape"}).encode()
+    monkeypatch.setattr(image_file, "IMAGE_VERSION", IMAGE_VERSION + 1)
+    later = image_file.parse_image(sealed(loadable, unreadable), Place("image"))
+    assert later.program == today.program
+    assert later.image.entries == today.image.entries
+
+
+def test_an_upgraded_image_is_what_its_source_compiles_to(tmp_path, capsys):
+    new, fresh = str(tmp_path / "new.img"), str(tmp_path / "fresh.img")
+    assert main(["compile", "--upgrade", str(OLD), new]) == 0
+    assert main(["compile", str(STORED / "image.py"), fresh]) == 0
+    assert Path(new).read_bytes() == Path(fresh).read_bytes()
+    assert main(["compile", "--upgrade", str(OLD), new, "--curve", "bn254"]) == 2
+    assert "built for the curve bn258" in capsys.readouterr().err
+
+
+def test_an_old_image_validates_unless_told_not_to():
+    curve = curve_named("bn254")
+    q = [*curve.g2[0], *curve.g2[1]]
+    result = run_image(OLD_PAIRING, [*curve.g1, False, *q, False], on="model")
+    assert result.outputs == list(curve.gt)
+    for cause, numbers in (("curve", [1, 3, 0, *q, 0]), ("twist", [*curve.g1, 0, 1, 1, 1, 1, 0])):
+        for options in (0, 0x01, 0x11):
+            with pytest.raises(InputError, match=f"a point is not on the {cause}"):
+                run_image(OLD_PAIRING, {"inputs": numbers, "options": options}, on="model")
+        assert run_image(OLD_PAIRING, {"inputs": numbers, "options": 0x10}, on="model").outputs
+
+
+def test_only_the_library_s_checks_leave_option_bit_0():
+    program = read_image(OLD_PAIRING, lambda *_: None).program
+    calls = [call for routine in program.routines for call in routine.calls]
+    on_bit = {(c.routine, c.repeat, c.count) for c in calls if c.routine.startswith(("val", "che"))}
+    checks = ("validate_g1", "check_twist", "check_subgroup")
+    assert on_bit == {("validate_mine", Repeat.IF, 0), *((c, Repeat.UNLESS, 4) for c in checks)}
+
+
+def test_a_user_s_namesake_of_a_check_keeps_its_bit():
+    loadable, text = unsealed(OLD_PAIRING.read_bytes(), Place("image"))
+    text = text.replace(b"validate_g1", b"other").replace(b"validate_mine", b"validate_g1")
+    program = image_file.parse_image(
+        sealed(loadable, text), Place("image"), lambda *_: None
+    ).program
+    assert Interpreter(program, [7]).run("own") == [7]
+
+
+def test_an_old_image_of_a_built_in_program_has_today_s_checks():
+    file = read_image(STORED / "bn254-groth16-v1.img", lambda *_: None)
+    assert file.program == groth16_program(Design.of(file.machine))
+
+
+def test_an_old_image_that_cannot_fit_is_refused_before_it_is_compiled():
+    loadable, text = unsealed(OLD_PAIRING.read_bytes(), Place("image"))
+    description = json.loads(text)
+    description["profile"][description["profile"].index(2048)] = 64
+    data = sealed(loadable, json.dumps(description).encode())
+    with pytest.raises(InputError, match="far more than 64 program words"):
+        image_file.parse_image(data, Place("image"), compiler=None)
+
+
+@pytest.mark.parametrize("path", CURRENT, ids=lambda path: path.stem)
+def test_a_new_profile_key_changes_the_identifier_only_once_it_is_set(path):
+    machine, stored = read_image(path).machine, int.from_bytes(path.read_bytes()[12:16], "little")
+    later = make_dataclass(
+        "Later", [("units", int, field(default=1))], bases=(Profile,), frozen=True
+    )
+    profile = later(**vars(machine.profile))
+    ids = [
+        Layout(build_machine(machine.curve, each, machine.multiplier)).profile_id
+        for each in (profile, replace(profile, units=2), replace(profile, call_depth=8))
+    ]
+    assert ids[0] == stored
+    assert len(set(ids)) == len(ids)
