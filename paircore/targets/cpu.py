@@ -49,22 +49,24 @@ class Cpu:
         return _built(self, source)
 
     def entries(self, source: Source) -> list[str]:
-        return list(json.loads((self.built(source) / _ENTRIES).read_text(encoding="utf-8")))
+        return _entries(self.built(source))
 
     def run(self, task: Task, threads: Sequence[str] = ()) -> Answer:
         """`threads` is the runner's mode and their number, as cluster.Threads gives them."""
-        self.built(task.source)  # first, as progress displays do not nest
+        built = self.built(task.source)  # first, as progress displays do not nest
         with activity(f"Running {self}"):
-            fault, taken, *words = array("I", self._launch(task, *threads, "run"))
+            fault, taken, *words = array("I", self._launch(built, task, *threads, "run"))
         return Answer(from_words(words, self.integer_words), Fault(fault), taken)
 
     def nanoseconds(self, task: Task, seconds: float, threads: Sequence[str] = ()) -> float:
         """The best time of one run, among those that fit in `seconds`."""
-        return float(self._launch(task, *threads, "time", f"{seconds * 1e9:.0f}"))
+        built = self.built(task.source)
+        return float(self._launch(built, task, *threads, "time", f"{seconds * 1e9:.0f}"))
 
     def instructions(self, task: Task) -> int:
         """Executed by one run, under emulation."""
-        runner, job = self.built(task.source) / _RUNNER, self._job(task)
+        built = self.built(task.source)
+        runner, job = built / _RUNNER, self._job(built, task)
         none, one = (
             executed_instructions(self.architecture, [runner, "repeat", times], job)
             for times in "01"
@@ -72,22 +74,22 @@ class Cpu:
         return one - none
 
     def stack_bytes(self, task: Task) -> int:
-        return int(self._launch(task, "stack"))
+        return int(self._launch(self.built(task.source), task, "stack"))
 
     def code_bytes(self, source: Source) -> int:
         """The library's instructions and constants."""
         table = self.architecture.tool("size").run("-t", library.LIBRARY, cwd=self.built(source))
         return int(table.splitlines()[-1].split()[0])
 
-    def _job(self, task: Task) -> bytes:
-        entry = self.entries(task.source).index(task.entry)
+    def _job(self, built: Path, task: Task) -> bytes:
+        entry = _entries(built).index(task.entry)
         header = (entry, task.options, task.items, len(task.words))
         return array("I", header).tobytes() + array("I", task.words).tobytes()
 
-    def _launch(self, task: Task, *arguments: str) -> bytes:
-        command = [*self.architecture.launcher(), self.built(task.source) / _RUNNER, *arguments]
+    def _launch(self, built: Path, task: Task, *arguments: str) -> bytes:
+        command = [*self.architecture.launcher(), built / _RUNNER, *arguments]
         try:
-            run = subprocess.run(command, input=self._job(task), capture_output=True)
+            run = subprocess.run(command, input=self._job(built, task), capture_output=True)
         except OSError as error:
             raise ToolError(f"cannot start {self}: {error}") from None
         if run.returncode == _NO_ADX_STATUS:
@@ -96,6 +98,10 @@ class Cpu:
             said = run.stderr.decode(errors="replace").strip()[-2000:]
             raise ToolError(f"{self} failed with status {run.returncode}: {said}")
         return run.stdout
+
+
+def _entries(built: Path) -> list[str]:
+    return list(json.loads((built / _ENTRIES).read_text(encoding="utf-8")))
 
 
 def _built(cpu: Cpu, source: Source) -> Path:
