@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from paircore.errors import ToolError
+from paircore.toolchain.plain_paths import plain_folder
 from paircore.toolchain.tools import GET_VERILATOR, OLDEST_VERILATOR, find_tool
 
 DESIGN = 'module probe; initial begin $display("works"); $finish; end endmodule\n'
@@ -29,7 +30,7 @@ def try_verilator(folder: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory(dir=plain_folder()) as scratch:
             try_verilator(Path(scratch))
     except ToolError as error:
         print(f"setup: {error}", file=sys.stderr)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 import click
 
@@ -20,7 +21,11 @@ def with_verilator(command: tuple[str, ...]) -> None:
     verilator = find_tool("verilator")
     if command[0] == verilator.name:
         command = (*verilator.command, *command[1:])
+    environment = verilator.environment
+    if " " in str(Path.cwd()):
+        # Verilator's makefiles refuse such a folder, which their relative names do not mind.
+        environment["MAKEFLAGS"] = f"{environment.get('MAKEFLAGS', '')} CURDIR=."
     try:
-        os.execvpe(command[0], command, verilator.environment)
+        os.execvpe(command[0], command, environment)
     except (OSError, ValueError) as error:
         raise ToolError(f"cannot start {command[0]!r}: {error}") from None

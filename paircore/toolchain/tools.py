@@ -89,9 +89,6 @@ def find_tool(name: str, how_to_get: str = "") -> Tool:
     tool = _from_conda(name) or _from_pypi(name) or _from_path(name)
     if tool is None:
         raise ToolError(f"{name} is missing: {how_to_get or _HOW_TO_GET[name]}")
-    if name == "verilator":
-        # Its makefiles refuse a folder with a space in its path, which relative names do not mind.
-        tool.environment["MAKEFLAGS"] = f"{tool.environment.get('MAKEFLAGS', '')} CURDIR=."
     return tool
 
 

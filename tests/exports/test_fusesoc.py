@@ -14,6 +14,7 @@ import paircore
 from paircore.formats.image_file import read_image
 from paircore.targets.testbench import run_bench
 from paircore.toolchain.tools import find_tool
+from tests.support.command import COMMAND
 
 QUICK_BUILD = "--make_options=OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"
 USER = """CAPI=2:
@@ -136,6 +137,16 @@ def test_the_launcher_finds_a_verilator_whatever_is_on_the_path(export, tmp_path
     environment = {"PATH": os.pathsep.join(map(str, path))}
     command = "./with-verilator", "verilator", "--version"
     assert subprocess.check_output(command, cwd=folder, env=environment).startswith(b"Verilator")
+
+
+def test_the_launcher_lets_verilators_makefile_run_in_a_folder_with_a_space(export, tmp_path):
+    (work := tmp_path / "my core").mkdir()
+    (work / "top.sv").write_text("module top; endmodule")
+    build = "verilator", "--cc", "--build", "-MAKEFLAGS", "--dry-run", "top.sv"
+    status, log = run([export.folder / "with-verilator", *build], work, tmp_path)
+    assert status == 0, log
+    status, log = run([*COMMAND, "with-verilator", *build], work, tmp_path)
+    assert status == 0, log
 
 
 def test_the_axi_lists_and_the_image_stand_alone(export, tmp_path):
