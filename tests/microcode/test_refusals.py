@@ -4,10 +4,9 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from paircore.jobs.stream import Stream
 
 from paircore.curves import curve_named
-from paircore.formats.place import Place
+from paircore.formats.elements import flattened
 from paircore.jobs.task import Task, to_words
 from paircore.machine.isa import Fault
 from paircore.microcode.design import Design
@@ -22,7 +21,6 @@ from paircore.toolchain.cpus import ARCHITECTURES
 from tests.support.cpus import require_cpu
 from tests.support.interpreted import CORE_WORDS, Interpreted
 
-HERE = Place("test")
 SKIP = 1 << Option.NO_VALIDATE
 
 
@@ -36,17 +34,17 @@ def target_on(on, name):
     return interpreted(name) if on is None else choose_target(name, on, "fast", None, None)
 
 
+def generator(target, group):
+    point = getattr(target.design.curve, group.name)
+    return [*to_words(flattened(point), target.integer_words), 0]
+
+
 def groth16_fault(target, inputs, options=0):
     """The inputs fit one chunk, and every point is a generator."""
-    curve, stream = target.design.curve, Stream(target)
-    for _ in range(1 + len(inputs)):
-        stream.g1(curve.g1, HERE)
-    stream.flags(k >> bit & 1 for bit in reversed(range(curve.r.bit_length())) for k in inputs)
-    for group in (G1, G2, G1, G2, G1, G2, G2):
-        stream.element(group, getattr(curve, group.name), HERE)
-    return target.run(
-        Task(PROGRAMS["groth16"], "groth16", stream.words, len(inputs), options)
-    ).fault
+    p, q, bits = generator(target, G1), generator(target, G2), target.design.curve.r.bit_length()
+    flags = [k >> bit & 1 for bit in reversed(range(bits)) for k in inputs]
+    words = p * (1 + len(inputs)) + flags + (p + q) * 3 + q
+    return target.run(Task(PROGRAMS["groth16"], "groth16", words, len(inputs), options)).fault
 
 
 @pytest.mark.parametrize(
@@ -90,7 +88,7 @@ def test_a_hash_checks_each_point_that_comes_back(name, group, fault):
 
 def test_a_hash_refuses_a_point_of_the_curve_where_the_isogenous_one_is_due():
     target = interpreted("bls12-381")
-    words = [*to_words(target.design.curve.g1, target.integer_words), 0] * 2
+    words = generator(target, G1) * 2
     task = Task(PROGRAMS["hash"], "hash", words, 1, 1 << G1.option | 1 << HashOption.FINISH)
     assert target.run(task).fault is Fault.NOT_ON_CURVE
 
@@ -115,21 +113,16 @@ def test_a_job_names_just_one_group(on, program, entry, groups):
 
 def test_the_last_term_must_end_its_sum():
     target = interpreted("bn254n")
-    curve, stream = target.design.curve, Stream(target)
-    for ends in (1, 0):
-        stream.g1(curve.g1, HERE)
-        stream.flags([*naf_flags(curve, G1, 3), ends])
-    task = Task(PROGRAMS["multiply"], "public-sums", stream.words, 2, 1 << G1.option)
+    term = generator(target, G1) + naf_flags(target.design.curve, G1, 3)
+    task = Task(PROGRAMS["multiply"], "public-sums", [*term, 1, *term, 0], 2, 1 << G1.option)
     assert target.run(task).fault is Fault.REFUSED
-    assert target.run(replace(task, words=[*stream.words[:-1], 1])).fault is Fault.NONE
+    assert target.run(replace(task, words=[*term, 0, *term, 1])).fault is Fault.NONE
 
 
 @pytest.mark.parametrize("on", [None, "rtl", "x86-64"])
 def test_a_flag_is_0_or_1(on):
     target = target_on(on, "bn254")
-    stream = Stream(target)
-    stream.g1(target.design.curve.g1, HERE)
     for flag in (3, *(1 << bit for bit in (1, 2, 15, 16, 30, 31))):
-        words = [*stream.words[:-1], flag]
+        words = [*generator(target, G1)[:-1], flag]
         answer = target.run(Task(PROGRAMS["pairing"], "optimal-ate", words, 1, SKIP))
         assert (answer.fault, answer.words_taken) == (Fault.OUT_OF_RANGE, len(words))

@@ -56,7 +56,7 @@ def receive_g1_element(x: Ref) -> None:
     """As `receive_g1`, into the form that `G1` works on. No point of odd order has y = 0."""
     receive_g1(x.part(0))
     flag_if_zero(x[0].im())
-    x.store(map(select, G1.identity(), G1.pack(Projective(*unpacked(x[0]), constant(1)))))
+    x.store(map(select, G1.identity(), [*G1.pack(unpacked(x[0])), constant(1)]))
 
 
 @subroutine
