@@ -9,13 +9,7 @@ from paircore.formats.elements import Element
 from paircore.formats.place import Place, require_choice
 from paircore.jobs.session import Session
 from paircore.microcode.groups import GROUPS
-from paircore.protocols.hashing import (
-    hashed,
-    names_an_encoding,
-    require_bytes,
-    suite_curve,
-    take_dst,
-)
+from paircore.protocols.hashing import hashed, require_bytes, tag_curve, take_tag
 from paircore.targets.choice import Where, choose_target
 
 HASH_GROUPS = ("g1", "g2")
@@ -40,13 +34,11 @@ def hash_to_curve(
 ) -> HashResult:
     """The RFC's hash_to_curve, or with `encode` its nonuniform encode_to_curve.
 
-    Where `curve` or `encode` is None, a suite that `dst` names decides.
+    A suite that `dst` names decides the curve, the expander and `encode`, and the arguments must
+    agree with it. Where it names no curve, `curve` is required.
     """
     require_choice("group", group, HASH_GROUPS)
-    message, tag = require_bytes(message, Place("message")), take_dst(dst)
-    if encode is None:
-        encode = names_an_encoding(tag)
-    chosen = suite_curve(tag) if curve is None else curve
-    session = Session(choose_target(chosen, **where))
-    (point,) = hashed(session, GROUPS[group], [message], tag, encode=encode)
+    message, tag = require_bytes(message, Place("message")), take_tag(dst)
+    session = Session(choose_target(tag_curve(tag, curve), **where))
+    (point,) = hashed(session, GROUPS[group], [message], tag.data, encode=encode)
     return HashResult(point, session.cycles, session.curve.name, session.curve.p)

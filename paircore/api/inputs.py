@@ -9,6 +9,7 @@ from pathlib import Path
 
 from paircore.compiler import ir
 from paircore.curves import Curve, curve_named
+from paircore.curves.catalog import is_called, same_equations
 from paircore.errors import InputError
 from paircore.formats import Pair, PairsInput, parse_pairs, read_pairs
 from paircore.formats.curve_file import load_curve
@@ -49,7 +50,7 @@ def take_image(
     """Refuses an image that was built for anything but what is named. Names do not count."""
     file, place = read_image(path, recompiled), Place(source_name(path))
     own = file.machine
-    if curve is not None and not _same_curve(other := load_curve(curve), own.curve):
+    if curve is not None and not same_equations(other := load_curve(curve), own.curve):
         raise place.refusal(f"built for the curve {own.curve.name}, not {other.name}")
     if profile is not None:
         asked = load_profile(profile, own.curve.degree)
@@ -72,10 +73,6 @@ def take_job(job: JobFile, program: ir.Program) -> ListedJob:
     return ListedJob.checked(given, program)
 
 
-def _same_curve(a: Curve, b: Curve) -> bool:
-    return (a.twist_b, a.xi, a.b) == (b.twist_b, b.xi, b.b)
-
-
 def agreed_curve(curve: str | Curve | None, named: Iterable[tuple[str | None, str]]) -> Curve:
     """`named` has the curve that each input names, if any, and what messages call that input."""
     chosen = None if curve is None else load_curve(curve)
@@ -86,16 +83,14 @@ def agreed_curve(curve: str | Curve | None, named: Iterable[tuple[str | None, st
 
 def _agreed_curve(chosen: Curve | None, named: str | None, source: str) -> Curve | None:
     """The curve in force once an input has had its say. An input can name no curve file."""
-    if named is None or (
-        chosen and named.lower() in map(str.lower, (chosen.name, *chosen.aliases))
-    ):
+    if named is None or (chosen and is_called(chosen, named)):
         return chosen
     place = Place(source)["curve"]
     try:
         curve = curve_named(named)
     except InputError as error:
         raise place.refusal(str(error)) from None
-    if chosen and not _same_curve(chosen, curve):
+    if chosen and not same_equations(chosen, curve):
         raise place.refusal(f"{curve.name}, but the curve in use is {chosen.name}")
     return chosen or curve
 

@@ -9,7 +9,7 @@ from typing import Unpack
 from paircore.api.checks import CheckResult
 from paircore.jobs.session import Session
 from paircore.protocols import bls
-from paircore.protocols.hashing import suite_curve, take_dst
+from paircore.protocols.hashing import tag_curve, take_tag
 from paircore.targets.choice import Where, choose_target
 
 SIGNATURE_CURVE = "bls12-381"
@@ -32,11 +32,10 @@ def bls_verify(
 ) -> VerifyResult:
     """Verifies a signature, or an aggregate. Points are compressed, with the keys in either group.
 
-    Each key has its own message, or all share one. Keys that sign the same message must have
-    proofs of possession, unless `dst` ends in _AUG_.
+    Each key has its own message, or all share one. Keys may sign the same message only if `dst`
+    names the scheme AUG, or POP, whose proofs of possession the caller has checked.
     """
-    tag = take_dst(dst)
-    chosen = (suite_curve(tag) or SIGNATURE_CURVE) if curve is None else curve
-    session = Session(choose_target(chosen, **where), validate)
+    tag = take_tag(dst)
+    session = Session(choose_target(tag_curve(tag, curve, SIGNATURE_CURVE), **where), validate)
     result, reason = bls.verify(session, pk, sig, message, tag)
     return VerifyResult(result, session.cycles, session.curve.name, reason)

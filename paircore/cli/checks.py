@@ -16,7 +16,7 @@ from paircore.formats.precompile import PRECOMPILES
 @click.command()
 @click.argument("file")
 @click.option("--format", type=click.Choice(list(PRECOMPILES), case_sensitive=False), required=True)
-@options.running
+@options.running_on("the format's")
 def check(file: str, as_json: bool, **choices: Any) -> int:
     """Run an Ethereum pairing precompile on the hex text in FILE.
 
@@ -29,7 +29,7 @@ def check(file: str, as_json: bool, **choices: Any) -> int:
 @click.argument("vk")
 @click.argument("proof")
 @click.argument("public")
-@options.running
+@options.running_on("the one that VK or PROOF names")
 def groth16(vk: str, proof: str, public: str, as_json: bool, **choices: Any) -> int:
     """Verify a Groth16 proof, given as snarkjs's three files.
 

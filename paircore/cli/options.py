@@ -17,11 +17,13 @@ from paircore.targets.choice import BACK_ENDS, KERNELS
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
-curve = click.option(
-    "--curve",
-    metavar="NAME|FILE",
-    help=f"A curve or a curve file. Default: the input's, or else {DEFAULT_CURVE}.",
-)
+
+def curve_option(default: str) -> Callable[[Command], Command]:
+    about = f"A curve or a curve file. Default: {default}."
+    return click.option("--curve", metavar="NAME|FILE", help=about)
+
+
+curve = curve_option(DEFAULT_CURVE)
 profile = click.option(
     "--profile",
     metavar="NAME|FILE",
@@ -37,7 +39,7 @@ multiplier = click.option(
 on = click.option(
     "--on",
     type=click.Choice(BACK_ENDS, case_sensitive=False),
-    default="rtl",
+    default=BACK_ENDS[0],
     show_default=True,
     help="The RTL under Verilator, in lock-step with the C model; the model alone; or a CPU.",
 )
@@ -54,7 +56,7 @@ validate = click.option(
 gt_power = click.option(
     "--gt-power",
     type=click.Choice(GT_POWERS, case_sensitive=False),
-    default="exact",
+    default=GT_POWERS[0],
     show_default=True,
     help="peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
 )
@@ -89,6 +91,18 @@ def typed(choices: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in choices.items() if origin(k) is not ParameterSource.DEFAULT}
 
 
-def running(command: Command) -> Command:
+def running_on(default_curve: str) -> Callable[[Command], Command]:
     """The options of every command that runs a job."""
-    return curve(on(profile(multiplier(kernel(validate(as_json(command)))))))
+    own = curve_option(default_curve)
+    return lambda command: own(on(profile(multiplier(kernel(validate(as_json(command)))))))
+
+
+def running(command: Command) -> Command:
+    return running_on(f"the input's, or else {DEFAULT_CURVE}")(command)
+
+
+def once(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str:
+    """The callback of an option that users may expect to repeat. Click would keep the last."""
+    if len(values) > 1:
+        raise click.UsageError(f"give one {option.opts[0]}")
+    return values[0]

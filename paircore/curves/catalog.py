@@ -40,14 +40,22 @@ def built_in_curves() -> tuple[Curve, ...]:
     return tuple(map(_read, sorted((Path(__file__).parent / "data").glob("*.json"))))
 
 
-def _spelling(name: str) -> str:
+def spelling(name: str) -> str:
     return re.sub(r"[-_ ]", "", name.strip().lower())
+
+
+def is_called(curve: Curve, name: str) -> bool:
+    return spelling(name) in map(spelling, (curve.name, *curve.aliases))
+
+
+def same_equations(a: Curve, b: Curve) -> bool:
+    return (a.twist_b, a.xi, a.b) == (b.twist_b, b.xi, b.b)
 
 
 def curve_named(name: str) -> Curve:
     """Finds a curve by name or alias, in any case and with any separators."""
     for curve in built_in_curves():
-        if _spelling(name) in map(_spelling, (curve.name, *curve.aliases)):
+        if is_called(curve, name):
             return curve
     known = ", ".join(curve.name for curve in built_in_curves())
     raise InputError(f"unknown curve {name[:40]!r}; choose from {known}")

@@ -1,5 +1,6 @@
 """Hashing to G1 and G2, against RFC 9380's vectors, py_ecc and the plain definitions."""
 
+import hashlib
 import json
 import random
 from dataclasses import replace
@@ -19,6 +20,7 @@ from paircore.curves.groups import multiple
 from paircore.curves.maps import map_for
 from paircore.formats.compressed import Compressed
 from paircore.formats.elements import flattened
+from paircore.formats.hash_to_field import EXPANDERS
 from paircore.formats.place import Place
 from paircore.jobs.hashing import decompressed, mapped
 from paircore.jobs.session import Session
@@ -27,7 +29,7 @@ from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
 from paircore.microcode.groups.roots import degree
 from paircore.microcode.programs.hashing import hash_program
-from paircore.protocols.hashing import hashed
+from paircore.protocols.hashing import hashed, tag_curve, take_tag
 from paircore.targets.choice import choose_target, configure
 from tests.support import plain_hashing
 from tests.support.configurations import slow
@@ -235,19 +237,66 @@ def test_other_back_ends_give_the_same_points(curve, choices):
         assert hashed(session, group, messages, DST) == expected
 
 
-def test_the_command_takes_its_curve_from_the_tag_unless_told(capsys):
-    def run(message, *more):
-        tag = "MINE-BLS12381G1_XMD:SHA-256_SSWU_RO_"
+def test_the_command_takes_its_curve_from_the_tag(capsys):
+    tag = "MINE-BLS12381G1_XMD:SHA-256_SSWU_RO_"
+
+    def run(message, *more, status=0):
         arguments = ["--group", "G1", "--message", message, "--dst", tag, "--on", "model"]
-        assert main(["hash", *arguments, *more]) == 0
-        return capsys.readouterr().out
+        assert main(["hash", *arguments, *more]) == status
+        return "".join(capsys.readouterr())
 
     printed = json.loads(run("0xCAFE", "--json"))
-    expected = ecc_hash(G1, b"\xca\xfe", b"MINE-BLS12381G1_XMD:SHA-256_SSWU_RO_")
+    expected = ecc_hash(G1, b"\xca\xfe", tag.encode())
     assert tuple(int(number, 16) for number in printed["point"]) == expected
     assert all(part in run("ca fe") for part in (*printed["point"], f"{printed['cycles']:,}"))
-    assert printed["point"][0] not in run("cafe", "--encode")
-    assert json.loads(run("", "--json", "--curve", "bn254"))["curve"] == "bn254"
+    assert "contradicts --encode" in run("", "--encode", status=2)
+    assert "leave out --no-validate" in run("", "--no-validate", status=2)
+    assert "give one --message" in run("61", "--message", "62", status=2)
+    assert "give one --dst" in run("61", "--dst", "x", status=2)
+
+
+@pytest.mark.parametrize("name", ["SHA-384", "SHA-512", "SHA3-256", "SHA3-384", "SHA3-512"])
+def test_a_suite_chooses_the_hash(name):
+    dst = f"MINE-BLS12381G1_XMD:{name}_SSWU_RO_".encode()
+    function = getattr(hashlib, name.lower().replace("sha-", "sha").replace("-", "_"))
+    expected = from_ecc(reference.hash_to_G1(b"abc", dst, function))
+    assert hash_to_curve(b"abc", group="g1", dst=dst, on="model").point == expected
+
+
+def test_shake_gives_the_bbs_drafts_first_generator():
+    suite = b"BBS_BLS12381G1_XOF:SHAKE-256_SSWU_RO_H2G_HM2S_"
+    expand, seed_dst = EXPANDERS["XOF:SHAKE-256"], suite + b"SIG_GENERATOR_SEED_"
+    seed = expand(
+        expand(suite + b"MESSAGE_GENERATOR_SEED", seed_dst, 48) + (1).to_bytes(8), seed_dst, 48
+    )
+    x, _ = hash_to_curve(seed, group="g1", dst=suite + b"SIG_GENERATOR_DST_", on="model").point
+    assert f"{x | 0b101 << 381:x}".startswith("a9d40131066399fd41af51d883f4473b")
+
+
+@pytest.mark.parametrize(
+    ("name", "tag", "message", "start"),
+    [
+        ("XOF:SHAKE-256", "SHAKE256", b"abc", "b39e493867e2767216792abce1f2676c"),
+        ("XOF:SHAKE-128", "SHAKE128", b"", "86518c9cd86581486e9485aa74ab35ba"),
+        (
+            "XOF:SHAKE-128",
+            "SHAKE128-long-DST-".ljust(228, "1"),
+            b"",
+            "827c6216330a122352312bccc0c8d6e7",
+        ),
+        ("XMD:SHA-512", "SHA512-256", b"", "6b9a7312411d92f921c6f68ca0b63807"),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_the_expanders_give_the_rfcs_bytes(name, tag, message, start):
+    dst = f"QUUX-V01-CS02-with-expander-{tag}".encode()
+    assert EXPANDERS[name](message, dst, 32).hex().startswith(start)
+
+
+def test_a_tag_may_name_a_curve_file_or_a_curve_with_its_equations():
+    mine = replace(BLS, name="my-curve", aliases=())
+    for name in ("MYCURVE", "BLS12381"):
+        assert tag_curve(take_tag(f"APP-{name}G1_XMD:SHA-256_SSWU_RO_"), mine) is mine
 
 
 @pytest.mark.parametrize(
@@ -255,10 +304,21 @@ def test_the_command_takes_its_curve_from_the_tag_unless_told(capsys):
     [
         ({"dst": ""}, "^dst: empty"),
         ({"curve": ""}, "unknown curve"),
+        ({"curve": None}, "^dst: names no known curve; choose one with --curve"),
+        ({"dst": "BN254G1_XMD:SHA-256_SVDW_RO_"}, "curve bn254, but --curve is bls12-381"),
+        ({"dst": "A-BLS12381G1", "curve": "bn258"}, "curve bls12-381, but --curve is bn258"),
+        ({"dst": "BLS12381G2_XMD:SHA-256_SSWU_RO_"}, "group g2, but --group is g1"),
+        ({"dst": "BLS12381G1_XMD:SHA-256_SVDW_RO_"}, "map 'SVDW'; on bls12-381 paircore has SSWU"),
+        ({"dst": "BLS12381G1_XMD:SHA-256_TAI_RO_"}, "map 'TAI'"),
+        ({"dst": "A_XMD:SHA-256_SSWU_RO_", "curve": "bn254"}, "on bn254 paircore has SVDW"),
+        ({"dst": "BLS12381G1_XMD:SHA-256_SSWU_NU_", "encode": False}, "contradicts --no-encode"),
+        ({"dst": "A-P256_XMD:SHA-256_SSWU_RO_"}, "curve 'P256', which is neither built in"),
+        ({"dst": "BLS12377G1_XMD:SHA-256_SSWU_RO_", "curve": None}, "curve 'BLS12377'"),
         ({"group": "gt"}, "unknown group 'gt'"),
         ({"message": "cafe"}, "^message: the text 'cafe'; expected bytes"),
     ],
 )
 def test_a_bad_argument_is_refused(given, cause):
+    usual = {"message": b"", "group": "g1", "dst": DST, "curve": "bls12-381"}
     with pytest.raises(InputError, match=cause):
-        hash_to_curve(**{"message": b"", "group": "g1", "dst": DST} | given, on="model")
+        hash_to_curve(**usual | given, on="model")

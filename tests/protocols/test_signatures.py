@@ -1,18 +1,21 @@
 """BLS signatures, against drand's beacons and signatures that py_ecc makes."""
 
 import json
-from hashlib import sha256
+from hashlib import sha256, sha512
 from itertools import count
 
 import pytest
+from py_ecc import optimized_bls12_381 as ecc
 from py_ecc.bls import G2MessageAugmentation
+from py_ecc.bls.hash_to_curve import hash_to_G1
 
 from paircore import InputError, bls_verify
 from paircore.cli import main
 from paircore.curves import curve_named
 from paircore.curves.groups import square_root
+from paircore.formats.elements import flattened
 from tests.support.public_vectors import public_json
-from tests.support.signatures import OTHER, key, sign, tag
+from tests.support.signatures import OTHER, PACK, hashed, key, sign, tag
 
 BLS = curve_named("bls12-381")
 SIZES = {"g1": 48, "g2": 96}
@@ -73,10 +76,61 @@ def test_keys_that_share_a_message_are_added_unless_they_cancel(keys):
     sig = sign(keys, [(2, b"a"), (2, b"a"), (3, b"a")])
     shared = verify(keys, [2, 2, 3], sig, b"a")
     assert shared.result
-    assert shared.cycles < verify(keys, [2, 2, 3], sig, [b"a"] * 3).cycles
+    assert shared == verify(keys, [2, 2, 3], sig, [b"a"] * 3)
     assert not verify(keys, [2, 3], sig, b"a")
-    cancelled = verify(keys, [2, BLS.r - 2], infinity(OTHER[keys]), b"a")
-    assert (cancelled.result, cancelled.reason) == (False, "the keys add up to infinity")
+    for secrets, messages, signed in (
+        ([2, BLS.r - 2], b"a", infinity(OTHER[keys])),
+        ([2, BLS.r - 2], [b"a", b"a"], infinity(OTHER[keys])),
+        ([2, 5, BLS.r - 2], [b"a", b"b", b"a"], sign(keys, [(5, b"b")])),
+    ):
+        cancelled = verify(keys, secrets, signed, messages)
+        assert (cancelled.result, cancelled.reason) == (False, "the keys add up to infinity")
+
+
+@pytest.mark.parametrize(
+    "dst",
+    [
+        "MYAPP-V1",
+        "MY_POP_APP",
+        tag("g2", "NUL")[:-1],
+        tag("g2", "AUG:v2"),
+        tag("g2", "NUL_POP"),
+        tag("g2").replace("BLS_SIG", "BLS_POP"),
+    ],
+)
+def test_a_rogue_key_forges_nothing_unless_the_tag_promises_proofs(dst):
+    honest, rogue = key("g2", 2), key("g2", 5 - 2)
+    forged = PACK["g1"](ecc.multiply(hashed("g2", b"a", dst), 5))
+    for messages in (b"a", [b"a", b"a"]):
+        assert not bls_verify([honest, rogue], forged, messages, dst=dst, on="model")
+
+
+def test_a_signature_is_verified_by_the_suite_that_its_tag_names():
+    dst = tag("g2").replace("SHA-256", "SHA-512")
+    for function in (sha512, sha256):
+        sig = PACK["g1"](ecc.multiply(hash_to_G1(b"a", dst.encode(), function), 7))
+        verdict = bls_verify(key("g2", 7), sig, b"a", dst=dst, on="model")
+        assert verdict.result == (function is sha512)
+
+
+def uncompressed(group):
+    return b"".join(n.to_bytes(48) for n in flattened(getattr(BLS, group)))
+
+
+@KEYS_IN_EITHER
+@pytest.mark.parametrize("named", [True, False])
+def test_an_uncompressed_point_is_blamed_on_its_own_input(keys, named):
+    good, sig, dst = key(keys, 1), key(OTHER[keys], 1), tag(keys) if named else "mine"
+    for group in SIZES:
+        data = uncompressed(group)
+        cause = f"{len(data)} bytes: an uncompressed point of {group.upper()}"
+        for place, given in {
+            "pk": (data, sig),
+            "pk.1.": ([good, data], sig),
+            "sig": (good, data),
+        }.items():
+            with pytest.raises(InputError, match=f"^{place}: {cause}"):
+                bls_verify(*given, b"", dst=dst, on="model")
 
 
 def test_the_basic_scheme_needs_distinct_messages():
@@ -145,6 +199,10 @@ def test_no_validate_leaves_out_the_subgroup_check():
         ({"message": [b"a", b"b"]}, "message: expected one for each key"),
         ({"sig": "c0"}, "sig: the text 'c0'; expected bytes"),
         ({"dst": b""}, "dst: empty"),
+        ({"dst": tag("g2")}, "pk: 48 bytes, as in g1; the tag names g1 for signatures"),
+        ({"dst": tag("g1"), "curve": "bn254"}, "dst: names the curve bls12-381, but --curve"),
+        ({"dst": tag("g1").replace("381", "377")}, "dst: names the curve 'BLS12377'"),
+        ({"dst": tag("g1").replace("SSWU", "SVDW")}, "dst: names the map 'SVDW'"),
         ({"curve": ""}, "unknown curve"),
     ],
 )
