@@ -15,11 +15,14 @@ from paircore.curves.validity import problem_with
 from paircore.errors import InputError
 from paircore.formats.numbers import MAX_BITS, NumberReader
 from paircore.formats.place import Place, describe, quote
+from paircore.formats.slips import refuse_slips
 from paircore.formats.text import read_json, source_name
 
 FORMAT, VERSION = "paircore-curve", 1
 
 _REQUIRED = ("version", "curve", "family", "seed", "b", "beta", "xi", "twist", "g1", "g2")
+_OPTIONAL = ("aliases", "security", "gt")
+_DERIVED = ("p", "r")  # from the seed; a file that states them must state them right
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
 
 
@@ -45,9 +48,12 @@ def _is_file(name: str) -> bool:
 
 def parse_curve(document: object, source: str) -> Curve:
     top = Place(source)
-    curve = _curve(_members(document, top), top)
+    curve = _curve(members := _members(document, top), top)
     if problem := problem_with(curve):
         raise top[problem[0]].refusal(problem[1])
+    for key in _DERIVED:
+        if key in members and NumberReader().read(members[key], top[key]) != getattr(curve, key):
+            raise top[key].refusal(f"the family and the seed give another {key}")
     try:
         namesake = curve_named(curve.name)
     except InputError:
@@ -91,6 +97,7 @@ def _members(document: object, top: Place) -> Mapping[str, object]:
         raise top["format"].refusal(f'must be "{FORMAT}"; `paircore curve find` writes such files')
     if "version" in document and signed_integer(document["version"], top["version"]) != VERSION:
         raise top["version"].refusal(f"this paircore reads only version {VERSION}")
+    refuse_slips(document, top, ("format", *_REQUIRED, *_OPTIONAL, *_DERIVED))
     for key in _REQUIRED:
         if key not in document:
             raise top[key].refusal("missing")

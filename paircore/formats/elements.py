@@ -37,8 +37,8 @@ def flattened(element: Element) -> list[int]:
 
 
 def from_numbers(numbers: Sequence[int]) -> Element:
-    """Zeros are infinity, since they lie on no curve here."""
-    if not any(numbers):
+    """A point of zeros is infinity, since it lies on no curve here. GT has no such element."""
+    if len(numbers) != GT_NUMBERS and not any(numbers):
         return None
     if len(numbers) == 4:
         return (numbers[0], numbers[1]), (numbers[2], numbers[3])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from paircore.formats.numbers import NumberReader
-from paircore.formats.place import Place, describe, quote
+from paircore.formats.place import Place, describe
+from paircore.formats.slips import refuse_slips
 from paircore.machine.isa import ITEM_BITS, OPTION_BITS
 
 _SETTINGS = ("entry", "items", "options", "curve")
@@ -26,13 +26,9 @@ class JobInput:
 def parse_job(document: object, source: str) -> JobInput:
     top, reader = Place(source), NumberReader()
     members = document if isinstance(document, Mapping) else {"inputs": document}
+    refuse_slips(members, top, ("inputs", *_SETTINGS))
     if "inputs" not in members and not members.keys() <= {*_SETTINGS}:
         raise top["inputs"].refusal('missing; expected {"inputs": [numbers and flags]}')
-    # Other keys are notes, but a slip in "options" would silently change the result.
-    for key in sorted(map(str, members.keys() - {"inputs", *_SETTINGS})):
-        meant = get_close_matches(key.strip().lower(), _SETTINGS, cutoff=0.75)
-        if meant and meant[0] not in members:
-            raise top.refusal(f'unknown key {quote(key)}; did you mean "{meant[0]}"?')
     inputs = members.get("inputs", [])
     if not isinstance(inputs, list | tuple):
         raise top["inputs"].refusal(f"{describe(inputs)}; expected a list of numbers and flags")

@@ -12,6 +12,7 @@ from paircore.curves import G2, Curve
 from paircore.formats.numbers import NumberReader, to_hex
 from paircore.formats.pairs import read_g2
 from paircore.formats.place import Place, describe
+from paircore.formats.slips import refuse_slips
 from paircore.formats.text import MAX_BYTES, read_json, source_name
 
 FORMAT = "paircore-lines"
@@ -79,6 +80,7 @@ def read_lines(path: str | Path) -> Lines:
     if document.get("version") not in (VERSION, str(VERSION)):
         raise place["version"].refusal(f"this release reads version {VERSION} only")
     kinds = {"curve": str, "validated": bool, "sha256": str, "points": list}
+    refuse_slips(document, place, ("format", "version", *kinds))
     for key, kind in kinds.items():
         if not isinstance(document.get(key), kind):
             raise place[key].refusal(f"{describe(document.get(key))}; the file is damaged")
@@ -87,6 +89,7 @@ def read_lines(path: str | Path) -> Lines:
         where = place["points"][index]
         match point:
             case {"q": q, "lines": list(lines)}:
+                refuse_slips(point, where, ("q", "lines"))
                 values = (reader.read(v, where["lines"][i]) for i, v in enumerate(lines))
                 numbers[read_g2(q, where["q"], reader)] = tuple(values)
             case _:

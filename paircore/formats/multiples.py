@@ -10,9 +10,11 @@ from paircore.formats.numbers import NumberReader
 from paircore.formats.pairs import read_name
 from paircore.formats.place import Place, describe
 from paircore.formats.precompile import PRECOMPILES, Precompile
+from paircore.formats.slips import refuse_slips
 
 _SCALAR_BYTES = 32
 _POINT_NUMBERS = {"g1": 2, "g2": 4}
+_OF_A_PAIRING = ("pairs", "pairing", "kernel", "cores")  # where `pair --json` says its gt came from
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ def parse_multiple(document: object, source: str) -> MultipleInput:
     top, wanted = Place(source), 'expected an object with "k" and any of "g1", "g2" and "gt"'
     if not isinstance(document, Mapping):
         raise top.refusal(f"{describe(document)}; {wanted}")
+    refuse_slips(document, top, ("k", *READERS, "curve"), _OF_A_PAIRING * ("gt" in document))
     if "k" not in document:
         raise top["k"].refusal(f"missing; {wanted}")
     if not any(group in document for group in READERS):

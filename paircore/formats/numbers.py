@@ -10,10 +10,16 @@ from paircore.formats.place import Place, describe, quote
 MAX_BITS = 1024
 
 _ADVICE = 'write an integer, a decimal string or "0x" hex'
-_NEGATIVE = "a negative number; write its residue: modulo p for a coordinate, and r for a scalar"
+_NEGATIVE = "a negative number; residues are modulo p for a coordinate, and r for a scalar"
 _TOO_LARGE = f"a number of more than {MAX_BITS} bits"
-_INTEGER = re.compile(r"(?P<minus>-)?(?P<prefix>0x)?(?P<digits>[0-9a-f]+)")
-_FLOAT = re.compile(r"-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?")
+_INTEGER = re.compile(r"\+?(?:(?P<prefix>0x|0o(?=[0-7_]+$))_?)?(?P<digits>[0-9a-f](?:_?[0-9a-f])*)")
+_MISTAKES = {  # the first that matches the whole text
+    r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=e))(?:e[-+]?[0-9]+)?": "looks like a float",
+    r"\+?(?:0b[01_]+|0b[0-9]{1,37}|[01]{3,}b)": "could be binary or hex",
+    r"[0-9]+(?:[,.'][0-9]+)+(?:e[-+]?[0-9]+)?": "has separators, which could mark a fraction",
+    r"[0-9a-f]+h|[#$][0-9a-f]+|[0-9]*'h[0-9a-f_]+": "marks hex in another way than 0x",
+    r"0[xo]": "is not a number: it has no digits",
+}
 
 # Hex this long has no letter less than once in 10^8 numbers.
 _SURELY_DECIMAL_DIGITS = 40
@@ -43,19 +49,20 @@ class NumberReader:
 
     def _read_string(self, text: str, place: Place) -> int:
         compact = "".join(text.split()).lower()
-        if not compact.isdigit() and _FLOAT.fullmatch(compact):
-            raise place.refusal(f"{quote(text)} looks like a float; {_ADVICE}")
-        parts = _INTEGER.fullmatch(compact)
-        if not parts:
-            raise place.refusal(f"{quote(text)} is not a number; {_ADVICE}")
-        if parts["minus"]:
+        if re.match("[-\N{MINUS SIGN}][0-9a-f]+(?:$|[xo_,.])", compact):
             raise place.refusal(_NEGATIVE)
-        digits = parts["digits"].lstrip("0") or "0"
+        cause = next((c for form, c in _MISTAKES.items() if re.fullmatch(form, compact)), None)
+        if odd := [character for character in compact if not character.isascii()]:
+            cause = f"is not a number: U+{ord(odd[0]):04X} is no ASCII digit"
+        if cause or not (parts := _INTEGER.fullmatch(compact)):
+            raise place.refusal(f"{quote(text)} {cause or 'is not a number'}; {_ADVICE}")
+        written = parts["digits"].replace("_", "")
+        digits = written.lstrip("0") or "0"
         if len(digits) > MAX_BITS // 3:  # converting decimal takes quadratic time
             raise place.refusal(_TOO_LARGE)
         if parts["prefix"]:
-            return int(digits, 16)
-        if digits.isdigit() and 1 < len(digits) < _SURELY_DECIMAL_DIGITS <= len(parts["digits"]):
+            return int(parts["prefix"] + digits, 0)
+        if digits.isdigit() and 1 < len(digits) < _SURELY_DECIMAL_DIGITS <= len(written):
             raise place.refusal(f"{quote(text)} is padded like hex, but has no 0x; add it")
         if not digits.isdigit():
             self._met_bare_hex = True

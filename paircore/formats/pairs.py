@@ -9,6 +9,7 @@ from pathlib import Path
 from paircore.curves import G1, G2
 from paircore.formats.numbers import NumberReader
 from paircore.formats.place import Place, describe
+from paircore.formats.slips import refuse_slips
 from paircore.formats.text import read_json, source_name
 
 MAX_PAIRS = 4096
@@ -47,6 +48,7 @@ def parse_pairs(document: object, source: str, *, needs_p: bool = True) -> Pairs
     place = top["pairs"]
     if "pairs" not in document:
         raise place.refusal(f"missing; expected a list of {_PAIR_SHAPE}")
+    refuse_slips(document, top, ("pairs", "curve", "pairing"))
     pairs = document["pairs"]
     if not isinstance(pairs, list | tuple):
         raise place.refusal(f"{describe(pairs)}; expected a list of {_PAIR_SHAPE}")
@@ -72,6 +74,8 @@ def read_name(value: object, place: Place) -> str | None:
 
 
 def _pair(value: object, place: Place, numbers: NumberReader) -> Pair:
+    if isinstance(value, Mapping):
+        refuse_slips(value, place, ("p", "q"))
     match value:
         case {"p": p, "q": q} | Pair(p, q) | tuple((p, q)):
             return Pair(read_g1(p, place["p"], numbers), read_g2(q, place["q"], numbers))

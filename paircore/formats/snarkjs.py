@@ -9,6 +9,12 @@ from paircore.curves import G1, G2
 from paircore.formats.numbers import NumberReader
 from paircore.formats.pairs import read_g1, read_g2, read_name
 from paircore.formats.place import Place, describe, quote
+from paircore.formats.slips import refuse_slips
+
+_KEY = ("vk_alpha_1", "vk_beta_2", "vk_gamma_2", "vk_delta_2", "IC", "nPublic")
+_PROOF = ("pi_a", "pi_b", "pi_c")
+# Other tools write these beside snarkjs's own keys.
+_UNUSED = ("vk_alphabeta_12", "vk_alfabeta_12", "vk_beta_1", "vk_delta_1", "power", "inputs")
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class _Document:
         protocol = read_name(document.get("protocol"), place["protocol"])
         if protocol not in (None, "groth16", "groth"):
             raise place["protocol"].refusal(f"{quote(protocol)}; only groth16 is supported")
+        refuse_slips(document, place, ("protocol", "curve", *_KEY, *_PROOF), _UNUSED)
         self.curve = read_name(document.get("curve"), place["curve"])
 
     def member(self, key: str) -> tuple[object, Place]:

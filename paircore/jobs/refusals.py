@@ -42,6 +42,10 @@ def explain(
     return _refusal(answer.fault, taken[-1], curve)
 
 
+def _is_in_g1(p: G1, curve: Curve) -> bool:
+    return multiple((curve.field(p[0]), curve.field(p[1])), curve.r) is None
+
+
 def _is_in_g2(q: G2, curve: Curve) -> bool:
     return multiple((curve.twist_number(q[0]), curve.twist_number(q[1])), curve.r) is None
 
@@ -58,7 +62,7 @@ def _refusal(fault: Fault, piece: Piece, curve: Curve) -> PaircoreError:
     }[fault]
     if fault is Fault.OUT_OF_RANGE and group:
         place = _out_of_range(piece.value, place, curve.p) or place
-    if group and piece.field.flags:
+    if group and piece.field.flags and fault not in (Fault.NOT_IN_G1, Fault.NOT_IN_G2):
         p, q = (piece.value, None) if group is groups.G1 else (None, piece.value)
         cause += _hint(p, q, curve)
     return place.refusal(cause or "refused by the job")
@@ -81,6 +85,7 @@ def _hint(p: G1 | None, q: G2 | None, curve: Curve) -> str:
     others = [
         other.name
         for other in built_in_curves()
-        if other.p != curve.p and ((p and other.holds(p)) or (q and other.twist_holds(q)))
+        if (p and other.holds(p) and _is_in_g1(p, other))
+        or (q and other.twist_holds(q) and _is_in_g2(q, other))
     ]
     return f"; the point lies on {' and '.join(others)}" if others else ""

@@ -72,10 +72,26 @@ def test_python_callers_may_use_tuples_and_pairs():
 
 @pytest.mark.parametrize(
     "spelling",
-    ["43981", '"43981"', '" 043981 "', '"0xabcd"', '"0X00ABCD"', '"abCD"', '"0xab\r\n cd"'],
+    [
+        "43981",
+        '"+43981"',
+        '"43_981"',
+        '"0x_ab_cd"',
+        '"0o125715"',
+        '"43981"',
+        '" 043981 "',
+        '"0xabcd"',
+        '"0X00ABCD"',
+        '"abCD"',
+        '"0xab\r\n cd"',
+    ],
 )
 def test_every_spelling_of_a_number_reads_the_same(read, spelling):
     assert read(with_p(spelling)).pairs[0].p == (0xABCD, 1)
+
+
+def test_bare_hex_may_start_as_binary_does(read):
+    assert read(with_p('"0b1f"', '"0b"')).pairs[0].p == (0xB1F, 0xB)
 
 
 def test_numbers_are_never_reduced(read):
@@ -107,7 +123,19 @@ def test_digits_beside_bare_hex_are_read_only_where_there_is_no_doubt(read):
         (f'"{"9" * 100_000}"', "more than 1024 bits"),
         ('""', "not a number"),
         ('"0x"', "not a number"),
-        ('"1_000"', "not a number"),
+        ('"-1"', "a negative number"),
+        ('"\u22121"', "a negative number"),
+        ('".5"', "looks like a float"),
+        ('"0b101"', "could be binary or hex"),
+        ('"0B1010_0101"', "could be binary or hex"),
+        ('"0b102"', "could be binary or hex"),
+        ('"1011b"', "could be binary or hex"),
+        ('"0o18"', "not a number"),
+        ('"1__000"', "not a number"),
+        ('"1,000"', "has separators"),
+        ('"12h"', "marks hex in another way"),
+        ('"\uff11\uff12"', "U+FF11 is no ASCII digit"),
+        ('"2\u00b2"', "U+00B2 is no ASCII digit"),
         ('"\u0663"', "not a number"),
         ('"\\u001b[2J\\n' + "z" * 999 + '"', r"'\x1b[2J\nzzz"),
     ],

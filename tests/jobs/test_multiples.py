@@ -242,6 +242,16 @@ def test_the_command_prints_what_it_could_read_back(tmp_path, capsys):
     assert main([*arguments, "--public", "--comb"]) == 2
 
 
+@pytest.mark.parametrize("method", [[], ["--public"], ["--comb"]], ids=str)
+def test_no_element_of_gt_is_called_infinity(method, tmp_path, capsys):
+    (tmp_path / "in").write_text(json.dumps({"curve": "bn254n", "k": 5, "gt": [0] * 12}))
+    arguments = ["mul", str(tmp_path / "in"), "--on", "model", "--no-validate", *method]
+    assert main([*arguments, "--json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["gt"]) == 12
+    assert main(arguments) == 0
+    assert "infinity" not in capsys.readouterr().out
+
+
 def test_eip196_pads_and_cuts_its_input_and_takes_any_scalar():
     curve = curve_named("bn254")
     point = b"".join(number.to_bytes(32) for number in curve.g1)

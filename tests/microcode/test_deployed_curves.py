@@ -73,6 +73,11 @@ def test_a_pairing_that_the_curve_lacks_is_refused_with_the_choices():
     assert "choose from optimal-ate" in refusal(None, curve="bls12-381", pairing="r-ate")
 
 
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254"])
+def test_no_hint_names_a_curve_that_would_refuse_the_point_too(curve):
+    assert "lies on" not in refusal([Pair((0, 2), None)], curve=curve, on="model")
+
+
 def test_a_refusal_says_what_the_point_would_be_valid_as():
     ours, other = curve_named("bn254"), curve_named("bn254n")
     swapped = tuple(coordinate[::-1] for coordinate in ours.g2)
