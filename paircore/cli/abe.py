@@ -11,7 +11,8 @@ from paircore.api import abe as api
 from paircore.cli import options
 from paircore.cli.output import print_cycles, print_json
 from paircore.errors import UnsatisfiedPolicyError
-from paircore.protocols.abe.names import written
+from paircore.formats.place import Place
+from paircore.protocols.abe.names import parse_attributes, written
 from paircore.targets.choice import BACK_ENDS
 
 _curve = click.option(
@@ -62,7 +63,8 @@ def setup(as_json: bool, **choices: Any) -> None:
 @_running
 def keygen(as_json: bool, attributes: tuple[str, ...], **choices: Any) -> None:
     """Write a user's secret key for some attributes to KEY."""
-    _report(api.abe_keygen(attributes=",".join(attributes), **choices), as_json, choices["key"])
+    names = [name for text in attributes for name in parse_attributes(text, Place("--attributes"))]
+    _report(api.abe_keygen(attributes=names, **choices), as_json, choices["key"])
 
 
 @abe.command()

@@ -29,7 +29,7 @@ def parsed(text):
         ("2 OF(a,b or c,1 of (a))", Gate(2, ("a", Gate(1, ("b", "c")), "a"))),
         (" head  of\u00a0sales and level 2", Gate(2, ("head of sales", "level 2"))),
         ("2 offices or android or O'Brien", Gate(1, ("2 offices", "android", "O'Brien"))),
-        ('"R and D, (old)" or "6"" nail" or R&D', Gate(1, ("R and D, (old)", '6" nail', "R&D"))),
+        ('"R and D, (old)" or "6"" nail" or "R&D"', Gate(1, ("R and D, (old)", '6" nail', "R&D"))),
         (unicodedata.normalize("NFD", "médecin chef or 医生"), Gate(1, ("médecin chef", "医生"))),
     ],
 )
@@ -60,8 +60,10 @@ def test_a_policy_is_read_as_written(text, policy):
         ('a or " "', 7, "1 to 200 characters"),
         pytest.param("a or " + "b" * 201, 6, "1 to 200 characters", id="long name"),
         ("a and not b", 7, "cannot negate"),
+        ("doctor and [cardiology or surgery or oncology]", 12, "only the ASCII parentheses"),
+        ("x or level >= 5", 12, "cannot compare"),
         ("a && b", 3, "the operators are"),
-        ("a||b", 1, "the operators are"),
+        ("a||b", 2, "the operators are"),
         ("a or 'b c'", 6, "double quotes"),
         ("a or b\x1b[0m", 7, "U\\+001B"),
         ("a\nb", 2, "U\\+000A"),
@@ -74,11 +76,64 @@ def test_a_malformed_policy_gets_its_column_and_cause(text, column, cause):
         parsed(text)
 
 
+SLIPS = [
+    *(f"a{mark}b" for mark in "[]{}<>&|/\\;+!~^*=?#$%`"),
+    *(f"a{mark}b" for mark in "（）［］【】「」〈〉⟨⟩＆｜／；，、・·∧∨¬≥≠×–—−“”«»"),  # noqa: RUF001
+    *(f"a {mark} b" for mark in [*"-.:@'_\u30fc\u4e28\u1438\u0301", "--", "->"]),
+    *(f"a{mark}b" for mark in "\u01c0\u01c3\u02c6\u2474\u3164\u034f\ufe0f\u200d\u2800\ue000"),
+    *(f"a {word} b" for word in ["NOT", "xor", "Nand", "nor", "except", "AND/OR", "and-not"]),
+    *(f"a {word} b" for word in ["\uff21\uff2e\uff24", "\u043er", "\U0001d428\U0001d42b"]),
+    *["-a", "a-", "a.", "a- b", "a -b", "level >= 5", "医生and护士", "a and\u200c b", "either a"],
+]
+
+
+@pytest.mark.parametrize("name", SLIPS, ids=ascii)
+def test_what_may_be_meant_as_an_operator_needs_quotes(name):
+    for read in (parse_policy, parse_attributes):
+        with pytest.raises(InputError, match=r"column \d+: ") as refused:
+            read(name, HERE)
+        assert str(refused.value).endswith(f'in double quotes: "{name}"')
+    assert parse_attributes(f'"{name}"', HERE) == [name] == [parsed(f'"{name}"')]
+    assert parse_policy(name, HERE, stored=True) == name == parsed(written(name))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["on-call", "role:admin", "ada@example.org", "v1.2", "_x_", "2027", "O\u2019Brien"],
+        *["research_and_development", "notary", "nőt", "врач", "γιατρός", "רופא", "طبيب", "医生"],
+        *["डॉक्टर", "แพทย์", "의사", "サーバー", "col·legi", "བོད་ཡིག", "Hawai\u02bbi", "a\u0301"],
+        *["\u0645\u06cc\u200c\u0631\u0648\u0645", "\u0d05\u0d35\u0d28\u0d4d\u200d"],
+    ],
+    ids=ascii,
+)
+def test_words_of_any_script_need_no_quotes(name):
+    assert parsed(f"x and {name}") == Gate(2, ("x", unicodedata.normalize("NFC", name)))
+    assert written(name) == name
+
+
+def test_a_typed_policy_is_read_back_from_a_ciphertext_as_it_was_sealed():
+    rng, accepted = random.Random(3), 0
+    pieces = [*"aab2é医-.'\"(),[&", " ", " ", " and ", " or ", "2 of ", "of", "not", "\u0301"]
+    for _ in range(5000):
+        text = "".join(rng.choices(pieces, k=rng.randint(1, 6)))
+        (name,) = parse_attributes([f"{text}x"], HERE)
+        assert parsed(written(name)) == name
+        try:
+            policy = parsed(text)
+        except InputError:
+            continue
+        accepted += 1
+        assert parse_policy(text, HERE, stored=True) == policy == parsed(policy_text(policy))
+    assert accepted > 300
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
         ("", "column 1: expected an attribute"),
         ("a,,b", "column 3: expected an attribute"),
+        ("x, a; b", "column 5: ';'"),
         ("a,", "column 3: expected an attribute"),
         ("a and b", "column 3: expected a comma, found 'and'; .* quote"),
         pytest.param(",".join(map(str, range(1025))), "more than 1024", id="long text"),

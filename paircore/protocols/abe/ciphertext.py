@@ -64,7 +64,8 @@ class Header:
 
     def capsule(self, curve: Curve, place: Place) -> Capsule:
         """Its points are for the back end to check."""
-        policy = parse_policy(self.policy.decode(errors="surrogateescape"), place["policy"])
+        text = self.policy.decode(errors="surrogateescape")
+        policy = parse_policy(text, place["policy"], stored=True)
         width, rows = _width(curve), len(leaves(policy))
         if len(self.points) != (4 + 6 * rows) * width:
             raise place.refusal(f"its points do not fit a policy of {rows} attributes")

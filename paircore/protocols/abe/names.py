@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from paircore.errors import InputError
 from paircore.formats.place import Place
+from paircore.protocols.abe.unquoted import slips
 
 MAX_NAME = 200  # characters
 MAX_TEXT = 1 << 18
@@ -24,12 +25,6 @@ _TOKEN = re.compile(
       | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
-# Read as part of a name, these would lock everyone out without a word of warning.
-_SLIPS = {
-    r"not|!.*": "a policy cannot negate",
-    r"[&|]|.*(&&|\|\|).*": "the operators are the words and, or",
-    "['\u2018\u2019\u201c\u201d\u201e\u00ab].*": "only straight double quotes enclose a name",
-}
 
 
 @dataclass(frozen=True)
@@ -70,12 +65,19 @@ def normal_name(name: str, place: Place, column: int = 1, *, quoted: bool = Fals
 
 def written(name: str) -> str:
     """As `tokens` reads it back."""
-    is_plain = re.fullmatch(r"\w[\w.:@/=-]*", name) and name.lower() not in ("and", "or", "not")
-    return name if is_plain else '"' + name.replace('"', '""') + '"'
+    return _quoted(name) if " " in name or any(slips(name)) else name
 
 
-def tokens(text: str, place: Place, most_names: int) -> list[Token]:
-    """Bare words in a row make one name. The last token is END."""
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def tokens(text: str, place: Place, most_names: int, *, stored: bool = False) -> list[Token]:
+    """Bare words in a row make one name. The last token is END.
+
+    A ciphertext's policy is `stored`: it means what it meant when it was sealed, slips and all.
+    What is typed is read in the same way, or refused.
+    """
     if len(text) > MAX_TEXT:
         raise place.refusal(f"longer than {MAX_TEXT:,} characters")
     found: list[Token] = []
@@ -83,13 +85,17 @@ def tokens(text: str, place: Place, most_names: int) -> list[Token]:
     match = next(matches, None)
     while match:
         first, start, end = match, match.start(), match.end()
-        while (match := next(matches, None)) and _is_bare(first, place) and _is_bare(match, place):
+        while (match := next(matches, None)) and _is_bare(first) and _is_bare(match):
             end = match.end()
         if first["quoted"]:
             name = normal_name(text[start + 1 : end - 1], place, start + 2, quoted=True)
             found.append(Token(NAME, name, start + 1))
-        elif _is_bare(first, place):
-            found.append(Token(NAME, normal_name(text[start:end], place, start + 1), start + 1))
+        elif _is_bare(first):
+            name = normal_name(text[start:end], place, start + 1)
+            if not stored and (slip := min(slips(text[start:end]), default=None)):
+                advice = f"if this is part of a name, write it in double quotes: {_quoted(name)}"
+                raise refusal(place, start + 1 + slip[0], f"{slip[1]}; {advice}")
+            found.append(Token(NAME, name, start + 1))
         elif first[0] == '"':
             raise refusal(place, start + 1, "this quote is never closed")
         else:
@@ -100,14 +106,9 @@ def tokens(text: str, place: Place, most_names: int) -> list[Token]:
     return [*found, Token(END, "", len(text) + 1)]
 
 
-def _is_bare(match: re.Match[str], place: Place) -> bool:
+def _is_bare(match: re.Match[str]) -> bool:
     """Whether this is a word of a name without quotes."""
-    word = (match["word"] or "").lower()
-    for slip, cause in _SLIPS.items():
-        if re.fullmatch(slip, word):
-            advice = "if this belongs to a name, put the name in double quotes"
-            raise refusal(place, match.start() + 1, f"{shown(match[0])}: {cause}; {advice}")
-    return word not in ("", "and", "or")
+    return (match["word"] or "").lower() not in ("", "and", "or")
 
 
 def parse_attributes(given: str | Iterable[str], place: Place) -> list[str]:

@@ -43,8 +43,8 @@ def policy_text(policy: Policy, *, nested: bool = False) -> str:
     return f"({text})" if nested else text
 
 
-def parse_policy(text: str, place: Place) -> Policy:
-    parser = _Parser(deque(tokens(text, place, MAX_LEAVES)), place)
+def parse_policy(text: str, place: Place, *, stored: bool = False) -> Policy:
+    parser = _Parser(deque(tokens(text, place, MAX_LEAVES, stored=stored)), place)
     policy = parser.any_of()
     parser.expect(END, "'and', 'or' or the end")
     return policy
