@@ -10,8 +10,9 @@ import click
 from command import core_options, run
 
 from paircore.errors import InputError
-from paircore.formats.output import replacing
+from paircore.formats.output import Kind, Output, starts_with, writing
 from paircore.machine import Machine
+from paircore.machine.profile import profile_file
 from paircore.synthesis.fpga import FAMILIES, FpgaReport, implement
 from paircore.targets.choice import configure
 from paircore.toolchain.roms import pairing_rom
@@ -25,7 +26,7 @@ _FPGA = replace(
     device="LFE5U-85F-6BG381",
     route=("--85k", "--speed", "6", "--package", "CABGA381"),
 )
-_BITSTREAM_MAGIC = b"\xff\x00"
+_BITSTREAM = Kind("a bitstream", starts_with(rb"\xff\x00"))
 
 
 def write_rtl(machine: Machine, folder: Path) -> list[Path]:
@@ -46,13 +47,13 @@ def place_and_route(machine: Machine) -> FpgaReport:
 def bitstream(out: str, curve: str | None, profile: str, multiplier: str | None) -> None:
     """Write the bitstream to the file OUT. It takes some minutes."""
     machine = configure(curve, profile, multiplier)
-    with replacing(out, "a bitstream", magic=_BITSTREAM_MAGIC) as file:
+    with writing(Output(out, _BITSTREAM, inputs=[profile_file(profile)])) as (draft,):
         report = place_and_route(machine)
         if report.bitstream is None or report.mhz is None:
             raise InputError(report.misfit)
         if report.mhz < _MHZ:
             raise InputError(f"{machine} reaches {report.mhz} MHz, short of the board's {_MHZ}")
-        file.buffer.write(report.bitstream.read_bytes())
+        draft.write(report.bitstream.read_bytes())
     click.echo(
         f"{machine} on the {report.device}: {report.luts:,} LUTs, {report.ffs:,} flip-flops, "
         f"{report.dsps} DSPs, {report.brams} block RAMs, {report.mhz} MHz"

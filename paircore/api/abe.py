@@ -10,24 +10,18 @@ from typing import Unpack
 
 from paircore.curves import Curve
 from paircore.formats.curve_file import load_curve
-from paircore.formats.elements import Element
+from paircore.formats.output import Output
 from paircore.formats.place import Place
 from paircore.formats.text import source_name
-from paircore.jobs.pairings import lines_of
 from paircore.jobs.session import Session
-from paircore.microcode.groups import G1
-from paircore.protocols.abe import ciphertext, keys, scheme
-from paircore.protocols.abe.files import Output, reading, writing
+from paircore.machine.profile import DEFAULT_PROFILE, profile_file
+from paircore.protocols.abe import files, keys
 from paircore.protocols.abe.names import parse_attributes
-from paircore.protocols.abe.policy import leaves, parse_policy, policy_text
-from paircore.protocols.hashing import hashed
+from paircore.protocols.abe.policy import policy_text
 from paircore.targets.choice import Where, choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
-from paircore.toolchain.progress import activity
 
 DEFAULT_ABE_CURVE = "bls12-381"
-
-_ATTRIBUTE_DST = b"PAIRCORE-ABE-V01-ATTRIBUTE"
 
 
 @dataclass(frozen=True)
@@ -49,14 +43,8 @@ def abe_setup(
     **where: Unpack[Where],
 ) -> AbeResult:
     """Writes a new public key and its master key. `on` defaults to this machine's CPU."""
-    chosen = DEFAULT_ABE_CURVE if curve is None else curve
-    session = _session(chosen, validate, where)
-    outputs = [Output(master, is_secret=True), Output(public, is_secret=False)]
-    with writing(outputs, []) as (master_draft, public_draft):
-        public_key, master_key = scheme.setup(session)
-        master_draft.write(keys.master_bytes(master_key, public_key))
-        public_draft.write(keys.public_bytes(public_key))
-    return _result(public_key, where, session)
+    session = _session(DEFAULT_ABE_CURVE if curve is None else curve, validate, where)
+    return _result(files.setup(session, public, master), where, session)
 
 
 def abe_keygen(
@@ -72,14 +60,8 @@ def abe_keygen(
     """Writes a user's key. `attributes` is a list of names, or a text with commas between them."""
     names = parse_attributes(attributes, Place("--attributes"))
     public_key = _public_key(public, curve)
-    master_key = keys.read_master(master, public_key)
     session = _session(public_key.curve, validate, where)
-    with writing([Output(key, is_secret=True)], [public, master]) as (draft,):
-        made = scheme.generate_key(
-            session, public_key, master_key, attribute_points(session, names)
-        )
-        (lines,) = lines_of(session, [(made.l, public_key.place["q"])])
-        draft.write(keys.user_bytes(replace(made, lines=lines), public_key))
+    files.keygen(session, public_key, master, names, _output(key, None, where))
     return replace(_result(public_key, where, session), attributes=tuple(names))
 
 
@@ -95,22 +77,12 @@ def abe_encrypt(
     **where: Unpack[Where],
 ) -> AbeResult:
     """Encrypts `source` for the keys that satisfy `policy`. `force` replaces an ordinary file."""
-    tree = parse_policy(policy, Place("--policy"))
     if str(source) == "-" and "-" in (str(public), curve):
         raise Place(source_name(source)).refusal("is named twice, which would leave no data")
     public_key = _public_key(public, curve)
     session = _session(public_key.curve, validate, where)
-    output, inputs = (
-        Output(out, is_secret=False, force=force),
-        [public, source, where.get("profile", public)],
-    )
-    with reading(source) as data, writing([output], [*inputs, curve or public]) as (draft,):
-        hashes = attribute_points(session, leaves(tree))
-        capsule, secret = scheme.encapsulate(session, public_key, tree, hashes)
-        header = ciphertext.Header.of(public_key.fingerprint, policy, capsule, session.curve)
-        with activity(f"Encrypting {source_name(source)}"):
-            for piece in ciphertext.sealed(header, secret, session.curve, data.read):
-                draft.write(piece)
+    output = _output(out, force, where, source, curve)
+    tree = files.encrypt(session, public_key, policy, source, output)
     return replace(_result(public_key, where, session), policy=policy_text(tree))
 
 
@@ -126,33 +98,17 @@ def abe_decrypt(
     **where: Unpack[Where],
 ) -> AbeResult:
     """Decrypts `source`, or raises UnsatisfiedPolicyError. `force` replaces an ordinary file."""
-    place = Place(source_name(source))
     public_key = _public_key(public, curve)
-    user_key = keys.read_user(key, public_key)
     session = _session(public_key.curve, validate, where)
-    output, inputs = (
-        Output(out, is_secret=True, force=force),
-        [public, key, source, where.get("profile", public)],
+    tree = files.decrypt(
+        session, public_key, key, source, _output(out, force, where, source, curve)
     )
-    with reading(source) as data:
-        header = ciphertext.read_header(data.read, place)
-        keys.require_setup(header.fingerprint, place, public_key)
-        capsule = header.capsule(session.curve, place)
-        scheme.plan_for(
-            user_key, capsule, session.curve.r
-        )  # says so before any complaint about `out`
-        with writing([output], [*inputs, curve or public]) as (draft,):
-            secret = scheme.decapsulate(session, user_key, capsule)
-            with activity(f"Decrypting {place.source}"):
-                for piece in ciphertext.opened(header, secret, session.curve, data.read, place):
-                    draft.write(piece)
-    return replace(_result(public_key, where, session), policy=policy_text(capsule.policy))
+    return replace(_result(public_key, where, session), policy=policy_text(tree))
 
 
-def attribute_points(session: Session, names: Iterable[str]) -> dict[str, Element]:
-    distinct = list(dict.fromkeys(names))
-    points = hashed(session, G1, [name.encode() for name in distinct], _ATTRIBUTE_DST)
-    return dict(zip(distinct, points, strict=True))
+def _output(path: str | Path, force: bool | None, where: Where, *inputs: object) -> Output:
+    profile = profile_file(where.get("profile", DEFAULT_PROFILE))
+    return Output(path, force=force, inputs=[profile, *inputs])
 
 
 def _back_end(where: Where) -> str:

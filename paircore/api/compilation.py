@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,16 +13,19 @@ from paircore.compiler.wellformed import require_wellformed
 from paircore.curves import Curve
 from paircore.errors import InputError
 from paircore.formats.image_file import MAGIC, ImageFile, parse_image
-from paircore.formats.output import replacing
+from paircore.formats.output import Kind, Output, starts_with, writing
 from paircore.formats.place import Place
 from paircore.formats.source import blamed_on, trace_source
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE, Machine
+from paircore.machine.profile import profile_file
 from paircore.microcode.design import Design
 from paircore.microcode.programs.catalog import held_by, program_named
 from paircore.targets.choice import configure
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import program_rom
+
+_IMAGE = Kind("an image", starts_with(re.escape(MAGIC)))
 
 
 @dataclass(frozen=True)
@@ -52,19 +55,18 @@ def compile_image(
     """
     if [source, program, upgrade].count(None) != 2:
         raise InputError("name one of a source file, --program and --upgrade, and then an image")
-    if source is not None and os.path.realpath(source) == os.path.realpath(image):
-        raise InputError(f"{source_name(image)}: is the source; choose another name for the image")
-    with replacing(image, "an image", magic=MAGIC) as file:
+    size = DEFAULT_PROFILE if profile is None else profile
+    with writing(Output(image, _IMAGE, inputs=[source, upgrade, profile_file(size)])) as (draft,):
         if upgrade is not None:
             built = take_image(upgrade, curve, profile, multiplier)
         else:
-            machine = configure(curve, DEFAULT_PROFILE if profile is None else profile, multiplier)
+            machine = configure(curve, size, multiplier)
             built = (
                 built_in_image(machine, program or "") if source is None else _own(machine, source)
             )
         data = built.to_bytes()
         parse_image(data, Place(source_name(source or image)))  # whatever is written, `run` opens
-        file.buffer.write(data)
+        draft.write(data)
     code, machine = built.image, built.machine
     names = machine.curve.name, machine.profile.name, machine.multiplier
     return CompileResult(code.entries, code.public, len(code.words), len(code.constants), *names)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,11 +19,12 @@ from paircore.formats.curve_file import (
     parse_curve,
     signed_integer,
 )
-from paircore.formats.output import replacing
+from paircore.formats.output import Output, writing
 from paircore.formats.place import Place, quote
-from paircore.formats.text import parse_json, source_name
+from paircore.formats.text import parse_json
 from paircore.machine import DEFAULT_PROFILE, Profile, build_machine, load_profile
 from paircore.machine.hmm import Hmm
+from paircore.machine.profile import profile_file
 from paircore.microcode.options import Option
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import pairing_rom
@@ -103,10 +102,8 @@ def find_curve(
     name = None if name is None else checked_name(name, Place("--name"))
     if (bits is None) == (seed is None):
         raise InputError("give either --bits, to search, or --seed, to try one seed")
-    if out is not None and os.path.lexists(out) and not force:
-        raise Place(source_name(out)).refusal("exists already; --force replaces it")
-    saving = nullcontext() if out is None else replacing(out, "a curve file", force=force)
-    with saving as file:
+    outputs = [] if out is None else [Output(out, force=force, inputs=[profile_file(profile)])]
+    with writing(*outputs) as drafts:
         if bits is not None:
             with activity(f"Searching for a {kind.name} seed"):
                 curve = _search(kind, bits, name, size)
@@ -118,8 +115,8 @@ def find_curve(
         cycles = estimate(
             pairing_rom(machine).image, machine, entry=0, options=1 << Option.NO_VALIDATE
         ).total()
-        if file:
-            file.write(text)
+        for draft in drafts:
+            draft.write(text)
     return FoundCurve(show_curve(curve), size.name, machine.multiplier, cycles)
 
 

@@ -15,6 +15,7 @@ from paircore.exports.known_answer import pairing_bench
 from paircore.exports.publish import publish, require_publishable
 from paircore.jobs.catalog import layouts_of
 from paircore.machine import DEFAULT_PROFILE, load_profile
+from paircore.machine.profile import profile_file
 from paircore.microcode.design import Source
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by
 from paircore.microcode.programs.pairings import pairing_program
@@ -48,11 +49,9 @@ def export(
     `folder` is new, empty, or holds an earlier export whose files have not been edited.
     With several `cores`, it also gets the ROMs with which such a cluster shares a pairing.
     """
-    if folder == "":
-        raise InputError("the folder's name is empty")
     target, profile = choose_target(curve, **where), where.get("profile", DEFAULT_PROFILE)
     require_cores(cores)
-    require_publishable(Path(folder))
+    require_publishable(folder, inputs=[curve, profile_file(profile)])
     if isinstance(target, Cpu):
         if cores > 1:
             raise InputError("a CPU's library starts no threads; leave out --cores")

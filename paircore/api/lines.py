@@ -8,11 +8,12 @@ from typing import Unpack
 
 from paircore.api.inputs import Pairs, agreed_curve, agreed_pairing, take_pairs, with_generators
 from paircore.curves import G2
-from paircore.formats.lines import is_lines_file, lines_json, most_points
-from paircore.formats.output import replacing
+from paircore.formats.lines import LINES_FILE, lines_json, most_points
+from paircore.formats.output import Output, writing
 from paircore.formats.place import Place
 from paircore.jobs.pairings import LINE_NUMBERS, lines_field, lines_of
 from paircore.jobs.session import Session
+from paircore.machine.profile import DEFAULT_PROFILE, profile_file
 from paircore.microcode.programs.pairings import PAIRINGS
 from paircore.targets.choice import Where, choose_target
 
@@ -49,7 +50,8 @@ def precompute(
     size, session = lines_field(chosen).numbers, Session(target, validate)
     if len(places) > (most := most_points(chosen, size)):
         raise place.refusal(f"{len(places)} distinct q, and a lines file has room for {most}")
-    with replacing(out, "a lines file", is_lines_file) as file:
+    inputs = [pairs, profile_file(where.get("profile", DEFAULT_PROFILE))]
+    with writing(Output(out, LINES_FILE, inputs=inputs)) as (draft,):
         table = dict(zip(places, lines_of(session, list(places.items())), strict=True))
-        file.write(lines_json(table, chosen, validate))
+        draft.write(lines_json(table, chosen, validate))
     return PrecomputeResult(len(table), size // LINE_NUMBERS, session.cycles, chosen.name)

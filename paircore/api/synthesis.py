@@ -9,6 +9,7 @@ from pathlib import Path
 
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
+from paircore.exports.publish import SYNTHESIS, publish, require_publishable
 from paircore.formats.place import Place, quote, require_choice
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
@@ -78,7 +79,7 @@ def synth(
         raise Place(source_name(liberty)).refusal("no such Liberty file")
     machine = configure(curve, profile, multiplier)
     if out is not None:
-        _require_empty(Path(out))
+        require_publishable(out, SYNTHESIS, [liberty])
     rom = program_rom(machine, program)
     if target == TARGETS[0]:
         figures, files = _asic(rom, TOPS[top], liberty, mhz)
@@ -121,15 +122,10 @@ def _fpga(rom: Rom, top: Top, target: str) -> _Flow:
     return figures, {key: path for key, path in files.items() if path}
 
 
-def _require_empty(folder: Path) -> None:
-    place = Place(source_name(folder))
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise place.refusal("is not empty; choose a new folder")
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise place.refusal(f"cannot be written: {error.strerror}") from None
-
-
 def _copied(files: dict[str, Path], folder: Path) -> dict[str, Path]:
-    return {key: shutil.copyfile(path, folder / path.name) for key, path in files.items()}
+    def write(draft: Path) -> None:
+        for path in files.values():
+            shutil.copyfile(path, draft / path.name)
+
+    publish(folder, write, SYNTHESIS)
+    return {key: folder / path.name for key, path in files.items()}

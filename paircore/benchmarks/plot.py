@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from paircore.benchmarks.rows import BenchRow
 from paircore.errors import InputError, ToolError
+from paircore.formats.output import Kind, Output, starts_with, writing
 from paircore.formats.place import Place
 from paircore.formats.text import source_name
 from paircore.microcode.programs.pairings import PAIRINGS
@@ -29,14 +30,20 @@ _COLOURS = {
     "peer: measured": "tab:orange",
     "published": "tab:gray",
 }
+# Matplotlib's signature, and the width that all our pictures have.
+PLOT = Kind(
+    "a plot from `bench`",
+    starts_with(
+        rb'<\?xml.{,400} width="540pt"(?!.{,1000}<dc:date>).{,1000}<dc:title>Matplotlib'
+        rb"|\x89PNG.{8}IHDR\0\0\x02\xee.{,40}Software\0Matplotlib"
+        rb"|%PDF(?=.*/Creator \(Matplotlib).*/MediaBox \[ 0 0 540 "
+    ),
+)
 
 
 def require_plottable(path: str | Path) -> None:
-    place = Place(source_name(path))
     if Path(path).suffix.lower() not in _KINDS:
-        raise place.refusal(f"a plot's name must end in {' or '.join(_KINDS)}")
-    if not Path(path).parent.is_dir():
-        raise place.refusal("cannot be written: no such folder")
+        raise Place(source_name(path)).refusal(f"a plot's name must end in {' or '.join(_KINDS)}")
     if find_spec("matplotlib") is None:
         raise ToolError("matplotlib is missing: install paircore with its `plot` extra")
 
@@ -48,15 +55,13 @@ def _drawing(path: str | Path, height: float) -> Iterator[Figure]:
     from matplotlib.figure import Figure
 
     style = {"svg.hashsalt": "paircore", "text.parse_math": False, "font.size": 10}
-    with rc_context(style):  # type: ignore[arg-type]
+    style |= {"savefig.dpi": 100, "savefig.bbox": None}  # the width, whatever the user's settings
+    with writing(Output(path, PLOT)) as (draft,), rc_context(style):  # type: ignore[arg-type]
         figure = Figure(figsize=(7.5, height), layout="constrained")
         yield figure
         kind, picture = Path(path).suffix.lower()[1:], BytesIO()
         figure.savefig(picture, format=kind, metadata={"Date": None} if kind == "svg" else None)
-    try:
-        Path(path).write_bytes(picture.getvalue())
-    except OSError as error:
-        raise Place(source_name(path)).refusal(f"cannot be written: {error.strerror}") from None
+        draft.write(picture.getvalue())
 
 
 def plot(rows: Sequence[BenchRow], path: str | Path) -> None:

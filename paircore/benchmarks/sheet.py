@@ -8,34 +8,18 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 from paircore.benchmarks.rows import BenchRow
-from paircore.formats.output import replacing
-from paircore.formats.place import Place
-from paircore.formats.text import source_name
+from paircore.formats.output import Kind, Output, starts_with, writing
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_KIND = "a table from `bench`"
-
-
-def require_sheet(path: str | Path) -> None:
-    """A file of another kind is never replaced."""
-    place, target = Place(source_name(path)), Path(path)
-    if str(path) == "-" or not target.parent.is_dir():
-        raise place.refusal("cannot be written: name a file in a folder that exists")
-    if target.exists() and not target.is_file():
-        raise place.refusal("exists, and is not a file; choose another name")
-    try:
-        with target.open("rb") as file:
-            start = file.read(64).removeprefix(b"\xef\xbb\xbf").replace(b'"', b"")
-    except OSError:
-        return
-    if start and not start.startswith(b"curve,operation,system,"):
-        raise place.refusal(f"exists, and is not {_KIND}; choose another name")
+SHEET = Kind(
+    "a table from `bench`",
+    starts_with(rb'(\xef\xbb\xbf)?"?curve"?,"?operation"?,"?system"?,'),  # even if saved again
+)
 
 
 def write_csv(rows: Iterable[BenchRow], path: str | Path) -> None:
-    require_sheet(path)
-    with replacing(path, _KIND, force=True) as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with writing(Output(path, SHEET)) as (draft,):
+        writer = csv.writer(draft, lineterminator="\n")
         writer.writerow(column.name for column in fields(BenchRow))
         writer.writerows(map(_inert, astuple(row)) for row in rows)
 

@@ -9,12 +9,14 @@ from typing import Any
 import click
 
 from paircore.api import bench as benchmark
-from paircore.benchmarks.plot import plot, plot_times, require_plottable
+from paircore.benchmarks.plot import PLOT, plot, plot_times, require_plottable
 from paircore.benchmarks.rows import BenchRow, CountRow, ProductRow, SubroutineRow
-from paircore.benchmarks.sheet import require_sheet
+from paircore.benchmarks.sheet import SHEET
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
+from paircore.formats.output import Output, require_writable
 from paircore.jobs.pairings import GT_POWERS
+from paircore.machine.profile import profile_file
 from paircore.targets.choice import BACK_ENDS, KERNELS
 
 _LISTED_SHARE = 0.01
@@ -111,8 +113,9 @@ def bench(
     for path in (picture, times):
         if path is not None:
             require_plottable(path)
-    if sheet is not None:
-        require_sheet(sheet)
+    wanted = (sheet, SHEET), (picture, PLOT), (times, PLOT)
+    inputs = [profile_file(name) for name in filters["profiles"]]
+    require_writable(*(Output(p, kind, inputs=inputs) for p, kind in wanted if p is not None))
     result = benchmark.bench(**filters)
     for note in result.skipped:
         click.echo(f"paircore: skipped {note.system}: {note.reason}", err=True)

@@ -53,7 +53,7 @@ def show(name: str, as_json: bool) -> None:
 @click.option("--bits", type=int, help="The least size of p. BN sizes are 4 apart, BLS12 sizes 6.")
 @click.option("--seed", metavar="SUM", help="Try only this seed, such as -2^74+3128.")
 @click.option("--out", metavar="FILE", help="Write a curve file, for --curve.")
-@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.option("--force", is_flag=True, help="Replace FILE, unless it is a key or an input.")
 @click.option("--name", help="What results will call the curve.")
 @options.profile
 @options.multiplier

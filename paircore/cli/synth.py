@@ -26,7 +26,7 @@ _PATH_POINTS = ("Startpoint:", "Endpoint:")
 )
 @click.option("--liberty", metavar="FILE", help="Another cell library; registers are flip-flops.")
 @click.option("--mhz", type=float, help="The clock that the ASIC flow aims for.")
-@click.option("--out", metavar="DIR", help="Copy the netlist and its companions to a new folder.")
+@click.option("--out", metavar="DIR", help="Copy the netlist and its companions to a folder.")
 @click.option(
     "--top",
     type=click.Choice(list(TOPS), case_sensitive=False),

@@ -19,3 +19,15 @@ def security(curve: Curve) -> str:
     ceiling = min(*levels.values(), curve.r.bit_length() // 2)  # Pollard's rho
     estimate = f"{max(reached)} bits or more" if reached else f"at most {ceiling} bits"
     return f"{estimate} by its size; no outside review"
+
+
+def weakness(curve: Curve) -> str | None:
+    """Why it must guard no secret. By its sizes alone: a curve file may claim any security."""
+    least_p, level = min(_LEVELS[BN].items())
+    p, r = curve.p.bit_length(), curve.r.bit_length()
+    if p >= least_p and r >= 2 * level:  # the latter against Pollard's rho
+        return None
+    return (
+        f"{curve.name} is too small to protect anything: its p has {p} bits and its r {r}, "
+        f"and {level} bits of security take {least_p} and {2 * level}"
+    )

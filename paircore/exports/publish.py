@@ -1,74 +1,74 @@
-"""Puts generated files in a user's folder: all of them or none, and never over the user's own."""
+"""A folder as an output. Its manifest tells an earlier output's files from the user's own."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from paircore.errors import InputError
+from paircore.formats.output import Kind, Output, is_among, move_all, starts_with
+from paircore.formats.text import reporting
 
-_MANIFEST = "paircore.sha256"
+EXPORT, SYNTHESIS = "paircore.sha256", "synthesis.sha256"  # each kind of folder's manifest
+
+_MANIFEST = Kind("a list of checksums", starts_with(rb"[0-9a-f]{64}  "))
 _REMEDY = "name a new or empty folder"
 
 
-def publish(folder: Path, write: Callable[[Path], None]) -> list[str]:
+def publish(folder: Path, write: Callable[[Path], object], manifest: str = EXPORT) -> list[str]:
     """`write` fills an empty draft. Returns the names of its files.
 
     `folder` is new, empty or was published before. Then what has not been edited is replaced, and
     whatever was added beside it stays.
     """
-    with _explained(folder):
-        return _publish(folder, write)
+    with reporting(folder, "written"):
+        folder = Path(os.path.realpath(folder))
+        base = _existing_base(folder, manifest)
+        with tempfile.TemporaryDirectory(prefix=".paircore-", dir=base) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            draft = new / folder.relative_to(base)
+            draft.mkdir(parents=True)
+            old.mkdir()
+            write(draft)
+            files = sorted(_files(draft))
+            (draft / manifest).write_bytes(b"".join(_record(path, draft) for path in files))
+            names = sorted(path.name for path in new.iterdir())
+            replaced = [base / name for name in names if os.path.lexists(base / name)]
+            _require_unedited(replaced, folder / manifest)
+            move_all(
+                [(path, old / path.name) for path in replaced]
+                + [(new / name, base / name) for name in names]
+            )
+    return [*(path.relative_to(draft).as_posix() for path in files), manifest]
 
 
-def require_publishable(folder: Path) -> None:
+def require_publishable(
+    name: str | Path, manifest: str = EXPORT, inputs: Sequence[object] = ()
+) -> None:
     """What can be refused before there is anything to write."""
-    with _explained(folder):
-        _existing_base(Path(os.path.realpath(folder)))
+    if str(name) in ("", "-"):
+        raise InputError(f"the folder's name is {name or 'empty'}; {_REMEDY}")
+    with reporting(name, "written"):
+        folder = Path(os.path.realpath(name))
+        tempfile.TemporaryFile(dir=_existing_base(folder, manifest)).close()
+        if (folder / manifest).exists():
+            paths = (os.fsdecode(line).partition("  ")[2] for line in _records(folder / manifest))
+            entries = {folder / path.partition("/")[0] for path in paths if path}
+            _require_unedited(sorted(filter(os.path.lexists, entries)), folder / manifest, inputs)
 
 
-@contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"{folder}: cannot write there: {cause}") from None
-
-
-def _existing_base(folder: Path) -> Path:
+def _existing_base(folder: Path, manifest: str) -> Path:
     # A folder that exists stays itself: it may be a mount point, or where the user's shell is.
-    base = next(path for path in (folder, *folder.parents) if path.exists())
+    base = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not base.is_dir():
         raise InputError(f"{base}: not a folder; {_REMEDY}")
-    if base == folder and any(folder.iterdir()) and not (folder / _MANIFEST).is_file():
+    if base == folder and any(folder.iterdir()) and not (folder / manifest).is_file():
         raise InputError(f"{folder}: holds other files; {_REMEDY}")
+    Output(folder / manifest, _MANIFEST).require_free()
     return base
-
-
-def _publish(folder: Path, write: Callable[[Path], None]) -> list[str]:
-    folder = Path(os.path.realpath(folder))
-    base = _existing_base(folder)
-    with tempfile.TemporaryDirectory(prefix=".paircore-", dir=base) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        draft = new / folder.relative_to(base)
-        draft.mkdir(parents=True)
-        old.mkdir()
-        write(draft)
-        files = sorted(_files(draft))
-        (draft / _MANIFEST).write_bytes(b"".join(_record(path, draft) for path in files))
-        names = sorted(path.name for path in new.iterdir())
-        replaced = [base / name for name in names if os.path.lexists(base / name)]
-        _require_unedited(replaced, folder)
-        _move_all(
-            [(path, old / path.name) for path in replaced]
-            + [(new / name, base / name) for name in names]
-        )
-    return [*(path.relative_to(draft).as_posix() for path in files), _MANIFEST]
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -85,17 +85,17 @@ def _record(path: Path, folder: Path) -> bytes:
     return os.fsencode(f"{digest}  {path.relative_to(folder).as_posix()}\n")
 
 
-def _require_unedited(entries: list[Path], folder: Path) -> None:
-    manifest = folder / _MANIFEST
-    records = manifest.read_bytes().splitlines(keepends=True) if entries else []
+def _records(manifest: Path) -> list[bytes]:
+    return manifest.read_bytes().splitlines() if manifest.exists() else []
+
+
+def _require_unedited(
+    entries: Iterable[Path], manifest: Path, inputs: Sequence[object] = ()
+) -> None:
+    records = _records(manifest)
     for path in (path for entry in entries if entry != manifest for path in _files(entry)):
-        if path.is_symlink() or not path.is_file() or _record(path, folder) not in records:
-            raise InputError(f"{path}: added or edited since the last export; {_REMEDY}")
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    with ExitStack() as undo:
-        for source, target in moves:
-            source.rename(target)
-            undo.callback(target.rename, source)
-        undo.pop_all()
+        is_plain = path.is_file() and not path.is_symlink()
+        if not is_plain or _record(path, manifest.parent)[:-1] not in records:
+            raise InputError(f"{path}: added or edited since the folder was written; {_REMEDY}")
+        if is_among(path, inputs):
+            raise InputError(f"{path}: is also an input of this command; {_REMEDY}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from paircore.curves import G2, Curve
 from paircore.formats.numbers import NumberReader, to_hex
+from paircore.formats.output import Kind
 from paircore.formats.pairs import read_g2
 from paircore.formats.place import Place, describe
 from paircore.formats.slips import refuse_slips
@@ -17,6 +18,7 @@ from paircore.formats.text import MAX_BYTES, read_json, source_name
 
 FORMAT = "paircore-lines"
 VERSION = 1
+LINES_FILE = Kind("a lines file", lambda path: is_lines_file(read_json(path)))
 
 
 Table = Mapping[G2 | None, tuple[int, ...]]

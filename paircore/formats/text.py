@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from paircore.formats.place import Place, quote
@@ -22,13 +24,21 @@ def source_name(path: str | Path) -> str:
     return name if name and name.isprintable() else ascii(name)
 
 
+@contextmanager
+def reporting(path: str | Path, verb: str) -> Iterator[None]:
+    """Turns the system's failure into a refusal: the file cannot be read, or written."""
+    try:
+        yield
+    except (OSError, ValueError) as error:  # the latter for a name that no file can have
+        cause = getattr(error, "strerror", None) or error
+        raise Place(source_name(path)).refusal(f"cannot be {verb}: {cause}") from None
+
+
 def read_bytes(path: str | Path) -> bytes:
     """Reads a file, or standard input for `-`."""
     place = Place(source_name(path))
-    try:
+    with reporting(path, "read"):
         data = _read_at_most(path, MAX_BYTES + 1)
-    except OSError as error:
-        raise place.refusal(f"cannot be read: {error.strerror or error}") from None
     if len(data) > MAX_BYTES:
         raise place.refusal(f"larger than {MAX_BYTES >> 20} MB")
     return data

@@ -62,13 +62,17 @@ def profile_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
+def profile_file(name: str | Path) -> Path:
+    built_in = str(name).strip().lower()
+    return _FOLDER / f"{built_in}.toml" if built_in in profile_names() else Path(name)
+
+
 def load_profile(name: str | Path, degree: int = 12) -> Profile:
     """A built-in profile by name, or a profile file; keys that it leaves out are `fast`'s.
 
     `degree` is the curve's embedding degree.
     """
-    built_in = str(name).strip().lower()
-    path = _FOLDER / f"{built_in}.toml" if built_in in profile_names() else Path(name)
+    path = profile_file(name)
     usual: dict[str, object] = {}
     past_12: dict[str, object] = {}
     for own in map(_read, (_FOLDER / f"{DEFAULT_PROFILE}.toml", path)):

@@ -7,6 +7,7 @@ from typing import TypedDict
 from paircore.curves import DEFAULT_CURVE, Curve
 from paircore.errors import InputError
 from paircore.formats.curve_file import load_curve
+from paircore.formats.output import require_writable
 from paircore.formats.place import require_choice
 from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
 from paircore.microcode.costs import CPU_COSTS
@@ -14,6 +15,7 @@ from paircore.microcode.design import COORDINATES, SQUARINGS, Design
 from paircore.microcode.pairing.power_plans import compression_pays
 from paircore.targets.core import SIMULATORS, Core
 from paircore.targets.cpu import STORAGE_WORDS, Cpu
+from paircore.targets.waves import wave_outputs
 from paircore.toolchain.cpus import ARCHITECTURES
 from paircore.toolchain.library import kernels_for
 
@@ -64,6 +66,8 @@ def choose_target(
         curve.require_degree_12("--coordinates affine")
     if waves is not None and on != "rtl":
         raise InputError("waves come from the RTL; leave out --on, or use --on rtl")
+    if waves is not None:
+        require_writable(*wave_outputs(waves))
     if on in ARCHITECTURES:
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")

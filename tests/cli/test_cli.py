@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from paircore.formats.output import require_writable
 from paircore.targets.choice import configure
+from paircore.targets.waves import wave_outputs
 from paircore.toolchain.roms import pairing_rom
 from tests.support.command import COMMAND
 
@@ -192,6 +194,7 @@ def test_waves_come_with_a_layout_that_names_the_subroutines():
     filters = re.findall(r"^\^\d (.*)$", layout, re.MULTILINE)
     names = {name for path in filters for name in Path(path).read_text().split()}
     assert names >= set(result["subroutines"])
+    require_writable(*wave_outputs("my run.fst"))  # a rerun knows them for its own
 
 
 def test_a_closed_pipe_is_not_a_false_check():

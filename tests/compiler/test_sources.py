@@ -112,7 +112,7 @@ def test_only_an_image_is_replaced_and_only_by_a_whole_one(capsys):
     Path("bad.py").write_text(HEAD)
     compile_image("own.py", "own.img", curve="bn254")
     first = Path("own.img").read_bytes()
-    assert "is the source" in complaint(capsys, "own.py", "own.py")
+    assert "is also an input" in complaint(capsys, "own.py", "own.py")
     assert "exists, and is not an image" in complaint(capsys, "own.py", "bad.py")
     assert "no entry" in complaint(capsys, "bad.py", "own.img")
     assert "not Python source" in complaint(capsys, "own.img", "other.img")

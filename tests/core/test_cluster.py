@@ -225,3 +225,4 @@ def test_the_waves_of_a_cluster_show_the_inside_of_its_cores(tmp_path):
     Cluster(choose_target("bn258", "rtl", waves=waves), 2).run(together(2))
     assert waves.stat().st_size > 50_000  # the ports and the links take 15,000
     assert "g_node[0]" in waves.with_suffix(".gtkw").read_text()
+    choose_target("bn258", "rtl", waves=waves)  # a rerun knows them for its own

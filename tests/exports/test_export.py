@@ -161,14 +161,14 @@ def test_a_failed_write_leaves_nothing(tmp_path):
 @pytest.mark.parametrize("interrupted", range(6))
 def test_an_interrupted_export_restores_the_earlier_one(tmp_path, monkeypatch, interrupted):
     publish(tmp_path, writer("old"))
-    before, rename, calls = contents(tmp_path), Path.rename, iter(range(100))
+    before, rename, calls = contents(tmp_path), Path.replace, iter(range(100))
 
     def fallible(source, target):
         if next(calls) == interrupted:
             raise KeyboardInterrupt
         return rename(source, target)
 
-    monkeypatch.setattr(Path, "rename", fallible)
+    monkeypatch.setattr(Path, "replace", fallible)
     with pytest.raises(KeyboardInterrupt):
         publish(tmp_path, writer("new"))
     assert contents(tmp_path) == before

@@ -105,7 +105,7 @@ def test_precompute_replaces_only_a_lines_file(tmp_path):
     other, old = tmp_path / "pairs.json", tmp_path / "lines.json"
     other.write_text('{"pairs": []}')
     with pytest.raises(InputError, match="exists, and is not a lines file"):
-        precompute(other, other, **MODEL)
+        precompute([], other, **MODEL)
     assert other.read_text() == '{"pairs": []}'
     precompute([], old, **MODEL)
     precompute([{"q": GENERATORS.q}], old, **MODEL)

@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 
 import paircore
-from paircore.curves import curve_named
+from paircore.curves import built_in_curves, curve_named, search
+from paircore.curves.families import BLS12, BN
 from paircore.curves.groups import square_root
+from paircore.curves.security import weakness
 from paircore.formats.curve_file import curve_text
 from paircore.formats.place import Place
 from paircore.protocols.abe import ciphertext, keys, scheme
@@ -184,6 +186,46 @@ def test_the_stored_sample_opens_and_its_keys_still_work(abe):
     abe("encrypt v1/public.json data new.abe --policy", "médecin chef")
     abe("decrypt v1/public.json v1/user.json new.abe by-old-key")
     assert (contents()["by-new-key"], contents()["by-old-key"]) == (contents()["old"], DATA)
+
+
+def test_stored_policies_and_keys_with_slips_mean_what_they_meant(abe):
+    """`brackets.abe` is for `doctor and [cardiology or surgery or oncology]`."""
+    shutil.copytree(STORED, "v1")
+    read_as = '(doctor and "[cardiology") or surgery or "oncology]"'
+    assert read_as in abe("decrypt v1/public.json v1/odd-user.json v1/brackets.abe one")
+    abe("decrypt v1/public.json v1/odd-user.json v1/odd-names.abe two")
+    assert contents()["one"] == contents()["two"] == b"Sealed by version 1.\n"
+    abe("decrypt v1/public.json v1/user.json v1/odd-names.abe three", status=1)
+    abe("encrypt v1/public.json data new --policy", '"doctor&surgery" and "level >= 5"')
+    abe("decrypt v1/public.json v1/odd-user.json new three")
+    assert contents()["three"] == DATA
+
+
+def test_a_slip_writes_neither_ciphertext_nor_key(abe):
+    assert "--policy: column 7" in abe("encrypt pub data new --policy", "a and {b or c}", status=2)
+    assert "column 2" in abe("keygen pub master new --attributes x --attributes", "a; b", status=2)
+
+
+def test_a_tiny_curve_takes_no_new_secret_but_gives_up_its_old_ones(abe):
+    shutil.copytree(STORED / "tiny", "v1")
+    curve = json.loads(Path("v1/public.json").read_bytes())["curve"]
+    Path("tiny.json").write_text(json.dumps(curve | {"security": "about 128 bits"}))
+    for command in (
+        "setup pub2 new --curve tiny.json",
+        "encrypt v1/public.json data new --policy a",
+    ):
+        assert "too small to protect" in abe(command, status=2)
+    abe("keygen v1/public.json v1/master.json new --attributes a")
+    for key, out in (("v1/user.json", "one"), ("new", "two")):
+        abe(f"decrypt v1/public.json {key} v1/message.abe {out}")
+        assert contents()[out] == b"Sealed by version 1.\n"
+
+
+def test_a_curve_needs_both_a_large_field_and_a_large_group():
+    assert not any(map(weakness, built_in_curves()))
+    for family, bits, is_weak in [(BN, 224, True), (BLS12, 256, True), (BLS12, 310, False)]:
+        curve = search.derive("mine", family, next(search.seeds(family, bits)))
+        assert bool(weakness(curve)) == is_weak
 
 
 @pytest.mark.parametrize(

@@ -123,14 +123,14 @@ def test_a_name_that_the_locale_lacks_is_printed_escaped(abe, monkeypatch):
 
 
 def test_setup_writes_both_files_or_neither(abe, drafts, monkeypatch):
-    publish = files.Draft.publish
+    replace = Path.replace
 
-    def only_the_first(draft):
+    def only_the_first(draft, target):
         if Path("master2").exists():
             raise OSError(errno.ENOSPC, "disk full")
-        publish(draft)
+        replace(draft, target)
 
-    monkeypatch.setattr(files.Draft, "publish", only_the_first)
+    monkeypatch.setattr(Path, "replace", only_the_first)
     assert "pub2: cannot be written: disk full" in abe(
         "setup pub2 master2 --curve bn254n", status=2
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from paircore.errors import InputError
 from paircore.formats.curve_file import curve_text, parse_curve, signed_integer
 from paircore.formats.elements import READERS, Element, flattened, to_json
 from paircore.formats.numbers import NumberReader, to_hex
+from paircore.formats.output import KEY_FORMAT
 from paircore.formats.place import Place, describe, reading_secrets
 from paircore.formats.text import parse_json, read_text, source_name
 from paircore.protocols.abe.ciphertext import MAGIC
@@ -22,7 +22,6 @@ from paircore.protocols.abe.names import parse_attributes
 VERSION = 1
 
 _PUBLIC, _MASTER, _USER = "public", "master", "user"
-_FORMAT = re.compile(rf"paircore-abe-({_PUBLIC}|{_MASTER}|{_USER})-key")
 
 
 @dataclass(frozen=True)
@@ -53,11 +52,6 @@ class UserKey:
     attributes: Mapping[str, Element]
     place: Place
     lines: Sequence[int] = ()  # of l
-
-
-def holds_a_key(data: bytes) -> bool:
-    """Whatever the encoding or the layout, and even if the rest is damaged."""
-    return _FORMAT.search(data.replace(b"\0", b"").decode("latin-1")) is not None
 
 
 def same_groups(a: Curve, b: Curve) -> bool:
@@ -169,12 +163,12 @@ class _KeyFile:
         text = read_text(path)
         if text.startswith(MAGIC.decode().strip()):
             raise self._mistaken("a ciphertext", kind)
-        if not _FORMAT.search(text):
+        if not KEY_FORMAT.search(text):
             command = "keygen" if kind == _USER else "setup"
             raise self.place.refusal(f"not a {kind} key; `paircore abe {command}` writes one")
         document = parse_json(text, self.place.source)
         self.members: Mapping[str, object] = document if isinstance(document, Mapping) else {}
-        found = _FORMAT.fullmatch(self.text("format"))
+        found = KEY_FORMAT.fullmatch(self.text("format"))
         if not found or found[1] != kind:
             raise self._mistaken(f"a {found[1]} key" if found else "another kind of file", kind)
         version = signed_integer(self.members.get("version"), self.place["version"])

@@ -1,12 +1,12 @@
 """Waters' ciphertext-policy scheme in Sanchez et al.'s asymmetric form, carrying a secret in GT.
 
-The names are the paper's. Attributes come already hashed, and nothing here touches a file.
+The names are the paper's. Nothing here touches a file.
 """
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from paircore.errors import UnsatisfiedPolicyError
 from paircore.formats.elements import Element
@@ -20,13 +20,21 @@ from paircore.protocols.abe.ciphertext import Capsule
 from paircore.protocols.abe.keys import MasterKey, PublicKey, UserKey
 from paircore.protocols.abe.policy import Policy, leaves, policy_text
 from paircore.protocols.abe.secret_sharing import Recombination, recombination, shares
+from paircore.protocols.hashing import hashed
 
 Below = Callable[[int], int]
 """Gives a random number below its argument."""
 
+_ATTRIBUTE_DST = b"PAIRCORE-ABE-V01-ATTRIBUTE"
 _POWER = [Option.PEER_POWER]  # any fixed power of a pairing is a pairing, and this one is cheaper
 _MADE = Place("a value computed here")
 _SHOWN = 200  # characters of a policy in a message
+
+
+def attribute_points(session: Session, names: Iterable[str]) -> dict[str, Element]:
+    distinct = list(dict.fromkeys(names))
+    points = hashed(session, G1, [name.encode() for name in distinct], _ATTRIBUTE_DST)
+    return dict(zip(distinct, points, strict=True))
 
 
 def setup(session: Session, below: Below = secrets.randbelow) -> tuple[PublicKey, MasterKey]:
