@@ -11,7 +11,7 @@ module pc_axi_bench
 );
   localparam ProgramFile = {RomFolder, "/program.hex"};
   localparam ConstantFile = {RomFolder, "/constants.hex"};
-  localparam ImageFile = {RomFolder, "/pairing.img"};
+  localparam ImageFile = {RomFolder, "/", ImageName};
 
   typedef logic [BusAddressBits-1:0] address_t;
   localparam address_t Id = 'h00, Image = 'h14, Job = 'h20, Command = 'h24, IrqEnable = 'h2c;
@@ -53,7 +53,7 @@ module pc_axi_bench
 
   function automatic void check_word();
     if (m_axis_tlast && m_axis_tdata !== '0) $fatal(1, "FAIL: error word %h", m_axis_tdata);
-    if (m_axis_tlast !== (received == $size(Results))) $fatal(1, "FAIL: TLAST at %0d", received);
+    if (m_axis_tlast !== (received == ResultWords)) $fatal(1, "FAIL: TLAST at %0d", received);
     if (!m_axis_tlast && m_axis_tdata !== Results[received]) begin
       $fatal(1, "FAIL: result word %0d is %h, not %h", received, m_axis_tdata, Results[received]);
     end
@@ -125,11 +125,11 @@ module pc_axi_bench
     if (ProgramRam) load();
     else if (open(ProgramFile) != 0) void'(open(ConstantFile));
 
-    foreach (Operands[i]) to_send.push_back(Operands[i]);
-    run(Items << 16 | HighBits | StreamOut | StreamIn | LowBits, Start);
+    for (int i = 0; i < OperandWords; i++) to_send.push_back(Operands[i]);
+    run(Items << 16 | HighBits | StreamOut | (OperandWords > 0 ? StreamIn : 0) | LowBits, Start);
     check(CycleCount, Cycles);
-    if (received != $size(Results) + 1) $fatal(1, "FAIL: the core gave %0d words", received);
-    $display("PASS: %0d result words are right, after %0d cycles", $size(Results), Cycles);
+    if (received != ResultWords + 1) $fatal(1, "FAIL: the core gave %0d words", received);
+    $display("PASS: %0d result words are right, after %0d cycles", ResultWords, Cycles);
     $finish;
   end
 endmodule

@@ -40,7 +40,7 @@ module pc_bench
   endtask
 
   task automatic check_word();
-    if (received == $size(Results)) $fatal(1, "FAIL: more than %0d result words", received);
+    if (received == ResultWords) $fatal(1, "FAIL: more than %0d result words", received);
     if (out_data_o !== Results[received]) begin
       $fatal(1, "FAIL: result word %0d is %h, not %h", received, out_data_o, Results[received]);
     end
@@ -55,7 +55,7 @@ module pc_bench
 
     for (int elapsed = 0; ; elapsed++) begin
       start_i = elapsed == 0;
-      in_valid_i = sent < $size(Operands);
+      in_valid_i = sent < OperandWords;
       in_data_i = in_valid_i ? Operands[sent] : '0;
       #5;
       if (done_o) break;
@@ -67,7 +67,7 @@ module pc_bench
     end
 
     if (error_o !== FaultNone) $fatal(1, "FAIL: the core stopped with fault %0d", error_o);
-    if (sent != $size(Operands) || received != $size(Results)) begin
+    if (sent != OperandWords || received != ResultWords) begin
       $fatal(1, "FAIL: the core took %0d words and gave %0d", sent, received);
     end
     if (cycles != Cycles) $fatal(1, "FAIL: %0d cycles, not %0d", cycles, Cycles);

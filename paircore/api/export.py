@@ -7,23 +7,26 @@ from pathlib import Path
 from typing import Unpack
 
 from paircore.api.compilation import built_in_image
-from paircore.api.listing import listing
+from paircore.api.inputs import JobFile, take_image, take_job
+from paircore.api.listing import assembly
 from paircore.errors import InputError
 from paircore.exports.core import CoreExport
-from paircore.exports.driver import write_recoder
-from paircore.exports.known_answer import pairing_bench
+from paircore.exports.known_answer import OWN_IMAGE, image_bench, pairing_bench
+from paircore.exports.library import LibraryExport
 from paircore.exports.publish import publish, require_publishable
-from paircore.jobs.catalog import layouts_of
+from paircore.formats.image_file import ImageFile
+from paircore.jobs.catalog import layouts_of, traced_layouts
+from paircore.jobs.sample import sample_job
 from paircore.machine import DEFAULT_PROFILE, load_profile
 from paircore.machine.profile import profile_file
-from paircore.microcode.design import Source
+from paircore.microcode.design import Design
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by
 from paircore.microcode.programs.pairings import pairing_program
-from paircore.targets.choice import Where, choose_target
+from paircore.targets.choice import Where, choose_target, target_for
+from paircore.targets.core import SIMULATORS, Core
 from paircore.targets.cpu import Cpu
 from paircore.targets.spread import SHARED, require_cores, sharing
-from paircore.toolchain.library import write_package
-from paircore.toolchain.roms import pairing_rom
+from paircore.toolchain.roms import Compiled, pairing_rom
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class ExportResult:
     curve: str
     profile: str | None = None  # these three are a core's
     multiplier: str | None = None
-    cycles: int | None = None  # of the test bench's pairing, with validation
+    cycles: int | None = None  # of the test bench's job, if there is a bench
     kernel: str | None = None  # a CPU's
 
 
@@ -42,43 +45,66 @@ def export(
     *,
     curve: str | None = None,
     cores: int = 1,
+    image: str | Path | None = None,
+    job: JobFile | None = None,
     **where: Unpack[Where],
 ) -> ExportResult:
     """Writes the RTL with its program, constraints, benches and driver, or a CPU's static library.
 
     `folder` is new, empty, or holds an earlier export whose files have not been edited.
     With several `cores`, it also gets the ROMs with which such a cluster shares a pairing.
+    An `image` brings its own program and machine, and `job` is what its bench and example run.
     """
-    target, profile = choose_target(curve, **where), where.get("profile", DEFAULT_PROFILE)
     require_cores(cores)
-    require_publishable(folder, inputs=[curve, profile_file(profile)])
+    profile = where.get("profile", DEFAULT_PROFILE)
+    files = [name for name in (image, job) if isinstance(name, str | Path)]
+    require_publishable(folder, inputs=[curve, profile_file(profile), *files])
+    if image is not None:
+        if cores > 1:
+            raise InputError("an image is not split among cores; leave out --image or --cores")
+        file = take_image(image, curve, where.get("profile"), where.get("multiplier"))
+        target = target_for(file.machine, where.get("on", SIMULATORS[0]), where.get("kernel"))
+        return _published(Path(folder), _of_image(file, job, target))
+    if job is not None:
+        raise InputError("--job is for the bench of an image; add --image, or leave it out")
+    target = choose_target(curve, **where)
     if isinstance(target, Cpu):
         if cores > 1:
             raise InputError("a CPU's library starts no threads; leave out --cores")
         source = held_by(load_profile(profile), pairing_program)
-        return _export_library(target, source, Path(folder))
-    shared = {name: sharing(target, cores).rom(x) for name, x in SHARED.items() if cores > 1}
-    machine = target.machine
+        return _published(Path(folder), LibraryExport(target, source))
+    return _published(Path(folder), _of_pairing(target, cores))
+
+
+def _of_pairing(core: Core, cores: int) -> CoreExport:
+    machine = core.machine
+    shared = {name: sharing(core, cores).rom(x) for name, x in SHARED.items() if cores > 1}
     rom, source = pairing_rom(machine), held_by(machine.profile, pairing_program)
-    core = CoreExport(
-        rom,
-        layouts_of(source, target.design, rom.image.entries),
-        built_in_image(machine, DEFAULT_PROGRAM).to_bytes(),
-        listing(curve=machine.curve, profile=profile, multiplier=machine.multiplier),
-        pairing_bench(rom),
-        shared,
+    layouts, bench = layouts_of(source, core.design, rom.image.entries), pairing_bench(rom)
+    file = built_in_image(machine, DEFAULT_PROGRAM)
+    return CoreExport(rom, layouts, file, bench.image, assembly(rom.image, machine), bench, shared)
+
+
+def _of_image(
+    file: ImageFile, job: JobFile | None, target: Core | Cpu
+) -> CoreExport | LibraryExport:
+    listed = sample_job(file.program) if job is None else take_job(job, file.program)
+    layouts = traced_layouts(file.program, Design.of(file.machine))
+    source = Compiled(file.program, file.image, layouts)
+    if isinstance(target, Cpu):
+        return LibraryExport(target, source, file, listed)
+    bench = image_bench(file, listed) if listed else None
+    text = assembly(file.image, file.machine)
+    return CoreExport(target.rom(source), layouts, file, OWN_IMAGE, text, bench, {})
+
+
+def _published(folder: Path, made: CoreExport | LibraryExport) -> ExportResult:
+    if isinstance(made, LibraryExport):
+        files = tuple(publish(folder, made.write))
+        return ExportResult(folder, files, made.cpu.design.curve.name, kernel=made.cpu.kernel)
+    machine, files = (
+        made.rom.machine,
+        tuple(publish(folder, lambda draft: made.write(draft, folder))),
     )
-    files = tuple(publish(Path(folder), lambda draft: core.write(draft, Path(folder))))
     names = machine.curve.name, machine.profile.name, machine.multiplier
-    return ExportResult(Path(folder), files, *names, core.bench.cycles)
-
-
-def _export_library(cpu: Cpu, source: Source, folder: Path) -> ExportResult:
-    curve, built = cpu.design.curve, cpu.built(source)
-
-    def write(draft: Path) -> None:
-        write_package(built, cpu.architecture, cpu.kernel, curve, draft)
-        if "multiply" in cpu.entries(source):
-            write_recoder(cpu.design, draft)
-
-    return ExportResult(folder, tuple(publish(folder, write)), curve.name, kernel=cpu.kernel)
+    return ExportResult(folder, files, *names, made.bench.cycles if made.bench else None)

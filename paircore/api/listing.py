@@ -44,10 +44,10 @@ def listing(
     if isinstance(target, Cpu):
         traced = source(target.design)
         return generated_files(traced, target.architecture, target.kernel)[PROGRAM].rstrip()
-    return _assembly(target.rom(source).image, target.machine)
+    return assembly(target.rom(source).image, target.machine)
 
 
-def _assembly(image: Image, machine: Machine) -> str:
+def assembly(image: Image, machine: Machine) -> str:
     cycles = estimate(image, machine, entry=0, options=1 << Option.NO_VALIDATE)
     header = (
         f"; {machine}: {len(image.words)} words of {machine.encoding.bits} bits, "

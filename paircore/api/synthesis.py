@@ -7,6 +7,7 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from paircore.api.inputs import take_image
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
 from paircore.exports.publish import SYNTHESIS, publish, require_publishable
@@ -14,12 +15,12 @@ from paircore.formats.place import Place, quote, require_choice
 from paircore.formats.text import source_name
 from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.options import Option
-from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE, program_named
 from paircore.synthesis import asic, library, pdk
 from paircore.synthesis.core import mapped_core, target_mhz
 from paircore.synthesis.fpga import synthesise_fpga
 from paircore.targets.choice import configure
-from paircore.toolchain.roms import Rom, program_rom
+from paircore.toolchain.roms import Compiled, Rom, compiled
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
@@ -56,16 +57,18 @@ def synth(
     target: str = TARGETS[0],
     *,
     curve: str | Path | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
+    profile: str | Path | None = None,
     multiplier: str | None = None,
-    program: str = DEFAULT_PROGRAM,
+    program: str | None = None,
+    image: str | Path | None = None,
     liberty: str | Path | None = None,
     mhz: float | None = None,
     out: str | Path | None = None,
     top: str = DEFAULT_TOP,
 ) -> SynthResult:
-    """Synthesises the core with `program` in its ROM. `out` is a folder for copies of the files.
+    """Synthesises the core with `program` in its ROM, or the core that the file `image` is for.
 
+    `out` is a folder for copies of the files.
     `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
     """
     if target not in TARGETS:
@@ -77,10 +80,19 @@ def synth(
         raise InputError(f"--mhz must be from {_MHZ_RANGE[0]} to {_MHZ_RANGE[1]}")
     if liberty is not None and not os.path.isfile(liberty):  # noqa: PTH113 (never raises)
         raise Place(source_name(liberty)).refusal("no such Liberty file")
-    machine = configure(curve, profile, multiplier)
+    if image is None:
+        machine = configure(curve, DEFAULT_PROFILE if profile is None else profile, multiplier)
+        name = DEFAULT_PROGRAM if program is None else program
+        source, name = program_named(name), SUITE if machine.profile.suite else name
+    elif program is None:
+        file = take_image(image, curve, profile, multiplier)
+        machine, source = file.machine, Compiled(file.program, file.image)
+        name = f"{file.program.entries[0]} of {source_name(Path(image).name)}"
+    else:
+        raise InputError("choose --program or --image, not both")
     if out is not None:
-        require_publishable(out, SYNTHESIS, [liberty])
-    rom = program_rom(machine, program)
+        require_publishable(out, SYNTHESIS, [liberty, image])
+    rom = compiled(source, machine)
     if target == TARGETS[0]:
         figures, files = _asic(rom, TOPS[top], liberty, mhz)
     else:
@@ -90,7 +102,7 @@ def synth(
         curve=machine.curve.name,
         profile=machine.profile.name,
         multiplier=machine.multiplier,
-        program=SUITE if machine.profile.suite else program,
+        program=name,
         target=target if liberty is None else Path(liberty).name,
         figures=figures,
         cycles=estimate(rom.image, machine, entry=0, options=1 << Option.NO_VALIDATE).total(),

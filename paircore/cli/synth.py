@@ -38,10 +38,11 @@ _PATH_POINTS = ("Startpoint:", "Endpoint:")
 @options.profile
 @options.multiplier
 @options.program
+@options.image
 @options.as_json
 def synth(as_json: bool, **choices: Any) -> None:
     """Synthesise the core, with its real program in the ROM."""
-    result = synthesis.synth(**choices)
+    result = synthesis.synth(**options.typed(choices))
     if as_json:
         facts = {
             key: value for key, value in vars(result).items() if key not in ("figures", "files")
@@ -109,7 +110,8 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
         ),
         text_columns=2,
     )
-    click.echo("The papers used another 130 nm library, and their own curves.\n")
+    if papers:
+        click.echo("The papers used another 130 nm library, and their own curves.\n")
 
 
 def _print_fpga(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
@@ -123,6 +125,6 @@ def _print_fpga(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
         click.echo(f"{label:<15}{figures[key]:,}")
     if result.mhz:
         click.echo(f"{'clock':<15}{result.mhz} MHz, placed and routed")
-        click.echo(f"{result.program:<15}{result.cycles:,} cycles, {result.microseconds:,} us")
+        click.echo(f"{result.program:<14} {result.cycles:,} cycles, {result.microseconds:,} us")
     if figures["misfit"]:
         click.echo(f"{'not routed':<15}{figures['misfit']}")

@@ -112,6 +112,10 @@ class Rehearsal:
         self._summaries, self._options = _summaries(program), options
         self._remembered = cache(self._routine)
 
+    def operations(self, entry: str) -> int:
+        """About the most that it runs for one item."""
+        return self._summaries[entry].operations
+
     def run(self, entry: str, items: int) -> tuple[str, int]:
         """Returns the job's traffic, and the items left over.
 

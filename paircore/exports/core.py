@@ -7,19 +7,21 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from string import Template
 
 from paircore.exports.driver import write_driver
+from paircore.exports.entries import entries_text
 from paircore.exports.fusesoc import core_file
+from paircore.exports.known_answer import OWN_IMAGE
 from paircore.exports.launcher import write_launcher
+from paircore.formats.image_file import ImageFile
 from paircore.jobs import tables
 from paircore.jobs.descriptor import Descriptor
 from paircore.jobs.layout import Layout
 from paircore.machine import Machine
 from paircore.machine.isa import IO_WORD_BITS
-from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
 from paircore.synthesis.core import target_mhz
 from paircore.synthesis.timing import constraints
+from paircore.targets.core import wipe_cycles
 from paircore.targets.testbench import AXI_BENCH_FILE, Bench
 from paircore.toolchain.roms import Rom
 from paircore.toolchain.sources import (
@@ -30,6 +32,7 @@ from paircore.toolchain.sources import (
     copy_sources,
     write_rtl,
 )
+from paircore.toolchain.templates import filled
 from paircore.toolchain.tools import SOURCE_ROOT
 
 
@@ -37,9 +40,10 @@ from paircore.toolchain.tools import SOURCE_ROOT
 class CoreExport:
     rom: Rom
     layouts: Sequence[Layout]
-    image_file: bytes
+    file: ImageFile
+    image_name: str
     listing: str
-    bench: Bench
+    bench: Bench | None  # None where no job is known that the program accepts
     shared: Mapping[str, Rom]  # for a cluster, by pairing
 
     def write(self, draft: Path, folder: Path) -> None:
@@ -53,47 +57,63 @@ class CoreExport:
             (draft / place).mkdir(parents=True, exist_ok=True)
             for image in each.folder.glob("*.hex"):
                 shutil.copyfile(image, draft / place / image.name)
-        (draft / f"{DEFAULT_PROGRAM}.img").write_bytes(self.image_file)
+        (draft / self.image_name).write_bytes(self.file.to_bytes())
         copy_sources([REGISTER_MAP], draft)
         write_driver(machine, jobs, bench, draft)
         write_launcher(draft, folder)
         lists = {
             "core": write_rtl(machine, draft),
             "axi": copy_sources(axi_files(), draft),
-            "bench": bench.write(draft),
-            "axi_bench": bench.write(draft, AXI_BENCH_FILE),
+            "bench": bench.write(draft) if bench else [],
+            "axi_bench": bench.write(draft, AXI_BENCH_FILE) if bench else [],
         }
         texts = {
             "rtl.f": "\n".join(lists["core"]),
             "axi.f": "\n".join(["-F rtl.f", *lists["axi"]]),
             "cluster.f": "\n".join(["-F rtl.f", *copy_sources(cluster_files(), draft)]),
-            "bench.f": "\n".join(["-F rtl.f", *lists["bench"]]),
-            "axi_bench.f": "\n".join(["-F axi.f", *lists["axi_bench"]]),
-            "paircore.core": core_file(machine, lists, draft),
+            "paircore.core": core_file(machine, lists, self.image_name, draft),
             "constraints.sdc": _constraints(machine),
             "listing.txt": self.listing,
-            "README.md": _readme(machine, jobs, bench),
+            "README.md": self._readme(jobs),
         }
+        if bench:
+            texts["bench.f"] = "\n".join(["-F rtl.f", *lists["bench"]])
+            texts["axi_bench.f"] = "\n".join(["-F axi.f", *lists["axi_bench"]])
         for name, text in texts.items():
             (draft / name).write_text(text.rstrip() + "\n", encoding="utf-8", errors="replace")
+
+    def _readme(self, jobs: Descriptor) -> str:
+        machine, bench, is_own = self.rom.machine, self.bench, self.image_name == OWN_IMAGE
+        sample = bench and (
+            f"runs entry {bench.job.entry} with options {bench.job.options:#04x} and "
+            f"{bench.job.items} items, on the input in `sim/pc_job_pkg.sv`"
+        )
+        known = "known values" if machine.curve.gt else "the C model's"
+        return filled(
+            SOURCE_ROOT / "sim/README.md.in",
+            machine=machine,
+            multiplier=f"`{machine.multiplier}`",
+            own=is_own,
+            image=self.image_name,
+            bench=bench is not None,
+            job=sample
+            if is_own
+            else "computes the optimal ate pairing of the generators, with validation",
+            cycles=f"{bench.cycles:,}" if bench else "",
+            answer="the C model's" if is_own else known,
+            wipe_cycles=bench.wipe_cycles if bench else wipe_cycles(self.rom),
+            mhz=f"{target_mhz(machine):g}",
+            layouts=bool(jobs.layouts),
+            jobs=tables.jobs_text(jobs.layouts, jobs.entries)
+            if jobs.layouts
+            else entries_text(self.file.program, jobs.prefix),
+            options=tables.options_text(),
+            words=jobs.integer_words,
+            word_bits=IO_WORD_BITS,
+        )
 
 
 def _constraints(machine: Machine) -> str:
     top = (SOURCE_ROOT / "rtl" / f"{TOP}.sv").read_text(encoding="utf-8")
     inputs = re.findall(r"^ *input .* (\w+_n?i)\b", top, re.M)
     return constraints(TOP, inputs, round(1000 / target_mhz(machine), 3))
-
-
-def _readme(machine: Machine, jobs: Descriptor, bench: Bench) -> str:
-    return Template((SOURCE_ROOT / "sim/README.md.in").read_text(encoding="utf-8")).substitute(
-        machine=machine,
-        multiplier=f"`{machine.multiplier}`",
-        cycles=f"{bench.cycles:,}",
-        answer="known values" if machine.curve.gt else "the C model's",
-        wipe_cycles=bench.wipe_cycles,
-        mhz=f"{target_mhz(machine):g}",
-        jobs=tables.jobs_text(jobs.layouts, jobs.entries),
-        options=tables.options_text(),
-        words=jobs.integer_words,
-        word_bits=IO_WORD_BITS,
-    )

@@ -14,6 +14,7 @@ from paircore.machine.loading import WORD_BYTES, Layout
 from paircore.microcode.design import Design
 from paircore.microcode.groups.recoding import all_combs
 from paircore.microcode.options import Option
+from paircore.targets.core import Job
 from paircore.targets.testbench import Bench
 from paircore.toolchain.tools import SOURCE_ROOT
 
@@ -31,32 +32,42 @@ _JOBS = """\
 """
 
 
-def write_driver(machine: Machine, jobs: Descriptor, bench: Bench, folder: Path) -> None:
-    """Makes driver/ in `folder`. The example computes the one pairing of `bench`."""
+def write_driver(machine: Machine, jobs: Descriptor, bench: Bench | None, folder: Path) -> None:
+    """Makes driver/ in `folder`. The example runs the job of `bench`, if there is one."""
     copy = shutil.copytree(DRIVER, folder / DRIVER.name, copy_function=shutil.copyfile)
     described = jobs.text(x for x in Option if x not in (Option.VALIDATE, Option.NO_VALIDATE))
     (copy / JOBS_HEADER).write_text(_JOBS.format(described), encoding="utf-8")
+    if machine.curve.degree == 12 and jobs.layouts:  # the other curves have no group arithmetic
+        (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
+    if bench is None:
+        shutil.rmtree(copy / "example")
+        return
     layout = Layout(machine)
-    header = f"""\
+    header = f"""{example_header(bench.job, bench.results)}
+#define EXAMPLE_NAME "{bench.name}"
+#define EXAMPLE_CURVE_ID UINT32_C({layout.curve_id:#x})
+#define EXAMPLE_IMAGE_BYTES {layout.words * WORD_BYTES}
+"""
+    (copy / "example/example_job.h").write_text(header, encoding="utf-8")
+
+
+def example_header(job: Job, results: Sequence[int]) -> str:
+    return f"""\
 /* The example's job, and its known answer. `paircore export` writes it again. */
 #pragma once
 
 #include <stdint.h>
 
-#define EXAMPLE_CURVE_ID UINT32_C({layout.curve_id:#x})
-#define EXAMPLE_IMAGE_BYTES {layout.words * WORD_BYTES}
-#define EXAMPLE_ENTRY {bench.job.entry} /* the optimal ate pairing */
-#define EXAMPLE_OPTIONS {bench.job.options} /* with validation */
+#define EXAMPLE_ENTRY {job.entry}
+#define EXAMPLE_OPTIONS {job.options}
+#define EXAMPLE_ITEMS {job.items}
+#define EXAMPLE_IN_WORDS {len(job.words)}
+#define EXAMPLE_OUT_WORDS {len(results)}
 
-/* x and y of P, a flag for infinity, then the coefficients of x and y of Q, and its flag.
- * A number is {machine.arithmetic.integer_words} words, lowest first. */
-{_array("example_pair", bench.job.words)}
+{_array("example_in", job.words or [0])}
 
-{_array("example_gt", bench.results)}
+{_array("example_out", results or [0])}
 """
-    (copy / "example/example_job.h").write_text(header, encoding="utf-8")
-    if machine.curve.degree == 12:  # the other curves have no group arithmetic
-        (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
 
 
 def write_recoder(design: Design, folder: Path) -> None:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from paircore.errors import MismatchError
 from paircore.formats import Pair
+from paircore.formats.image_file import ImageFile
 from paircore.formats.place import Place
+from paircore.jobs.listed import ListedJob
 from paircore.jobs.pairings import pair_rows, pairing_layout
 from paircore.jobs.session import Job, Session
 from paircore.microcode.design import Design
 from paircore.targets.core import Core, wipe_cycles, words_of
 from paircore.targets.testbench import Bench
-from paircore.toolchain.roms import Rom
+from paircore.toolchain.roms import Compiled, Rom
+
+OWN_IMAGE = "program.img"
 
 
 def pairing_bench(rom: Rom) -> Bench:
@@ -28,3 +32,15 @@ def pairing_bench(rom: Rom) -> Bench:
     assert session.cycles is not None
     job = core.job(session.done[0], rom)
     return Bench(job, words_of(gt, machine), session.cycles, wipe_cycles(rom))
+
+
+def image_bench(file: ImageFile, job: ListedJob) -> Bench:
+    """The traced program gives the answer. The model must match it, and gives the cycles."""
+    machine, source = file.machine, Compiled(file.program, file.image)
+    core = Core(machine, "model", Design.of(machine))
+    outputs, answer, rom = job.interpreted(file.program), job.run(source, core), core.rom(source)
+    if answer.numbers != outputs:
+        raise MismatchError("the image's words and its traced program give different answers")
+    assert answer.cycles is not None
+    known = core.job(job.task(source, core), rom), words_of(outputs, machine)
+    return Bench(*known, answer.cycles, wipe_cycles(rom), "answer", OWN_IMAGE)

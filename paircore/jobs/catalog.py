@@ -1,7 +1,10 @@
 """Every job of the built-in programs."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from paircore.compiler import ir
+from paircore.errors import InputError
 from paircore.jobs import hashing, multiples, pairings
 from paircore.jobs.layout import Layout
 from paircore.microcode.design import Design, Source
@@ -36,3 +39,12 @@ def layouts_of(source: Source, design: Design, entries: Sequence[str]) -> list[L
     """Those that a program's `entries` run. A user's own program has none."""
     is_built_in = source in PROGRAMS.values()
     return [layout for layout in all_layouts(design) if is_built_in and layout.entry in entries]
+
+
+def traced_layouts(program: ir.Program, design: Design) -> list[Layout]:
+    """For a program from a file, if it is exactly a built-in one. Names alone would not show it."""
+    for source in PROGRAMS.values():
+        with suppress(InputError):  # not every program suits every design
+            if source(design) == program:
+                return layouts_of(source, design, program.entries)
+    return []

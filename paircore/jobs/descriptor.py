@@ -14,9 +14,9 @@ from paircore.microcode.options import Option
 
 _INTRODUCTION = """\
 /* Jobs. A number is {0}_WORDS words, lowest first, and a flag is one word that is 0 or 1. Chunks
- * and scalars differ in size from one build to another, so take every size from here.
- *
- * Each job below has its _ENTRY, the _OPTIONS that select it, and the _WORDS of each field.
+ * and scalars differ in size from one build to another, so take every size from here. */"""
+_LAYOUTS = """\
+/* Each job below has its _ENTRY, the _OPTIONS that select it, and the _WORDS of each field.
  * _IN_WORDS(items) and _OUT_WORDS(items) are the whole job's, or the most where they vary. */"""
 
 
@@ -42,22 +42,19 @@ class Descriptor:
             "/* Options, to be joined with |. A job's own _OPTIONS use some of the same bits. */",
             self.enum((bit.name, 1 << bit, tables.OPTIONS[bit]) for bit in options),
             self.enum((f"ENTRY_{name}", i, "") for i, name in enumerate(self.entries)),
+            _LAYOUTS if self.layouts else "/* The README lists what each entry takes and gives. */",
             *map(self._job, self.layouts),
         ]
         return "\n\n".join(blocks)
 
     def enum(self, members: Iterable[tuple[str, int, str]]) -> str:
-        """Of two names that differ only in their punctuation, the later gets its value appended."""
-        lines: dict[str, str] = {}
-        for text, value, about in members:
-            name = self._name(text)
-            while name in lines:
-                name += f"_{value}"
-            lines[name] = f"{_comment([about], '    ') * bool(about)}    {name} = {value:d},"
-        return "\n".join(["enum {", *lines.values(), "};"])
-
-    def _name(self, text: str) -> str:
-        return f"{self.prefix}_{re.sub('[^A-Z0-9]', '_', text.upper())}"
+        texts, values, abouts = zip(*members, strict=True)
+        names = _distinct(self.prefix, zip(texts, values, strict=True))
+        lines = (
+            f"{_comment([about], '    ') * bool(about)}    {name} = {value:d},"
+            for name, value, about in zip(names, values, abouts, strict=True)
+        )
+        return "\n".join(["enum {", *lines, "};"])
 
     def _job(self, job: Layout) -> str:
         members = [("ENTRY", self.entries.index(job.entry), ""), ("OPTIONS", bits(job.options), "")]
@@ -68,7 +65,7 @@ class Descriptor:
             f"Out: {tables.sentence([job.output])}.",
         ]
         sizes = (
-            f"#define {self._name(job.name)}_{side}_WORDS(items) ({self._size(parts)})"
+            f"#define {_name(self.prefix, job.name)}_{side}_WORDS(items) ({self._size(parts)})"
             for side, parts in {"IN": job.inputs, "OUT": [job.output]}.items()
         )
         enum = self.enum((f"{job.name}_{name}", value, text) for name, value, text in members)
@@ -107,6 +104,27 @@ class Descriptor:
                 each += self._words(part)
         counts = {times: once, "(size_t)(items)": each}
         return " + ".join([*(f"{n} * {count}" for count, n in counts.items() if n), *terms])
+
+
+def entry_names(prefix: str, entries: Sequence[str]) -> list[tuple[str, str]]:
+    """Each with its name in C."""
+    names = _distinct(prefix, ((f"ENTRY_{name}", i) for i, name in enumerate(entries)))
+    return [*zip(entries, names, strict=True)]
+
+
+def _distinct(prefix: str, members: Iterable[tuple[str, int]]) -> list[str]:
+    """Of two names that differ only in their punctuation, the later gets its value appended."""
+    names: list[str] = []
+    for text, value in members:
+        name = _name(prefix, text)
+        while name in names:
+            name += f"_{value}"
+        names.append(name)
+    return names
+
+
+def _name(prefix: str, text: str) -> str:
+    return f"{prefix}_{re.sub('[^A-Z0-9]', '_', text.upper())}"
 
 
 def _comment(paragraphs: Iterable[str], indent: str = "") -> str:

@@ -8,7 +8,7 @@ from itertools import accumulate, chain, repeat
 from paircore.compiler import ir
 from paircore.compiler.interpret import Interpreter, RefusedError
 from paircore.compiler.rehearse import DEPENDS, FLAG, OUTPUT, Rehearsal
-from paircore.errors import MismatchError, SourceError
+from paircore.errors import InputError, MismatchError, SourceError
 from paircore.formats.job import JobInput
 from paircore.formats.place import describe, quote
 from paircore.jobs.task import Answer, Target, Task, to_words
@@ -44,14 +44,23 @@ class ListedJob:
         answer = target.run(task)
         if answer.fault in _CAUSES:
             ends = accumulate(map(len, self._fields(target)))
-            taken = sum(end <= answer.words_taken for end in ends)
-            when = f"after inputs[{taken - 1}]" if taken else "before any input"
-            cause = f"refused by {self.entry} {when}: {_CAUSES[answer.fault]}"
-            raise self.given.place.refusal(cause)
+            raise self._refusal(answer.fault, sum(end <= answer.words_taken for end in ends))
         if answer.fault or answer.words_taken != len(task.words):
             when, fault = f"after {answer.words_taken} words", answer.fault.name.lower()
             raise MismatchError(f"the job stopped {when}, with fault {fault}")
         return answer
+
+    def interpreted(self, program: ir.Program) -> list[int]:
+        """The outputs, from plain integers and no compiler."""
+        job = Interpreter(program, self.given.inputs, self.given.items, self.given.options)
+        try:
+            return job.run(self.entry)
+        except RefusedError as refused:
+            raise self._refusal(refused.fault, len(job.is_flag)) from None
+
+    def _refusal(self, fault: Fault, taken: int) -> InputError:
+        when = f"after inputs[{taken - 1}]" if taken else "before any input"
+        return self.given.place.refusal(f"refused by {self.entry} {when}: {_CAUSES[fault]}")
 
     def _fields(self, target: Target) -> list[list[int]]:
         return [

@@ -20,7 +20,7 @@ from paircore.toolchain.cache import cached
 from paircore.toolchain.cpus import Architecture
 from paircore.toolchain.instructions import executed_instructions
 from paircore.toolchain.progress import activity
-from paircore.toolchain.roms import COMPILER, source_key
+from paircore.toolchain.roms import COMPILER, Compiled, source_key
 
 STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within 32 KB of stack
 
@@ -113,6 +113,7 @@ def _built(cpu: Cpu, source: Source) -> Path:
             program = source(cpu.design)
             (folder / _ENTRIES).write_text(json.dumps(program.entries), encoding="utf-8")
             layouts = catalog.layouts_of(source, cpu.design, program.entries)
+            layouts = [*source.layouts] if isinstance(source, Compiled) else layouts
             library.write_sources(program, architecture, cpu.kernel, folder, layouts)
             library.compile_library(architecture, folder)
             compiler.run(

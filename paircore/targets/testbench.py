@@ -29,6 +29,8 @@ class Bench:
     results: Sequence[int]
     cycles: int
     wipe_cycles: int
+    name: str = "pairing"  # of its result
+    image: str = "pairing.img"  # the file that holds its program
 
     def write(self, folder: Path, bench: Path = BENCH_FILE) -> list[str]:
         """Returns the files to read after the configuration package and the core."""
@@ -40,13 +42,18 @@ class Bench:
         return f"""\
 // The job of {BENCH_TOP}, and its known answer. `paircore export` writes it again.
 package pc_job_pkg;
+  /* verilator lint_off UNUSEDPARAM */
+  localparam ImageName = "{self.image}";  // only the AXI bench loads it
+  /* verilator lint_on UNUSEDPARAM */
   localparam int Entry = {self.job.entry};
   localparam int Options = {self.job.options};
   localparam int Items = {self.job.items};
   localparam int WipeCycles = {self.wipe_cycles};
   localparam int Cycles = {self.cycles};
-  {_array("Operands", self.job.words)}
-  {_array("Results", self.results)}
+  localparam int OperandWords = {len(self.job.words)};
+  localparam int ResultWords = {len(self.results)};
+  {_array("Operands", self.job.words or [0])}
+  {_array("Results", self.results or [0])}
 endpackage
 """
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from string import Template
 
 from paircore.compiler import ir
 from paircore.cpu import hmm
@@ -19,6 +18,7 @@ from paircore.curves import Curve
 from paircore.jobs.layout import Layout
 from paircore.microcode.programs.pairings import PAIRINGS
 from paircore.toolchain.cpus import Architecture
+from paircore.toolchain.templates import filled
 from paircore.toolchain.tools import SOURCE_ROOT
 
 FIRMWARE = SOURCE_ROOT / "firmware"
@@ -67,10 +67,11 @@ def generated_files(
         parts += ["hmm.c", PROGRAM]
     else:
         parts += ["montgomery.c", PROGRAM] + ["portable.c"] * (field_kernels is None)
-    parts += ["pairing.c"] * (program.entries[0] == PAIRINGS[0])
-    template = Template((FIRMWARE / "paircore.h.in").read_text(encoding="utf-8"))
+    has_pairing = program.entries[0] == PAIRINGS[0]
+    parts += ["pairing.c"] * has_pairing
+    values = header_values(program, layouts)
     files = {
-        HEADER: template.substitute(header_values(program, layouts)),
+        HEADER: filled(FIRMWARE / "paircore.h.in", pairing=has_pairing, **values),
         "pc_prime.h": header(defines),
         PROGRAM: "\n".join(lowered.c_source()) + "\n",
         UNIT: "".join(f'#include "{part}"\n' for part in parts),
@@ -97,37 +98,17 @@ def write_sources(
 
 def compile_library(architecture: Architecture, folder: Path) -> None:
     """From the sources in `folder`."""
-    sources = _units(folder)
+    sources = units_in(folder)
     objects = [Path(name).with_suffix(".o") for name in sources]
-    architecture.tool("cc").run(*_flags(architecture), "-c", *sources, cwd=folder)
+    architecture.tool("cc").run(*flags_for(architecture), "-c", *sources, cwd=folder)
     architecture.tool("ar").run("rcsD", LIBRARY, *objects, cwd=folder)
     for name in objects:
         (folder / name).unlink()
 
 
-def write_package(
-    built: Path, architecture: Architecture, kernel: str, curve: Curve, folder: Path
-) -> None:
-    """The library in `built` with its header, its sources, an example and a README."""
-    (folder / "src").mkdir()
-    for path in built.glob("*.[chS]"):
-        shutil.copyfile(path, folder / "src" / path.name)
-    for path in (built / LIBRARY, built / HEADER, FIRMWARE / "host/example.c"):
-        shutil.copyfile(path, folder / path.name)
-    readme = Template((FIRMWARE / "README.md.in").read_text(encoding="utf-8")).substitute(
-        curve=curve.name,
-        on=architecture.name,
-        kernel=kernel,
-        cc="cc" if architecture.is_host else f"{architecture.triplet}-gcc",
-        flags=" ".join(_flags(architecture)),
-        sources=" ".join(_units(built)),
-    )
-    (folder / "README.md").write_text(readme, encoding="utf-8", errors="replace")
-
-
-def _units(folder: Path) -> list[str]:
+def units_in(folder: Path) -> list[str]:
     return [name for name in (UNIT, ASSEMBLY) if (folder / name).exists()]
 
 
-def _flags(architecture: Architecture) -> tuple[str, ...]:
+def flags_for(architecture: Architecture) -> tuple[str, ...]:
     return (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags)

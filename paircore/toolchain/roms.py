@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from paircore.compiler import ir
 from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
 from paircore.errors import InputError
+from paircore.jobs.layout import Layout
 from paircore.machine import Machine
 from paircore.microcode.design import Design, Source
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by, program_named
@@ -40,6 +42,7 @@ class Compiled:
 
     program: ir.Program
     image: Image
+    layouts: Sequence[Layout] = field(default=(), repr=False)  # if it is a built-in program
 
     def __call__(self, _: Design) -> ir.Program:
         return self.program
@@ -47,7 +50,7 @@ class Compiled:
 
 def source_key(source: Source) -> str:
     """A function of paircore.microcode goes by its name, beside the content of COMPILER."""
-    return repr(source) if isinstance(source, Compiled) else source.__name__
+    return repr((source, len(source.layouts))) if isinstance(source, Compiled) else source.__name__
 
 
 def compiled(source: Source, machine: Machine, design: Design | None = None) -> Rom:

@@ -1,4 +1,4 @@
-/* Computes the pairing of the curve's generators on the core, and checks it.
+/* Runs the job in example_job.h on the core, and checks its answer.
  *
  * A core with a program RAM is loaded first, from the image file that the one argument names. */
 #include <inttypes.h>
@@ -35,24 +35,25 @@ int main(int argc, char **argv) {
     check("abort", pcaxi_abort(&core)); /* whatever an earlier program left running */
     if (argc > 1) check("load", load(&core, argv[1]));
 
-    uint32_t gt[sizeof example_gt / sizeof *example_gt];
+    static uint32_t out[sizeof example_out / sizeof *example_out];
     pcaxi_job job = {
         .entry = EXAMPLE_ENTRY,
         .options = EXAMPLE_OPTIONS,
-        .items = 1,
-        .in = example_pair,
-        .in_words = sizeof example_pair / sizeof *example_pair,
-        .out = gt,
-        .out_room = sizeof gt / sizeof *gt,
+        .items = EXAMPLE_ITEMS,
+        .in = example_in,
+        .in_words = EXAMPLE_IN_WORDS,
+        .out = out,
+        .out_room = EXAMPLE_OUT_WORDS,
     };
     check("run", pcaxi_run(&core, &job));
 
     for (size_t number = 0; number < job.words_sent; number += core.number_words) {
         printf("0x");
-        for (size_t i = core.number_words; i-- > 0;) printf("%08" PRIx32, gt[number + i]);
+        for (size_t i = core.number_words; i-- > 0;) printf("%08" PRIx32, out[number + i]);
         printf("\n");
     }
-    bool right = job.words_sent == job.out_room && memcmp(gt, example_gt, sizeof gt) == 0;
-    printf("the pairing is %s, after %" PRIu32 " cycles\n", right ? "right" : "wrong", job.cycles);
+    bool right = job.words_sent == job.out_room && memcmp(out, example_out, sizeof out) == 0;
+    printf("the " EXAMPLE_NAME " is %s, after %" PRIu32 " cycles\n", right ? "right" : "wrong",
+           job.cycles);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

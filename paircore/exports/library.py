@@ -1,0 +1,65 @@
+"""A CPU's static library as a folder, with its header, its sources, an example and a README."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.exports.driver import example_header, write_recoder
+from paircore.exports.entries import entries_text
+from paircore.formats.image_file import ImageFile
+from paircore.jobs.listed import ListedJob
+from paircore.jobs.task import to_words
+from paircore.microcode.design import Design, Source
+from paircore.targets.core import Job
+from paircore.targets.cpu import Cpu
+from paircore.toolchain.library import FIRMWARE, HEADER, LIBRARY, flags_for, units_in
+from paircore.toolchain.roms import Compiled
+from paircore.toolchain.templates import filled
+
+
+@dataclass(frozen=True)
+class LibraryExport:
+    cpu: Cpu
+    source: Source
+    file: ImageFile | None = None  # where the program came from one
+    job: ListedJob | None = None  # for that program's example
+
+    def write(self, draft: Path) -> None:
+        cpu, source, file, architecture = self.cpu, self.source, self.file, self.cpu.architecture
+        built = cpu.built(source)
+        (draft / "src").mkdir()
+        for path in built.glob("*.[chS]"):
+            shutil.copyfile(path, draft / "src" / path.name)
+        for name in (LIBRARY, HEADER):
+            shutil.copyfile(built / name, draft / name)
+        is_own = isinstance(source, Compiled) and not source.layouts
+        has_combs = not is_own and bool({"multiply", "comb"} & {*cpu.entries(source)})
+        if has_combs:
+            write_recoder(Design.of(file.machine) if file else cpu.design, draft)
+        self._write_example(draft)
+        readme = filled(
+            FIRMWARE / "README.md.in",
+            curve=cpu.design.curve.name,
+            on=architecture.name,
+            kernel=cpu.kernel,
+            cc="cc" if architecture.is_host else f"{architecture.triplet}-gcc",
+            flags=" ".join(flags_for(architecture)),
+            sources=" ".join(units_in(built)),
+            image=file is not None,
+            own=entries_text(file.program, "PAIRCORE") if file and is_own else "",
+            recoder=has_combs,
+            example=file is None or self.job is not None,
+        )
+        (draft / "README.md").write_text(readme, encoding="utf-8", errors="replace")
+
+    def _write_example(self, draft: Path) -> None:
+        if self.file is None:
+            shutil.copyfile(FIRMWARE / "host/example.c", draft / "example.c")
+        elif self.job is not None:
+            program, task = self.file.program, self.job.task(self.source, self.cpu)
+            job = Job(program.entries.index(task.entry), task.words, task.items, task.options)
+            results = to_words(self.job.interpreted(program), self.cpu.integer_words)
+            (draft / "example_job.h").write_text(example_header(job, results), encoding="utf-8")
+            shutil.copyfile(FIRMWARE / "host/image_example.c", draft / "example.c")
