@@ -61,7 +61,8 @@ def _digest(name: str, folder: Path) -> bytes:
     digest = hashlib.sha256(os.fsencode(name))
     for path in (folder, *sorted(folder.rglob("*"))):
         mode = path.lstat().st_mode
-        digest.update(b"\0%b\0%o\0" % (path.relative_to(folder), mode & ~0o7677))
+        kind = stat.S_IFMT(mode) | mode & stat.S_IXUSR
+        digest.update(b"\0%b\0%o\0" % (bytes(path.relative_to(folder)), kind))
         if stat.S_ISREG(mode):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
