@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/pdk),)
 export PDK_ROOT ?= $(abspath ../shared/pdk)
 endif
 
-.PHONY: setup setup-run setup-cross run test test-slow formal fuzz soak coverage mutation figures registers lint clean
+.PHONY: setup setup-run setup-cross run test test-slow formal fuzz soak coverage mutation cycles figures registers lint clean
 
 setup:
 	@scripts/setup.sh
@@ -38,10 +38,14 @@ fuzz: setup-cross
 soak coverage mutation: setup
 	$(BIN)/python -m verification.$@ $(ARGS)
 
-# Slow: it synthesises every configuration that the manual gives figures for.
-figures: setup
-	$(BIN)/python scripts/record_figures.py
-	$(BIN)/paircore bench --curve bn258 --on model --operation pairing --operation r-ate --plot docs/area-latency.svg
+# docs/figures.md describes these two. The second is slow if the design has changed.
+cycles: setup
+	$(BIN)/python -m figures cycles
+	$(BIN)/python -m figures pages
+
+figures: cycles
+	$(BIN)/python -m figures synthesise $(ARGS)
+	$(BIN)/python -m figures pages
 
 registers: setup
 	$(BIN)/python scripts/generate_registers.py
@@ -50,7 +54,7 @@ registers: setup
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy --strict paircore boards/ulx3s verification
+	$(BIN)/mypy --strict paircore boards/ulx3s verification figures
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(or $(wildcard $(BIN)/shellcheck),shellcheck) $(SHELL_SOURCES)
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) </dev/null

@@ -20,7 +20,7 @@ from paircore.toolchain.sources import write_axi_rtl
 
 TOP = "pc_ulx3s"
 _HERE = Path(__file__).resolve().parent
-_MHZ = 25
+MHZ = 25
 _FPGA = replace(
     FAMILIES["ecp5"],
     device="LFE5U-85F-6BG381",
@@ -51,8 +51,8 @@ def bitstream(out: str, curve: str | None, profile: str, multiplier: str | None)
         report = place_and_route(machine)
         if report.bitstream is None or report.mhz is None:
             raise InputError(report.misfit)
-        if report.mhz < _MHZ:
-            raise InputError(f"{machine} reaches {report.mhz} MHz, short of the board's {_MHZ}")
+        if report.mhz < MHZ:
+            raise InputError(f"{machine} reaches {report.mhz} MHz, short of the board's {MHZ}")
         draft.write(report.bitstream.read_bytes())
     click.echo(
         f"{machine} on the {report.device}: {report.luts:,} LUTs, {report.ffs:,} flip-flops, "

@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from paircore.benchmarks.recorded import STALE, STALE_MARK
 from paircore.benchmarks.rows import BenchRow
 from paircore.errors import InputError, ToolError
 from paircore.formats.output import Kind, Output, starts_with, writing
@@ -49,7 +50,7 @@ def require_plottable(path: str | Path) -> None:
 
 
 @contextmanager
-def _drawing(path: str | Path, height: float) -> Iterator[Figure]:
+def _drawing(path: str | Path, height: float, rows: Sequence[BenchRow]) -> Iterator[Figure]:
     require_plottable(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -58,6 +59,8 @@ def _drawing(path: str | Path, height: float) -> Iterator[Figure]:
     style |= {"savefig.dpi": 100, "savefig.bbox": None}  # the width, whatever the user's settings
     with writing(Output(path, PLOT)) as (draft,), rc_context(style):  # type: ignore[arg-type]
         figure = Figure(figsize=(7.5, height), layout="constrained")
+        if any(row.stale for row in rows):
+            figure.suptitle(f"{STALE_MARK} Area and clock are {STALE}", size=8)
         yield figure
         kind, picture = Path(path).suffix.lower()[1:], BytesIO()
         figure.savefig(picture, format=kind, metadata={"Date": None} if kind == "svg" else None)
@@ -83,7 +86,7 @@ def plot(rows: Sequence[BenchRow], path: str | Path) -> None:
         for ms, kge, row in sorted(timed, key=lambda point: -point[0])
         if row.curve == curve or row.source == "published"
     }.values()
-    with _drawing(path, 4.2) as figure:
+    with _drawing(path, 4.2, rows) as figure:
         axes = figure.subplots()
         _area_axes(axes, [point[0] for point in points], [point[1] for point in points])
         for source, marker, colour, label in (
@@ -94,7 +97,7 @@ def plot(rows: Sequence[BenchRow], path: str | Path) -> None:
             x, y = [point[0] for point in own], [point[1] for point in own]
             axes.scatter(x, y, marker=marker, color=colour, label=label, zorder=3)
             for ms, kge, row in own:
-                text = f"{row.system}\n{ms:.3g} ms, {kge:.0f} kGE"
+                text = f"{_name(row)}\n{ms:.3g} ms, {kge:.0f} kGE"
                 axes.annotate(text, (ms, kge), xytext=(7, 2), textcoords="offset points", size=9)
         axes.plot([], [], color="0.85", label="equal kGE x ms")
         axes.legend(loc="upper right", frameon=False)
@@ -133,7 +136,7 @@ def plot_times(rows: Sequence[BenchRow], path: str | Path) -> None:
         raise InputError("nothing to plot: none of these rows has a time")
     times = [time for bars in groups.values() for time, _ in bars]
     heights = [len(bars) + 0.4 for bars in groups.values()]
-    with _drawing(path, 1.1 + 0.22 * sum(heights) + 0.35 * len(groups)) as figure:
+    with _drawing(path, 1.1 + 0.22 * sum(heights) + 0.35 * len(groups), rows) as figure:
         from matplotlib.patches import Patch
 
         panels = figure.subplots(len(groups), sharex=True, squeeze=False, height_ratios=heights)
@@ -153,9 +156,13 @@ def _bars(axes: Axes, bars: Sequence[tuple[float, BenchRow]]) -> None:
     places, colours = range(len(bars)), [_COLOURS[_kind(row)] for _, row in bars]
     drawn = axes.barh(places, [time for time, _ in bars], color=colours)
     axes.bar_label(drawn, [_rounded(time) for time, _ in bars], padding=3, size=8)
-    axes.set_yticks(places, [row.system for _, row in bars], size=9)
+    axes.set_yticks(places, [_name(row) for _, row in bars], size=9)
     axes.set_ylim(-0.7, len(bars) - 0.3)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _name(row: BenchRow) -> str:
+    return row.system + STALE_MARK * bool(row.stale)
 
 
 def _kind(row: BenchRow) -> str:

@@ -28,6 +28,7 @@ ASICS = (
 FASTEST_ASICS = tuple(design for design in ASICS if design.pairing == "r-ate")
 
 FAN_CURVE = "bn258"
+FAN_REGISTER_KGE, FAN_CONTROLLER_KGE = 70, 25  # of their total; the controller has the program ROM
 FAN_CYCLES = {
     "Fp product": 23,
     "2T": 574,
@@ -186,7 +187,7 @@ SOFTWARE = (
         "bn254n",
         1700,
         "peer",
-        # Their encryption figure looks misprinted: its operations add up to 12,011 in Table 5.
+        # Their encryption figure looks misprinted: by Table 5, its operations add up to more.
         _summary(5_838_000, 2_353_000, 3_388_000, 860, 1_360, 140, 29_010)
         | _protocols((337, 822, 251, 797, 1571, 636, 1125, 2522, 1121), (7617, 7634, 26638, 31161)),
     ),

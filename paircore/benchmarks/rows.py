@@ -27,6 +27,7 @@ class BenchRow:
     cores: int | None = None  # or threads, if more than one
     speedup: float | None = None  # against one core's optimal ate pairing, or its batch
     speedup_kss18: float | None = None  # against the same on kss18-508, as in Aranha et al.
+    stale: bool | None = None  # the area and clock are from an earlier revision of the design
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class SubroutineRow:
     subroutine: str
     cycles: int
     products: int  # in Fp
-    utilisation: float  # of the multiplier; above 1 where a subroutine leaves work to the next
+    utilisation: float  # the share of these cycles in which the multiplier works
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from paircore.toolchain.library import kernels_for
 _ARM_CURVE, _ARM = "bn254n", "armv7"  # of Acar et al. and Sanchez et al.
 _GROUPS = ("g[12t]-*", "abe-*")
 _PARALLEL = ("pairing*", "beta-weil*")
-_TOUR = {
+TOUR = {
     FAN_CURVE: ("pairing", *PAIRINGS[1:]),
     _ARM_CURVE: ("pairing", *HALVES, "product-*", "affine-*", "fixed-*", "fp*", *_GROUPS),
     BEUCHAT_CURVE: ("pairing", *HALVES, "fp2-multiply", "fp2-square"),
@@ -39,6 +39,10 @@ _TOUR = {
     "bls12-638": (*_PARALLEL, f"{BATCH}*"),
 }
 """The table when no curve is named."""
+
+
+def plain_systems(cores: Sequence[str] = ()) -> list[str]:
+    return [*(cores or profile_names()), *ARCHITECTURES, *PEERS, PUBLISHED]
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Selection:
                 require_choice(what, each, choices)
         if set(SIMULATORS) <= set(self.on):
             raise InputError("rtl and model count the same cycles; choose one")
-        plain = [*(name for name, _ in self._cores), *ARCHITECTURES, *PEERS, PUBLISHED]
+        plain = plain_systems([name for name, _ in self._cores])
         others = [*(f"{cpu} {kernel}" for cpu in ARCHITECTURES for kernel in KERNELS), *AUTHORS]
         for name in self.systems:
             if name not in map(str.lower, plain + others):
@@ -90,10 +94,10 @@ class Selection:
     def curves(self) -> list[Curve]:
         if self.curve_names:
             return list(dict.fromkeys(map(chosen_curve, self.curve_names)))
-        return list(map(curve_named, _TOUR))
+        return list(map(curve_named, TOUR))
 
     def workloads(self, curve: Curve) -> list[Workload]:
-        filters = [self.operations or ["*"], ["*"] if self.curve_names else _TOUR[curve.name]]
+        filters = [self.operations or ["*"], ["*"] if self.curve_names else TOUR[curve.name]]
         return [
             workload
             for name, workload in WORKLOADS.items()
@@ -133,7 +137,7 @@ class Selection:
             if is_chosen or name == DEFAULT_PROFILE:
                 workloads = self.workloads(curve)
             else:
-                workloads = self._share(curve, _TOUR[FAN_CURVE], [FAN_CURVE])
+                workloads = self._share(curve, TOUR[FAN_CURVE], [FAN_CURVE])
             if workloads and self.admits(name):
                 core = CoreSystem(name, curve, on or "model", profile, self.multiplier, power)
                 yield Choice(core, workloads, is_chosen or bool(on))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from paircore.benchmarks.peers.driver import ask
 from paircore.benchmarks.peers.libraries import Peer
-from paircore.benchmarks.recorded import recorded_for
+from paircore.benchmarks.recorded import with_area
 from paircore.benchmarks.rivals import Rival
 from paircore.benchmarks.rows import BenchRow, SubroutineRow
 from paircore.benchmarks.workload import Workload
@@ -74,9 +74,8 @@ class CoreSystem:
         row = replace(
             _row(self.curve, workload, self.name, "simulated", self.gt_power), cycles=cycles
         )
-        if workload.cores == 1 and (record := recorded_for(core.machine)):
-            time = round(cycles / record.mhz, 4)
-            row = replace(row, microseconds=time, kge=record.kge, mhz=record.mhz)
+        if workload.cores == 1:
+            row = with_area(row, core.machine)
         parts = self._breakdown(core, task, answer) if workload.name == "pairing" else ()
         return Entry(row, answer.numbers, subroutines=tuple(parts))
 

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, astuple
+from textwrap import fill
 from typing import Any
 
 import click
 
 from paircore.api import bench as benchmark
 from paircore.benchmarks.plot import PLOT, plot, plot_times, require_plottable
+from paircore.benchmarks.recorded import STALE
+from paircore.benchmarks.rivals import FEWEST_ROUNDS, MOST_ROUNDS, TURN_SECONDS
 from paircore.benchmarks.rows import BenchRow, CountRow, ProductRow, SubroutineRow
+from paircore.benchmarks.selection import TOUR, plain_systems
 from paircore.benchmarks.sheet import SHEET
+from paircore.benchmarks.workloads import WORKLOADS
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 from paircore.formats.output import Output, require_writable
 from paircore.jobs.pairings import GT_POWERS
+from paircore.machine import profile_names
 from paircore.machine.profile import profile_file
 from paircore.targets.choice import BACK_ENDS, KERNELS
 
@@ -33,23 +39,28 @@ _FIGURES = {
     "code_bytes": "code",
     "stack_bytes": "stack",
     "derived": "derived",
+    "stale": "stale",
 }
+_CHECKS = ", ".join(name for name, workload in WORKLOADS.items() if workload.is_check)
+# Click would break these names at their hyphens.
+_OPERATIONS = fill(", ".join(WORKLOADS), 76, break_on_hyphens=False)
 _NOTES = {
-    "pairs": "Figures are for the whole job. Only eip197, eip2537 and groth16 validate points.",
+    "pairs": f"Figures are for the whole job. Only {_CHECKS} validate points.",
     "instructions": "Instructions are those executed under emulation: not cycles, and not time.",
     "kge": "Our area and clock are recorded from `paircore synth`: pre-layout.",
+    "stale": f"Stale: the area and clock are {STALE}.",
     "derived": "Derived: from the paper's clock, and x20 from its figure for one pairing.",
     "speedup_kss18": "Speed-ups are on one core's optimal ate: of the row's curve, and of KSS18.",
     "code_bytes": "Code and stack are in bytes.",
 }
 
 
-@click.command(epilog=f"Operations: {', '.join(benchmark.OPERATIONS)}. `pairing` is optimal ate.")
+@click.command(epilog=f"Operations (`pairing` is optimal ate):\n\n\b\n{_OPERATIONS}")
 @click.option(
     "--curve",
     metavar="NAME|FILE",
     multiple=True,
-    help="Default: five curves, each with the operations that it is known for.",
+    help=f"Default: {', '.join(TOUR)}, each with the operations that it is known for.",
 )
 @click.option(
     "--operation",
@@ -63,7 +74,7 @@ _NOTES = {
     "systems",
     metavar="NAME",
     multiple=True,
-    help="A name from the table, such as fast, x86-64 or blst; or `published`.",
+    help=f"{', '.join(plain_systems())}, or another name from the table.",
 )
 @click.option(
     "--on",
@@ -71,7 +82,13 @@ _NOTES = {
     multiple=True,
     help="Default: the core on the model, and every CPU. The peers go with this machine's CPU.",
 )
-@click.option("--profile", "profiles", metavar="NAME|FILE", multiple=True, help="A size of core.")
+@click.option(
+    "--profile",
+    "profiles",
+    metavar="NAME|FILE",
+    multiple=True,
+    help=f"The core's size: {', '.join(profile_names())}, or a profile file.",
+)
 @click.option(
     "--kernel",
     "kernels",
@@ -95,7 +112,8 @@ _NOTES = {
     "--rounds",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Turns of 30 ms for each timed row. Default: 10 to 40.",
+    help=f"Turns of {1000 * TURN_SECONDS:g} ms for each timed row. "
+    f"Default: {FEWEST_ROUNDS} to {MOST_ROUNDS}.",
 )
 @click.option("--csv", "sheet", metavar="OUT.csv", help="Write the rows to a file too.")
 @click.option(
@@ -138,6 +156,8 @@ def bench(
 def _cell(value: str | float | None) -> str:
     if value is None or isinstance(value, str):
         return value or ""
+    if value is True:
+        return "yes"
     return f"{value:,.0f}" if isinstance(value, int) or value >= 100 else f"{value:.3g}"
 
 
@@ -179,7 +199,7 @@ def _print_subroutines(parts: Sequence[SubroutineRow]) -> None:
     shown = [part for part in parts if part.curve == parts[0].curve]
     totals = {part.system: part.cycles for part in shown if part.subroutine == "total"}
     if totals:
-        click.echo(f"\nOptimal ate on {shown[0].curve} by subroutine, for those above 1%:")
+        click.echo(f"\nOptimal ate on {shown[0].curve} by subroutine, from {_LISTED_SHARE:.0%}:")
         print_table(
             ("system", "subroutine", "cycles", "Fp products", "multiplier busy"),
             (

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -13,7 +14,7 @@ from paircore.benchmarks.counts import count_halves
 from paircore.benchmarks.peers import libraries
 from paircore.benchmarks.peers.driver import Reply, ask
 from paircore.benchmarks.peers.libraries import PEERS
-from paircore.benchmarks.recorded import recorded_figures
+from paircore.benchmarks.recorded import read_record, with_area
 from paircore.benchmarks.rivals import Rival, race
 from paircore.benchmarks.rows import BenchRow
 from paircore.benchmarks.selection import Selection
@@ -30,8 +31,10 @@ from paircore.microcode.programs.operations import (
     field_program,
     halves_program,
 )
+from paircore.targets.choice import configure
 from paircore.toolchain import cpus
 from paircore.toolchain.cpus import ARCHITECTURES
+from tests.support.configurations import SIZES
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
 PEER_CURVES = [(peer.name, curve) for peer in PEERS.values() for curve in peer.curves]
@@ -99,33 +102,34 @@ def test_the_halves_make_a_pairing_and_their_counts_are_what_runs(curve):
     assert tuple(numbers) == curve.gt
 
 
-def recorded_on_bn258(multiplier):
-    return [
-        row for row in recorded_figures() if (row.curve, row.multiplier) == ("bn258", multiplier)
-    ]
-
-
 def test_bench_puts_our_cores_beside_the_published_ones():
     result = bench(curve="bn258", on="model", operations=["pairing", "ate", "r-ate"])
     rows = {(row.system, row.operation): row for row in result.rows}
     assert rows["Fan et al.", "r-ate"].source == rows["Kammler et al.", "ate"].source == "published"
-    for recorded in recorded_on_bn258("hmm"):
-        row = rows[recorded.profile, "pairing"]
+    for profile in SIZES:
+        row, recorded = rows[profile, "pairing"], read_record()[f"asic/bn258/{profile}/hmm"]
         assert (row.source, row.gt_power) == ("simulated", "exact")
-        assert row.cycles == pair(profile=recorded.profile, on="model", validate=False).cycles
-        assert row.cycles <= recorded.cycles
-        assert row.microseconds == pytest.approx(row.cycles / recorded.mhz, abs=0.1)
-        *parts, total = (each for each in result.subroutines if each.system == recorded.profile)
+        assert row.cycles == pair(profile=profile, on="model", validate=False).cycles
+        assert row.microseconds == pytest.approx(row.cycles / recorded.values["mhz"], abs=0.1)
+        assert bool(row.stale) == recorded.stale
+        *parts, total = (each for each in result.subroutines if each.system == profile)
         assert sum(part.cycles for part in parts) == total.cycles == row.cycles
         assert 0.5 < total.utilisation < 1
 
 
-def test_a_forced_multiplier_has_its_own_area_and_clock():
-    (recorded,) = recorded_on_bn258("montgomery")
-    (row,) = bench(
-        curve="bn258", systems=[recorded.profile], operations=["pairing"], multiplier="montgomery"
-    ).rows
-    assert (row.cycles, row.kge, row.mhz) == (recorded.cycles, recorded.kge, recorded.mhz)
+@pytest.mark.parametrize("design", [n for n in read_record() if re.fullmatch("asic(/.+){3}", n)])
+def test_every_recorded_core_gets_its_own_area_and_clock(design):
+    row = BenchRow("any", "pairing", "any", "simulated", cycles=1000)
+    row, recorded = with_area(row, configure(*design.split("/")[1:])), read_record()[design].values
+    assert (row.kge, row.mhz) == (recorded["kge"], recorded["mhz"])
+
+
+def test_the_help_names_every_default_curve_system_and_operation(capsys):
+    assert main(["bench", "--help"]) == 0
+    words = re.findall(r"[\w-]+", re.sub(r"-\n +", "-", capsys.readouterr().out))
+    curves = Selection((), (), (), (), (), (), None, None).curves()
+    names = {*(curve.name for curve in curves), *WORKLOADS, *PEERS, *ARCHITECTURES, *SIZES}
+    assert names <= set(words)
 
 
 def test_a_profile_file_does_not_borrow_a_namesakes_area(tmp_path):

@@ -8,12 +8,12 @@ import pytest
 from paircore.errors import InputError, MismatchError
 from paircore.exports.known_answer import pairing_bench
 from paircore.synthesis.core import mapped_core, target_mhz
-from paircore.synthesis.gate_level import simulate_netlist
 from paircore.targets.choice import configure
 from paircore.targets.core import Job
 from paircore.targets.testbench import Bench
 from paircore.toolchain.roms import pairing_rom
 from paircore.toolchain.tools import SOURCE_ROOT
+from tests.support.gate_level import simulate_netlist
 from tests.support.synthesis import require, sg13g2
 
 # With the core's ports: busy for one cycle, in which it echoes a word.

@@ -34,6 +34,7 @@ def test_the_wheel_carries_every_source_and_data_file(wheel):
         for path in (SOURCE_ROOT / folder).rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
+    wanted.add("paircore/sources/figures/record.json")
     with zipfile.ZipFile(wheel) as archive:
         assert wanted - set(archive.namelist()) == set()
 

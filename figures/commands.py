@@ -1,0 +1,74 @@
+"""Runs an entry's command, and picks its figures out of what it prints."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from io import StringIO
+from typing import Any
+
+from figures.calls import CALLS
+from paircore.cli import main
+from paircore.errors import ToolError
+
+Values = dict[str, int | float]
+_Picked = Iterator[tuple[str, int | float | None]]
+
+_CALL = ["python", "-m", "figures", "call"]
+_CPU_FIELDS = ("microseconds", "instructions", "code_bytes", "stack_bytes")
+_SYNTH_FIELDS = ("kge", "mhz", "mhz_wire_load", "mhz_slow", "power_mw", "wrapper_kge")
+FPGA_FIELDS = ("luts", "ffs", "dsps", "brams")
+PARTS = {
+    "Multiplier": ("u_multiplier",),
+    "Register file and constants": ("u_regfile",),
+    "Adder and normaliser": ("u_adder", "u_normaliser"),
+    "Controller and program ROM": ("u_controller",),
+    "IO buffer": ("u_io_buffer",),
+}
+
+
+def run(command: str) -> Values:
+    words = shlex.split(command)
+    if words[: len(_CALL)] == _CALL:
+        call, *arguments = words[len(_CALL) :]
+        return CALLS[call](*arguments)
+    with redirect_stdout(StringIO()) as output:
+        status = main([*words[1:], "--json"])
+    if status:
+        raise ToolError(f"`{command}` ended with status {status}")
+    picked = _PICKERS.get(words[1], _cycles)(json.loads(output.getvalue()))
+    return {key: value for key, value in picked if value is not None}
+
+
+def _cycles(printed: Any) -> _Picked:
+    yield "cycles", printed["cycles"]
+
+
+def _demo(printed: Any) -> _Picked:
+    for row in printed["table4"]:
+        yield row["name"], row["cycles"]
+        yield f"{row['name']} products", row["products"]
+
+
+def _bench(printed: Any) -> _Picked:
+    ours = [row for row in printed["rows"] if row["source"] != "published"]
+    for row in ours:
+        if row["cycles"] is not None:
+            yield row["operation"], row["cycles"]
+        else:
+            yield from ((f"{row['system']} {row['operation']} {f}", row[f]) for f in _CPU_FIELDS)
+    for row in printed["products"]:
+        if row["source"] != "published" and ours[0]["cycles"]:
+            yield from ((k, row[k]) for k in ("miller_loop", "final_exponentiation", "inversions"))
+
+
+def _synth(printed: Any) -> _Picked:
+    yield from ((key, printed.get(key)) for key in (*_SYNTH_FIELDS, *FPGA_FIELDS))
+    if "blocks" in printed:
+        for part, blocks in PARTS.items():
+            yield part, round(sum(printed["blocks"][block] for block in blocks), 1)
+
+
+_PICKERS: dict[str, Callable[[Any], _Picked]] = {"demo": _demo, "bench": _bench, "synth": _synth}

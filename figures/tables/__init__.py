@@ -1,0 +1,55 @@
+"""Every name that a page's marker can have. Each function takes the record and gives Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from figures.tables import bench, cpus, cycles, runs, silicon
+from figures.view import Cell, View
+
+TABLES: dict[str, Callable[[View], str]] = {
+    "headline": silicon.headline,
+    "asic": silicon.asic,
+    "parts": silicon.parts,
+    "fan-split": silicon.fan_split,
+    "axi": silicon.axi,
+    "multipliers": silicon.multipliers,
+    "fpga": silicon.fpga,
+    "board": silicon.board,
+    "subroutines": cycles.subroutines,
+    "gains": cycles.gains,
+    "curves": cycles.curves,
+    "products": cycles.products,
+    "counts": cycles.counts,
+    "squarings": cycles.squarings,
+    "clusters": cycles.clusters,
+    "multiples": cycles.multiples,
+    "abe": cycles.abe,
+    "signatures": cycles.signatures,
+    "cpu-pairings": cpus.pairings,
+    "cpu-multiples": cpus.multiples,
+    "cpu-threads": cpus.threads,
+    "cpu-kernels": cpus.kernels,
+    "cpu-builds": cpus.builds,
+    "peers": bench.peers,
+    "tour": bench.tour,
+    "long-runs": runs.long_runs,
+    "mutants": runs.mutants,
+}
+"""For `<!-- table: NAME -->`. One that holds no figures may ignore the record."""
+
+PHRASES: dict[str, Callable[[View], Cell]] = {
+    "asic-tools": lambda view: view.setting("asic/"),
+    "fpga-tools": lambda view: view.setting("fpga/"),
+    "processor": lambda view: view.setting("cpu/"),
+    "run-setting": lambda view: view.setting("runs/soak"),
+    "fuzz-setting": lambda view: view.setting("runs/fuzz"),
+    "board-milliseconds": cycles.board_milliseconds,
+    "batch-speedup": cycles.batch_speedup,
+    "fan-product-cycles": lambda _: cycles.FAN_PRODUCT,
+    "sanchez-encryption-sum": cycles.sanchez_encryption_sum,
+    "sanchez-pairing": lambda _: cycles.SANCHEZ["pairing"],
+    "peer-range": cpus.peer_range,
+    "caught-unseen": runs.caught_unseen,
+}
+"""For `<!-- figure: NAME -->` within a sentence, where the figure is not one value of an entry."""

@@ -1,0 +1,88 @@
+"""Times and sizes of the CPU builds, beside other libraries'."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from figures.view import Cell, View, table, text
+from paircore.benchmarks.peers.libraries import PEERS
+
+_HOST = "x86-64"
+
+
+def _time(run: Mapping[str, float], system: str, operation: str) -> float | None:
+    return run.get(f"{system} {operation} microseconds")
+
+
+def _beside_peers(run: Mapping[str, float], operation: str) -> list[Cell]:
+    ours, theirs = _time(run, _HOST, operation), [_time(run, peer, operation) for peer in PEERS]
+    best = min(filter(None, theirs), default=None)
+    return [*theirs, ours and best and f"{ours / best:.2f}"]
+
+
+def pairings(view: View) -> str:
+    def rows() -> Iterator[list[Cell]]:
+        for curve in view.under("cpu/pairings/"):
+            run = view[f"cpu/pairings/{curve}"]
+            for name in ("pairing", "eip197", "eip2537", "groth16"):
+                ours = [_time(run, system, name) for system in (_HOST, f"{_HOST} portable")]
+                if ours[0]:
+                    yield [f"`{curve}`", f"`{name}`", *ours, *_beside_peers(run, name)]
+
+    headers = ("curve", "operation", "ours", "portable C", *PEERS, "ours / fastest peer")
+    return table(headers, rows())
+
+
+def peer_range(view: View) -> str:
+    run = view["cpu/pairings/bls12-381"]
+    times = [run[f"{peer} pairing microseconds"] for peer in PEERS]
+    return f"{text(min(times))} to {text(max(times))}"
+
+
+def multiples(view: View) -> str:
+    def rows() -> Iterator[list[Cell]]:
+        for curve in view.under("cpu/multiples/"):
+            run = view[f"cpu/multiples/{curve}"]
+            for group, secret in (("g1", "g1-glv"), ("g2", "g2-gs")):
+                ours = (_time(run, _HOST, name) for name in (secret, f"{group}-public"))
+                yield [f"`{curve}`", group.upper(), *ours, *_beside_peers(run, secret)]
+
+    headers = ("curve", "group", "ours, secret", "ours, public", *PEERS, "secret / fastest peer")
+    return table(headers, rows())
+
+
+def threads(view: View) -> str:
+    names = ("pairing", "pairing-on-2", "beta-weil", "beta-weil-on-2")
+    return table(
+        ("curve", "optimal ate", "on 2 threads", "beta Weil", "on 2 threads"),
+        (
+            [f"`{curve}`", *(_time(view[f"cpu/threads/{curve}"], _HOST, name) for name in names)]
+            for curve in view.under("cpu/threads/")
+        ),
+    )
+
+
+def kernels(view: View) -> str:
+    def row(kernel: str, system: str) -> list[Cell]:
+        run = view["cpu/pairings/bn258"]
+        product = run[f"{system} fp-multiply microseconds"]
+        return [f"`{kernel}`", round(1000 * product), _time(run, system, "pairing")]
+
+    rows = [row("asm", _HOST), *(row(each, f"{_HOST} {each}") for each in ("portable", "hmm"))]
+    return table(("kernel", "Fp product, ns", "pairing, us"), rows)
+
+
+def builds(view: View) -> str:
+    fields = ("microseconds", "instructions", "code_bytes", "stack_bytes")
+
+    def rows() -> Iterator[list[Cell]]:
+        for name in (
+            "cpu/pairings/bn254n",
+            *(f"cpu/builds/{n}" for n in view.under("cpu/builds/")),
+        ):
+            run, ending = view[name], " pairing code_bytes"
+            for system in (key.removesuffix(ending) for key in run if key.endswith(ending)):
+                yield [f"`{system}`", *(run.get(f"{system} pairing {field}") for field in fields)]
+
+    headers = ("build", "us, measured", "instructions, simulated", "code, bytes", "stack, bytes")
+    return table(headers, rows())

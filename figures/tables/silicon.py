@@ -1,0 +1,157 @@
+"""Areas and clocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from figures.commands import FPGA_FIELDS, PARTS
+from figures.view import Cell, View, table
+from paircore.benchmarks.papers import published_rows
+from paircore.benchmarks.published import (
+    FAN_CONTROLLER_KGE,
+    FAN_CURVE,
+    FAN_REGISTER_KGE,
+    FASTEST_ASICS,
+)
+from paircore.benchmarks.rows import BenchRow
+
+SIZES = ("compact", "fast", "turbo")
+_MULTIPLIERS = {"hmm": "HMM", "montgomery": "Montgomery"}
+_FPGA_HEADERS = ("LUTs", "flip-flops", "DSPs", "block RAMs", "MHz, routed")
+
+
+@dataclass(frozen=True)
+class _Core:
+    cycles: float
+    kge: float
+    mhz: float
+    mark: str
+
+    @property
+    def ms(self) -> float:
+        return self.cycles / self.mhz / 1000
+
+    @property
+    def kge_ms(self) -> float:
+        return self.kge * self.ms
+
+
+def _core(view: View, design: str) -> _Core:
+    """`design` is curve/profile/multiplier."""
+    name, cycles = f"asic/{design}", view[f"cycles/exact/{design}"]["cycles"]
+    return _Core(cycles, view[name]["kge"], view[name]["mhz"], view.mark(name))
+
+
+def _on_fan_curve(size: str) -> str:
+    return f"{FAN_CURVE}/{size}/hmm"
+
+
+def headline(view: View) -> str:
+    rows: list[list[Cell]] = [
+        [f"{d.system} (published)", d.cycles, d.kge, d.mhz, d.milliseconds, d.kge * d.milliseconds]
+        for d in FASTEST_ASICS
+    ]
+    for size in SIZES:
+        c = _core(view, _on_fan_curve(size))
+        rows.append([f"`{size}`{c.mark}", c.cycles, c.kge, c.mhz, c.ms, c.kge_ms])
+    return table(("", "cycles", "kGE", "MHz", "ms", "kGE x ms"), rows)
+
+
+def plotted(view: View) -> list[BenchRow]:
+    cores = {size: _core(view, _on_fan_curve(size)) for size in SIZES}
+    ours = [
+        BenchRow(
+            *(FAN_CURVE, "pairing", size, "simulated"),
+            microseconds=1000 * core.ms,
+            kge=core.kge,
+            stale=bool(core.mark),
+        )
+        for size, core in cores.items()
+    ]
+    return [*ours, *published_rows(FAN_CURVE)]
+
+
+def asic(view: View) -> str:
+    def row(design: str) -> list[Cell]:
+        (curve, profile, multiplier), c = design.split("/"), _core(view, design)
+        more = view[f"asic/{design}"]
+        return [
+            *(f"`{curve}`{c.mark}", f"`{profile}`", _MULTIPLIERS[multiplier], c.cycles),
+            *(f"{c.kge:.1f}", f"{c.mhz:.1f}", 1000 * c.ms, round(c.kge_ms)),
+            *(round(more[key]) for key in ("mhz_wire_load", "mhz_slow", "power_mw")),
+        ]
+
+    headers = ("curve", "profile", "multiplier", "cycles", "kGE", "MHz", "us", "kGE x ms")
+    headers_after = ("MHz, wire load", "MHz, slow", "mW")
+    return table((*headers, *headers_after), map(row, view.under("cycles/exact/")))
+
+
+def parts(view: View) -> str:
+    names = {size: f"asic/{_on_fan_curve(size)}" for size in SIZES}
+    return table(
+        ("kGE", *(f"`{size}`{view.mark(name)}" for size, name in names.items())),
+        ([part, *(round(view[name][part]) for name in names.values())] for part in PARTS),
+    )
+
+
+def fan_split(view: View) -> str:
+    name = f"asic/{_on_fan_curve('compact')}"
+    ours, total = view[name], FASTEST_ASICS[0].kge
+    registers, controller = ours["Register file and constants"], ours["Controller and program ROM"]
+    rest = total - FAN_REGISTER_KGE - FAN_CONTROLLER_KGE
+    rows = {
+        "Register file": (FAN_REGISTER_KGE, registers),
+        "Controller and program ROM": (FAN_CONTROLLER_KGE, controller),
+        "The rest: arithmetic and IO": (rest, ours["kge"] - registers - controller),
+        "Total": (total, ours["kge"]),
+    }
+    return table(
+        ("kGE", "Fan et al. (published)", f"`compact`{view.mark(name)}", "difference"),
+        ([part, a, round(b), f"{round(b) - a:+.0f}"] for part, (a, b) in rows.items()),
+    )
+
+
+def axi(view: View) -> str:
+    def row(top: str, name: str) -> list[Cell]:
+        values = (view[name].get(key) for key in ("kge", "wrapper_kge", "mhz"))
+        return [f"`{top}`{view.mark(name)}", *(value and f"{value:.1f}" for value in values)]
+
+    tops = {"bare": _on_fan_curve("compact"), "axi": "axi", "axi-ram": "axi-ram"}
+    rows = (row(top, f"asic/{name}") for top, name in tops.items())
+    return table(("top", "kGE", "of which the wrapper", "MHz"), rows)
+
+
+def multipliers(view: View) -> str:
+    def rows() -> Iterator[list[Cell]]:
+        for curve in (FAN_CURVE, "bls12-443"):
+            a, b = (_core(view, f"{curve}/fast/{kind}") for kind in _MULTIPLIERS)
+            keys = ("cycles", "kge", "mhz", "ms", "kge_ms")
+            ratios = (f"{getattr(a, key) / getattr(b, key):.2f}" for key in keys)
+            yield [f"`{curve}`{a.mark or b.mark}", *ratios]
+        other = f"asic/{FAN_CURVE}/fast/montgomery"
+        area = view["asic/slowed"]["kge"] / view[other]["kge"]
+        label = f"`{FAN_CURVE}`, both aiming for Montgomery's clock"
+        yield [label + view.mark("asic/slowed", other), "", f"{area:.2f}", "", "", ""]
+
+    return table(("HMM / Montgomery", "cycles", "area", "clock", "time", "area x time"), rows())
+
+
+def _resources(view: View, name: str) -> list[Cell]:
+    return [view[name].get(key) for key in (*FPGA_FIELDS, "mhz")]
+
+
+def fpga(view: View) -> str:
+    designs = [name.split("/") for name in view.under("fpga/") if "/" in name]
+    return table(
+        ("target", "profile", *_FPGA_HEADERS),
+        (
+            [f"`{t}`{view.mark(f'fpga/{t}/{p}')}", f"`{p}`", *_resources(view, f"fpga/{t}/{p}")]
+            for t, p in designs
+        ),
+    )
+
+
+def board(view: View) -> str:
+    name = "fpga/ulx3s"
+    return table(("", *_FPGA_HEADERS), [[f"ULX3S{view.mark(name)}", *_resources(view, name)]])
