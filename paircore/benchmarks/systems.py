@@ -15,6 +15,7 @@ from paircore.benchmarks.recorded import with_area
 from paircore.benchmarks.rivals import Rival
 from paircore.benchmarks.rows import BenchRow, SubroutineRow
 from paircore.benchmarks.workload import Workload
+from paircore.compiler.estimate import timed
 from paircore.compiler.replay import replay
 from paircore.curves import Curve
 from paircore.errors import MismatchError
@@ -82,11 +83,18 @@ class CoreSystem:
     def _breakdown(self, core: Core, task: Task, answer: Answer) -> Iterator[SubroutineRow]:
         image, machine = core.rom(task.source).image, core.machine
         products: Counter[str] = Counter()
-        for step in replay(image, machine, image.entries.index(task.entry), 1, task.options):
+        working: Counter[str] = Counter()
+        inherited = 0
+        steps = replay(image, machine, image.entries.index(task.entry), 1, task.options)
+        for step, _, left in timed(steps, machine):
+            count = PRODUCTS.get(step.instruction.opcode, 0)
             for name in (image.notes[step.pc].routine, "total"):
-                products[name] += PRODUCTS.get(step.instruction.opcode, 0)
+                products[name] += count
+                # A routine's last products run on into the cycles of the next one.
+                working[name] += inherited + count * machine.arithmetic.interval - left
+            inherited = left
         for name, cycles in (answer.subroutines | {"total": answer.cycles or 0}).items():
-            busy = round(products[name] * machine.arithmetic.interval / cycles, 3)
+            busy = round(working[name] / cycles, 3)
             yield SubroutineRow(self.curve.name, self.name, name, cycles, products[name], busy)
 
 

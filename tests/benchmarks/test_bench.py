@@ -22,6 +22,7 @@ from paircore.benchmarks.workloads import WORKLOADS
 from paircore.cli import main
 from paircore.compiler.interpret import Interpreter
 from paircore.curves import curve_named
+from paircore.machine import MULTIPLIERS
 from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 from paircore.microcode.programs.operations import (
@@ -34,7 +35,7 @@ from paircore.microcode.programs.operations import (
 from paircore.targets.choice import configure
 from paircore.toolchain import cpus
 from paircore.toolchain.cpus import ARCHITECTURES
-from tests.support.configurations import SIZES
+from tests.support.configurations import SIZES, slow
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
 PEER_CURVES = [(peer.name, curve) for peer in PEERS.values() for curve in peer.curves]
@@ -115,6 +116,35 @@ def test_bench_puts_our_cores_beside_the_published_ones():
         *parts, total = (each for each in result.subroutines if each.system == profile)
         assert sum(part.cycles for part in parts) == total.cycles == row.cycles
         assert 0.5 < total.utilisation < 1
+
+
+@pytest.mark.parametrize(
+    ("keys", "multiplier"),
+    [
+        ("digit_bits = 16", "hmm"),
+        *(
+            slow(keys, multiplier)
+            for multiplier in MULTIPLIERS
+            for keys in (
+                "digit_bits = 8",
+                "digit_bits = 24\nshared_port = false\nread_ports = 2",
+                "digit_bits = 32\nserial_words = true",
+                "unrolled = true\nregisters = 128",
+                "digit_bits = 16\nsuite = true\nprogram_words = 8192",
+            )
+        ),
+    ],
+)
+def test_the_multiplier_works_for_all_its_products_and_never_longer_than_a_subroutine(
+    keys, multiplier, tmp_path
+):
+    profile = tmp_path / "mine.toml"
+    profile.write_text(keys)
+    result = bench(curve="bn258", profiles=[profile], multiplier=multiplier, operations=["pairing"])
+    *parts, total = result.subroutines
+    assert all(0 <= part.utilisation <= 1 for part in result.subroutines)
+    work = total.products * configure("bn258", profile, multiplier).arithmetic.interval
+    assert sum(part.utilisation * part.cycles for part in parts) == pytest.approx(work, rel=0.002)
 
 
 @pytest.mark.parametrize("design", [n for n in read_record() if re.fullmatch("asic(/.+){3}", n)])
