@@ -19,6 +19,7 @@ from figures.commands import run
 from figures.pages import write_pages
 from paircore.benchmarks.recorded import read_record
 from paircore.errors import PaircoreError
+from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 
 _Result = TypeVar("_Result")
 _patterns = click.argument("patterns", nargs=-1)
@@ -53,8 +54,10 @@ def cycles(patterns: tuple[str, ...]) -> None:
 @click.option("--processor", required=True, help="As in 'a 2.45 GHz AMD EPYC (Zen 3)'.")
 def times(patterns: tuple[str, ...], processor: str) -> None:
     """Record the CPU builds and their peers, on a quiet x86-64 machine."""
+    git = find_tool("git", "install git")
+    commit = git.run("rev-parse", "--short", "HEAD", cwd=SOURCE_ROOT).strip()
     for name in record.names(record.TIMES, patterns):
-        _record(name, setting=processor)
+        _record(name, setting=f"{processor}, at commit {commit}")
 
 
 @commands.command()

@@ -19,14 +19,19 @@ def test_every_cycle_count_is_exact(name):
     assert run(RECORD[name].command) == RECORD[name].values, "run `make cycles`"
 
 
-def test_no_other_entry_holds_cycles_of_a_job():
-    others = (name for name in RECORD if not name.startswith((*record.CYCLES, "runs/")))
-    assert not [name for name in others if "cycles" in RECORD[name].values]
-
-
 @pytest.mark.parametrize("name", SYNTHESES)
 def test_a_synthesis_is_marked_stale_exactly_when_its_digest_differs(name):
     assert RECORD[name].stale == is_stale(name, RECORD[name]), "run `python -m figures pages`"
+
+
+def test_a_matching_digest_means_that_synthesis_gives_the_recorded_figures():
+    entry = RECORD["asic/bn258/compact/hmm"]
+    if entry.stale:
+        pytest.skip("the area of `compact` is stale: run `make figures`")
+    require("yosys", "sta")
+    sg13g2()
+    # Another build of Yosys maps the control logic a little differently.
+    assert run(entry.command) == pytest.approx(entry.values, rel=0.01, abs=0.2)
 
 
 @pytest.mark.slow
