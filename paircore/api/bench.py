@@ -67,6 +67,9 @@ def bench(
         _add_curve(result, selection, chosen, rounds)
     if not result.rows or (selection.kernels and not any(row.kernel for row in result.rows)):
         raise InputError(_why_empty(result, selection))
+    on_cores = any(row.source == "simulated" and not row.kernel for row in result.rows)
+    if (multiplier or profiles) and not (on_cores or result.skipped):
+        raise InputError("--multiplier and --profile are for a core, and the filters leave none")
     return replace(result, rows=list(with_speedups(result.rows)))
 
 

@@ -81,6 +81,9 @@ def pair(
     pairing = agreed_pairing(pairing, given, chosen)
     if pairing == BETA_WEIL and coordinates == "affine":
         raise InputError(f"{BETA_WEIL} has only projective coordinates")
+    if pairing == BETA_WEIL and (options or squaring):
+        option = "--gt-power" if options else "--squaring"
+        raise InputError(f"{BETA_WEIL} has no final exponentiation for {option} to change")
     if pairs is None:
         given = with_generators(given, chosen)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import click
@@ -15,11 +16,6 @@ from paircore.formats.place import Place
 from paircore.protocols.abe.names import parse_attributes, written
 from paircore.targets.choice import BACK_ENDS
 
-_curve = click.option(
-    "--curve",
-    metavar="NAME|FILE",
-    help=f"A curve or a curve file. Default: {api.DEFAULT_ABE_CURVE} for setup, and then PUB's.",
-)
 _on = click.option(
     "--on",
     type=click.Choice(BACK_ENDS, case_sensitive=False),
@@ -30,9 +26,9 @@ _public = click.argument("public", metavar="PUB")
 _source = click.argument("source", metavar="IN")
 
 
-def _running(command: options.Command) -> options.Command:
+def _running(command: options.Command, default_curve: str = "PUB's") -> options.Command:
     checked = options.kernel(options.validate(options.as_json(command)))
-    return _curve(_on(options.profile(options.multiplier(checked))))
+    return options.curve_option(default_curve)(_on(options.profile(options.multiplier(checked))))
 
 
 @click.group()
@@ -43,7 +39,7 @@ def abe() -> None:
 @abe.command()
 @_public
 @click.argument("master")
-@_running
+@partial(_running, default_curve=api.DEFAULT_ABE_CURVE)
 def setup(as_json: bool, **choices: Any) -> None:
     """Write a new public key to PUB, and its secret master key to MASTER."""
     _report(api.abe_setup(**choices), as_json, choices["public"], choices["master"])

@@ -103,12 +103,6 @@ _NOTES = {
     help="Default: exact on the core, as in its papers, and peer on CPUs, as in the peers.",
 )
 @click.option(
-    "--no-validate",
-    is_flag=True,
-    expose_value=False,
-    help="Changes nothing: pairings are timed without validation, and checks with it.",
-)
-@click.option(
     "--rounds",
     type=click.IntRange(min=1),
     metavar="N",

@@ -113,7 +113,7 @@ def test_every_back_end_gives_the_same_outputs_and_the_same_refusal(image, on, k
         ([2, 2], r"inputs\[1\]: branches takes a flag here"),
         ([True, 0], r"inputs\[0\]: a boolean, but branches takes a number"),
         ([[1, 2]], r"inputs\[0\]: a list of 2"),
-        ({"input": [1]}, "did you mean \"inputs\""),
+        ({"input": [1]}, 'did you mean "inputs"'),
         ({"option": 1, "inputs": [2, 0]}, "unknown key 'option'; did you mean \"options\""),
         ({"Items": 1, "inputs": [2, 0]}, "unknown key 'Items'"),
         ({"entry": "other"}, "entry: no entry 'other'; choose from branches, añadir"),
