@@ -80,10 +80,24 @@ SLIPS = [
     *(f"a{mark}b" for mark in "[]{}<>&|/\\;+!~^*=?#$%`"),
     *(f"a{mark}b" for mark in "（）［］【】「」〈〉⟨⟩＆｜／；，、・·∧∨¬≥≠×–—−“”«»"),  # noqa: RUF001
     *(f"a {mark} b" for mark in [*"-.:@'_\u30fc\u4e28\u1438\u0301", "--", "->"]),
-    *(f"a{mark}b" for mark in "\u01c0\u01c3\u02c6\u2474\u3164\u034f\ufe0f\u200d\u2800\ue000"),
+    *(
+        f"a{mark}b"
+        for mark in "\u01c0\u01c3\u02c6\u2474\u3164\u034f\ufe0f\u200d\u2e2f\u180b\u2800\ue000"
+    ),
     *(f"a {word} b" for word in ["NOT", "xor", "Nand", "nor", "except", "AND/OR", "and-not"]),
     *(f"a {word} b" for word in ["\uff21\uff2e\uff24", "\u043er", "\U0001d428\U0001d42b"]),
-    *["-a", "a-", "a.", "a- b", "a -b", "level >= 5", "医生and护士", "a and\u200c b", "either a"],
+    *[
+        "-a",
+        "a-",
+        "a.",
+        "a- b",
+        "a -b",
+        "level >= 5",
+        "\u02bca",
+        "医生and护士",
+        "a and\u200c b",
+        "either a",
+    ],
 ]
 
 
@@ -102,7 +116,7 @@ def test_what_may_be_meant_as_an_operator_needs_quotes(name):
     [
         *["on-call", "role:admin", "ada@example.org", "v1.2", "_x_", "2027", "O\u2019Brien"],
         *["research_and_development", "notary", "nőt", "врач", "γιατρός", "רופא", "طبيب", "医生"],
-        *["डॉक्टर", "แพทย์", "의사", "サーバー", "col·legi", "བོད་ཡིག", "Hawai\u02bbi", "a\u0301"],
+        *["डॉक्टर", "แพทย์", "의사", "サーバー", "col·legi", "བོད་ཡིག", "\u02bbohana", "a\u0301"],
         *["\u0645\u06cc\u200c\u0631\u0648\u0645", "\u0d05\u0d35\u0d28\u0d4d\u200d"],
     ],
     ids=ascii,

@@ -10,20 +10,22 @@ import unicodedata
 from collections.abc import Iterator
 
 _NAME_CATEGORIES = ("Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd", "Nl")
-# Letters and marks to Unicode, but blank to the eye, or drawn as bars, carets and quotes.
+# Letters and marks to Unicode, but drawn as bars, carets and quotes, or blank to the eye.
 _DISGUISED = re.compile(
-    "[\u01c0-\u01c3\u02ba\u02c6-\u02cf\u02ee\u034f\u115f\u1160\u17b4\u17b5\u3164\ua71b-\ua71f"
-    "\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+    "[\u01c0-\u01c3\u02ba\u02c6-\u02d1\u02ee\u2e2f\ua717-\ua71f\ua78f"
+    "\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
 _SPELLING = re.compile(
     r"""(?<=\S) [-.:@'\u2019\u05be\u05f4] (?=\w)  # inside a word: on-call, O'Brien, role:admin
       | (?<=[lL]) \u00b7 (?=[lL])  # Catalan
       | (?<=[\u0590-\u1cff]) [\u05f3\u0f0b\u200c\u200d]  # Hebrew, Tibetan, Persian, Indic
+      | (?<=[\u1820-\u18aa]) [\u180b-\u180d\u180f]  # Mongolian
+      | \u02bb (?=\w)  # Hawaiian
       | _""",
     re.VERBOSE,
 )
 # Letters inside a word, but on their own a dash, a bar or an angle.
-_STROKES = "_\u0640\u1433\u1438\u2d4f\u30fc\u3161\u3163\u4e28\ua4f2\ua7fe\uff70"
+_STROKES = "_\u1433\u1438\u2d4f\u3161\u3163\u4e28\ua4f2\ua7fe"
 _NEGATIONS = "not|nor|neither|except|unless|without"
 _OPERATORS = re.compile(rf"(?:(?:and|or|xor|xnor|nand|either|implies|{_NEGATIONS})[-_.:]?)+")
 # Cyrillic and Greek letters that pass for the Latin ones in those words.
@@ -48,9 +50,9 @@ def slips(name: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_letter(character: str, at: int) -> bool:
-    """Or a digit, or an accent that has something to sit on."""
+    """Or a digit, or an accent or a modifier that follows something."""
     category = unicodedata.category(character)
-    is_loose = category.startswith("M") and not at
+    is_loose = category in ("Lm", "Mn", "Mc") and not at
     return category in _NAME_CATEGORIES and not is_loose and not _DISGUISED.match(character)
 
 
