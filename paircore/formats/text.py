@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from paircore.formats.place import Place, quote
 
@@ -34,11 +35,20 @@ def reporting(path: str | Path, verb: str) -> Iterator[None]:
         raise Place(source_name(path)).refusal(f"cannot be {verb}: {cause}") from None
 
 
-def read_bytes(path: str | Path) -> bytes:
-    """Reads a file, or standard input for `-`."""
-    place = Place(source_name(path))
+def open_input(path: str | Path) -> AbstractContextManager[BinaryIO]:
+    """A file, or standard input for `-`."""
     with reporting(path, "read"):
-        data = _read_at_most(path, MAX_BYTES + 1)
+        if str(path) != "-":
+            return Path(path).open("rb")
+        if sys.stdin is None:
+            raise OSError("it is closed")
+        return nullcontext(sys.stdin.buffer)
+
+
+def read_bytes(path: str | Path) -> bytes:
+    place = Place(source_name(path))
+    with reporting(path, "read"), open_input(path) as file:
+        data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise place.refusal(f"larger than {MAX_BYTES >> 20} MB")
     return data
@@ -96,12 +106,3 @@ def _cause(error: json.JSONDecodeError) -> str:
     else:
         reason = error.msg.lower()
     return f"not valid JSON at {quote(rest.splitlines()[0])}: {reason}"
-
-
-def _read_at_most(path: str | Path, size: int) -> bytes:
-    if str(path) != "-":
-        with Path(path).open("rb") as file:
-            return file.read(size)
-    if sys.stdin is None:
-        raise OSError("it is closed")
-    return sys.stdin.buffer.read(size)

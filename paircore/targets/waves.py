@@ -63,7 +63,7 @@ def recording(waves: Path, rom: Rom, cores: int = 1) -> Iterator[Path]:
 
 
 def _is_whole(trace: Path) -> bool:
-    """The simulator's FST library passes over a failed write. A block is a type and a length."""
+    """Whatever the simulator said of a failed write. A block is a type and a length."""
     if not trace.exists():
         return False
     with trace.open("rb") as file:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import select
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +12,7 @@ from typing import BinaryIO
 from paircore.curves.security import weakness
 from paircore.formats.output import Output, writing
 from paircore.formats.place import Place
-from paircore.formats.text import reporting, source_name
+from paircore.formats.text import open_input, reporting, source_name
 from paircore.jobs.pairings import lines_of
 from paircore.jobs.session import Session
 from paircore.protocols.abe import ciphertext, keys, scheme
@@ -51,12 +49,12 @@ def encrypt(
     policy, curve = parse_policy(text, Place("--policy")), session.curve
     if cause := weakness(curve):
         raise public.place["curve"].refusal(f"{cause}; make new keys with `paircore abe setup`")
-    with _reading(source) as read, writing(out) as (draft,):
+    with open_input(source) as file, writing(out) as (draft,):
         hashes = scheme.attribute_points(session, leaves(policy))
         capsule, secret = scheme.encapsulate(session, public, policy, hashes)
         header = ciphertext.Header.of(public.fingerprint, text, capsule, curve)
         with activity(f"Encrypting {source_name(source)}"):
-            for piece in ciphertext.sealed(header, secret, curve, read):
+            for piece in ciphertext.sealed(header, secret, curve, partial(_read, source, file)):
                 draft.write(piece)
     return policy
 
@@ -65,7 +63,8 @@ def decrypt(
     session: Session, public: PublicKey, key: str | Path, source: str | Path, out: Output
 ) -> Policy:
     user, place, curve = keys.read_user(key, public), Place(source_name(source)), session.curve
-    with _reading(source) as read:
+    with open_input(source) as file:
+        read = partial(_read, source, file)
         header = ciphertext.read_header(read, place)
         keys.require_setup(header.fingerprint, place, public)
         capsule = header.capsule(curve, place)
@@ -76,20 +75,6 @@ def decrypt(
                 for piece in ciphertext.opened(header, secret, curve, read, place):
                     draft.write(piece)
     return capsule.policy
-
-
-@contextmanager
-def _reading(path: str | Path) -> Iterator[ciphertext.Read]:
-    """A file of any size, or standard input for `-`."""
-    with ExitStack() as stack:
-        with reporting(path, "read"):
-            if str(path) != "-":
-                file: BinaryIO = stack.enter_context(Path(path).open("rb"))
-            elif sys.stdin is None:
-                raise OSError("it is closed")
-            else:
-                file = sys.stdin.buffer
-        yield partial(_read, path, file)
 
 
 def _read(path: str | Path, file: BinaryIO, size: int) -> bytes:
