@@ -19,7 +19,7 @@ DST = Place("dst")
 _START, _END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
 _MAPS = "sswu|svdw|ell2"
 _SUITE = re.compile(
-    rf"""(?: (?P<expander> {_START}(?:xmd|xof):[^_]*
+    rf"""(?: (?P<expander> (?:xmd|xof):[^_]*
                | (?:(?<=_)[^_:]+:|(?<=g[12]_)) [^_]+ (?=_[^_]+_(?:ro|nu){_END}) ) (?:_|\Z)
            | {_START} (?=(?:{_MAPS})(?:_|\Z)) )
          (?P<map>[^_]*) _? (?P<encoding>[^_]*) _?""",
@@ -33,7 +33,7 @@ _OTHER_CURVE = (
     r"|pallas|vesta|(?:baby)?jubjub|bandersnatch|grumpkin|sm2|fp254bnb"
 )
 _CURVES_OF_SUITE = [  # the first that matches
-    re.compile(rf"({curve})(?:[-_]?(g[12]))?[-_]\Z", re.I)
+    re.compile(rf"({curve})(?:[-_]?(g[0-9t]))?[-_]\Z", re.I)
     for curve in (_PAIRING_CURVE, rf"{_START}(?:{_OTHER_CURVE}|[a-z0-9]*(?=g[12]))")
 ]
 _CURVE_ANYWHERE = re.compile(

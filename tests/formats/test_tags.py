@@ -22,6 +22,8 @@ SHA = "XMD:SHA-256"
         ("a_bls12_381_g1_xmd:sha-512_sswu_nu", ("bls12_381", "g1", "XMD:SHA-512", "SSWU", True)),
         ("BN254NG2_XMD:SHA3-256", ("BN254N", "g2", "XMD:SHA3-256", None, None)),
         ("APP-BLS12381G1-V2", ("BLS12381", "g1", SHA, None, None)),
+        ("BN254GT_XMD:SHA-256_SVDW_RO_", ("BN254", "gt", SHA, "SVDW", False)),
+        ("APPXMD:SHA-512", (None, None, "XMD:SHA-512", None, None)),
         ("APP_SVDW_NU_", (None, None, SHA, "SVDW", True)),
         ("APP_G2_XMD:SHA-256_SSWU_RO_", (None, "g2", SHA, "SSWU", False)),
         ("APP-FOOG1_XMD:SHA-256_SSWU_RO_", ("FOO", "g1", SHA, "SSWU", False)),
