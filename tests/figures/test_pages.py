@@ -13,9 +13,10 @@ from figures.view import View
 from paircore import InputError
 from paircore.benchmarks.plot import plot
 from paircore.benchmarks.recorded import STALE, STALE_MARK, read_record
+from paircore.toolchain.tools import SOURCE_ROOT
 
 RECORD = read_record()
-PAGES = {path.name: path.read_text("utf-8") for path in all_pages()}
+PAGES = {str(path.relative_to(SOURCE_ROOT)): path.read_text("utf-8") for path in all_pages()}
 RUN_AS_WRITTEN = "tutorial.md"  # its own test runs it, and compares the cycles that it quotes
 TYPED = re.compile(
     r"\d (?:kGE|mW|LUTs|us)\b|\d\d cycles|\d\.\d+ (?:MHz|ms)\b"
@@ -32,7 +33,7 @@ def test_a_page_is_what_the_record_gives(name):
     assert PAGES[name] == filled(PAGES[name], View(RECORD)), "run `python -m figures pages`"
 
 
-@pytest.mark.parametrize("name", sorted(PAGES.keys() - {RUN_AS_WRITTEN}))
+@pytest.mark.parametrize("name", [name for name in PAGES if not name.endswith(RUN_AS_WRITTEN)])
 def test_no_figure_is_typed_into_a_page(name):
     lines = MARKED.sub("", PAGES[name]).splitlines()
     assert not list(filter(TYPED.search, lines)), "docs/figures.md says how to add a figure"
@@ -75,7 +76,9 @@ def test_every_row_that_shows_a_stale_figure_is_marked(name):
 
 
 def test_a_fresh_record_shows_no_mark():
-    assert STALE_MARK not in filled(PAGES["results.md"], with_stale())
+    assert STALE_MARK not in filled(
+        "".join(f"<!-- table: {t} --><!-- end -->" for t in TABLES), with_stale()
+    )
 
 
 def test_a_stale_figure_in_a_sentence_says_so():
