@@ -44,6 +44,8 @@ _FIGURES = {
 _CHECKS = ", ".join(name for name, workload in WORKLOADS.items() if workload.is_check)
 # Click would break these names at their hyphens.
 _OPERATIONS = fill(", ".join(WORKLOADS), 76, break_on_hyphens=False)
+_IN_FP2 = "Operations in Fp2, and other products in Fp"
+_IN_FP = "Multiplications in Fp, with compressed squarings and the peer power"
 _NOTES = {
     "pairs": f"Figures are for the whole job. Only {_CHECKS} validate points.",
     "instructions": "Instructions are those executed under emulation: not cycles, and not time.",
@@ -136,8 +138,8 @@ def bench(
         print_json(asdict(result))
     else:
         _print_rows(result.rows)
-        _print_counts(result.counts)
-        _print_products(result.products)
+        _print_counts(_IN_FP2, result.counts, "M", "S", "A", "I", "by xi", "Fp M")
+        _print_counts(_IN_FP, result.products, "Miller loop", "final exp.", "pairing", "inversions")
         _print_subroutines(result.subroutines)
     if sheet is not None:
         benchmark.write_csv(result.rows, sheet)
@@ -168,24 +170,12 @@ def _print_rows(rows: Sequence[BenchRow]) -> None:
             click.echo(note)
 
 
-def _print_counts(counts: Sequence[CountRow]) -> None:
+def _print_counts(title: str, counts: Sequence[CountRow | ProductRow], *figures: str) -> None:
     if counts:
-        click.echo("\nOperations in Fp2, and other products in Fp:")
-        print_table(
-            ("curve", "operation", "system", "source", "M", "S", "A", "I", "by xi", "Fp M"),
-            ([_cell(value) for value in astuple(row)] for row in counts),
-            text_columns=4,
-        )
-
-
-def _print_products(counts: Sequence[ProductRow]) -> None:
-    if counts:
-        click.echo("\nMultiplications in Fp, with compressed squarings and the peer power:")
-        print_table(
-            ("curve", "system", "source", "Miller loop", "final exp.", "pairing", "inversions"),
-            ([_cell(value) for value in astuple(row)] for row in counts),
-            text_columns=3,
-        )
+        texts = [name for name in _TEXTS if hasattr(counts[0], name)]
+        click.echo(f"\n{title}:")
+        rows = ([_cell(value) for value in astuple(row)] for row in counts)
+        print_table((*texts, *figures), rows, text_columns=len(texts))
 
 
 def _print_subroutines(parts: Sequence[SubroutineRow]) -> None:

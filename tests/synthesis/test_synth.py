@@ -33,7 +33,7 @@ def test_synth_refuses_bad_choices_before_it_starts(tmp_path):
         ({"target": "ecp5", "mhz": 50}, "for the ASIC flow"),
         ({"mhz": float("nan")}, "must be from"),
         ({"liberty": tmp_path / "none.lib"}, "no such Liberty file"),
-        ({"out": tmp_path}, "is not empty"),
+        ({"out": tmp_path}, "holds other files"),
     ):
         with pytest.raises(InputError, match=cause):
             synth(**choices)
