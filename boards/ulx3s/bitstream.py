@@ -1,7 +1,5 @@
 """Builds the bitstream for a ULX3S with an LFE5U-85F."""
 
-from __future__ import annotations
-
 import tempfile
 from dataclasses import replace
 from pathlib import Path

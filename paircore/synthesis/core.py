@@ -1,7 +1,5 @@
 """The core through the ASIC flow, with the real program in its ROM."""
 
-from __future__ import annotations
-
 import tempfile
 from pathlib import Path
 
