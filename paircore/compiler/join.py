@@ -23,9 +23,13 @@ def joined(programs: Sequence[ir.Program], entries: Sequence[str]) -> ir.Program
             while routines.setdefault(routine.name, routine) != routine:
                 routine = replace(routine, name=f"{routine.name}'")
             names[own.name] = routine.name
-    reached = set(entries)
-    for name, routine in reversed(routines.items()):
-        if name in reached:
-            reached.update(call.routine for call in routine.calls)
-    kept = tuple(routine for name, routine in routines.items() if name in reached)
-    return ir.Program(programs[0].curve, kept, tuple(entries))
+    return ir.Program(programs[0].curve, reached([*routines.values()], entries), tuple(entries))
+
+
+def reached(routines: Sequence[ir.Routine], entries: Sequence[str]) -> tuple[ir.Routine, ...]:
+    """Each of `routines` stands after those that it calls."""
+    names = set(entries)
+    for routine in reversed(routines):
+        if routine.name in names:
+            names.update(call.routine for call in routine.calls)
+    return tuple(routine for routine in routines if routine.name in names)

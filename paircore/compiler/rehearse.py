@@ -6,9 +6,11 @@ It takes both ways of each call on the flag: a word counts as written only if bo
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import product
 
 from paircore.compiler import ir
+from paircore.compiler.join import reached
 from paircore.errors import SourceError
 from paircore.machine.isa import MAX_COUNT, OPTION_BITS, Repeat
 
@@ -20,23 +22,21 @@ _TRAFFIC = {ir.Receive: NUMBER, ir.ReceiveFlag: FLAG, ir.Send: OUTPUT}
 
 
 def rehearse_samples(program: ir.Program) -> None:
-    """Each entry under every option that the program reads, with few items and with many."""
-    statements = [statement for routine in program.routines for statement in routine.body]
-    chunks = [s.most for s in statements if isinstance(s, ir.Take) and not s.fixed]
-    calls = [s for s in statements if isinstance(s, ir.Call)]
-    read = sum({1 << call.count for call in calls if call.repeat in (Repeat.IF, Repeat.UNLESS)})
-    for options in sorted({options & read for options in range(1 << OPTION_BITS)}):
-        rehearsal = Rehearsal(program, options)
-        for items in (sum(chunks) + 1, 1, 0) if chunks else (0,):
-            for entry in program.entries:
-                try:
-                    rehearsal.run(entry, items)
-                except SourceError as error:
-                    job = [f"items = {items}"] * bool(chunks) + [f"options = {options}"] * bool(
-                        read
-                    )
-                    when = f", in a job with {' and '.join(job)}" * bool(job)
-                    raise SourceError(f"{error}{when}", error.line) from None
+    """Each entry under every option that it reads, with few items and with many."""
+    rehearsal = cache(partial(Rehearsal, program))
+    for entry in program.entries:
+        statements = [s for routine in reached(program.routines, [entry]) for s in routine.body]
+        chunks = [s.most for s in statements if isinstance(s, ir.Take) and not s.fixed]
+        calls = [s for s in statements if isinstance(s, ir.Call)]
+        read = sum({1 << call.count for call in calls if call.repeat in (Repeat.IF, Repeat.UNLESS)})
+        masks = sorted({options & read for options in range(1 << OPTION_BITS)})
+        for options, items in product(masks, (sum(chunks) + 1, 1, 0) if chunks else (0,)):
+            try:
+                rehearsal(options).run(entry, items)
+            except SourceError as error:
+                job = [f"items = {items}"] * bool(chunks) + [f"options = {options}"] * bool(read)
+                when = f", in a job with {' and '.join(job)}" * bool(job)
+                raise SourceError(f"{error}{when}", error.line) from None
 
 
 @dataclass(frozen=True)
