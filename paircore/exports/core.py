@@ -19,6 +19,7 @@ from paircore.jobs.descriptor import Descriptor
 from paircore.jobs.layout import Layout
 from paircore.machine import Machine
 from paircore.machine.isa import IO_WORD_BITS
+from paircore.microcode.options import Option
 from paircore.synthesis.core import target_mhz
 from paircore.synthesis.timing import constraints
 from paircore.targets.core import wipe_cycles
@@ -107,7 +108,9 @@ class CoreExport:
             jobs=tables.jobs_text(jobs.layouts, jobs.entries)
             if jobs.layouts
             else entries_text(self.file.program, jobs.prefix),
-            options=tables.options_text(),
+            options=tables.options_text(
+                x for x in Option if jobs.layouts or x is not Option.IS_ONE
+            ),
             words=jobs.integer_words,
             word_bits=IO_WORD_BITS,
         )

@@ -25,10 +25,10 @@ def entries_text(program: ir.Program, prefix: str) -> str:
         rows.append(f"| {' | '.join(map(str, cells))} |")
     calls = [call for routine in program.routines for call in routine.calls]
     masks = sorted({1 << c.count for c in calls if c.repeat in (Repeat.IF, Repeat.UNLESS)})
+    read = ", ".join(f"{mask:#04x}" for mask in masks) or "none"
     about = [
         "The table is for a job with that many items, and no options. The program's source says",
-        "what the numbers mean. Of the options word, the program reads",
-        f"{', '.join(f'{mask:#04x}' for mask in masks) or 'nothing'}.",
+        f"what the numbers mean. Option bits that the program reads: {read}.",
     ]
     if any(call.repeat is Repeat.FLAG for call in calls):
         about.append("It counts every call on the flag as made, so a job may move less.")

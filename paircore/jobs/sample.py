@@ -49,7 +49,7 @@ def _accepted(
             for at in count():
                 # A flag after a number may say infinity, which would leave little to check.
                 if job.is_flag[at]:
-                    taken.append(sets_flags and at > 0 and job.is_flag[at - 1] and at % 3 > 0)
+                    taken.append(sets_flags and at > 0 and job.is_flag[at - 1] and at % 3 < 2)
                 else:
                     taken.append(chosen.get(at, Random(at).randrange(curve.p)))
                 yield taken[-1]

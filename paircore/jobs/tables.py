@@ -58,8 +58,8 @@ def jobs_text(layouts: Sequence[Layout], entries: Sequence[str]) -> str:
     return "\n\n".join("\n".join(table) for table in (jobs, words, fields))
 
 
-def options_text() -> str:
-    rows = (f"| `{bit.name}` | {1 << bit:#04x} | {OPTIONS[bit]} |" for bit in Option)
+def options_text(options: Iterable[Option] = Option) -> str:
+    rows = (f"| `{bit.name}` | {1 << bit:#04x} | {OPTIONS[bit]} |" for bit in options)
     return "\n".join(["| option | mask | effect |", "|---|---|---|", *rows])
 
 
