@@ -1,7 +1,5 @@
 """python -m figures"""
 
-from __future__ import annotations
-
 import json
 import sys
 import time

@@ -1,7 +1,5 @@
 """Figures that no `paircore` command prints. `python -m figures call NAME ARGUMENTS` runs one."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from importlib import import_module

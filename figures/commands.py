@@ -1,7 +1,5 @@
 """Runs an entry's command, and picks its figures out of what it prints."""
 
-from __future__ import annotations
-
 import json
 import shlex
 from collections.abc import Callable, Iterator

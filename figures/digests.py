@@ -1,7 +1,5 @@
 """A digest of all that decides a synthesis, found without the PDK and without running a tool."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

@@ -1,7 +1,5 @@
 """Fills in the markers of the README and of every page under docs/."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Chooses and saves entries of the record. The first part of a name says how it is kept fresh."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

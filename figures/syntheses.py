@@ -1,7 +1,5 @@
 """Records areas and clocks, each with the digest of what it was made from."""
 
-from __future__ import annotations
-
 import hashlib
 from importlib.metadata import version
 

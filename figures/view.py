@@ -1,7 +1,5 @@
 """The record as a table sees it, and the Markdown that tables are made of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """A proof as data, and the three runs of SymbiYosys that it must pass."""
 
-from __future__ import annotations
-
 import os
 import re
 import sysconfig

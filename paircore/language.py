@@ -3,8 +3,6 @@
 docs/microcode.md describes the language, and docs/tutorial.md shows it at work.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Self
 

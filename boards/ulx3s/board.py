@@ -1,7 +1,5 @@
 """A board at the end of a link, as a target that runs the pairing program's tasks."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """What the two scripts share: the options that choose a core, and how a failure is reported."""
 
-from __future__ import annotations
-
 import logging
 import sys
 

@@ -1,7 +1,5 @@
 """Computes pairings on a ULX3S."""
 
-from __future__ import annotations
-
 from contextlib import closing
 
 import click

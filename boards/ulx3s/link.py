@@ -1,7 +1,5 @@
 """The host's end of the serial link: register accesses, many to a round trip."""
 
-from __future__ import annotations
-
 import secrets
 import struct
 from binascii import crc_hqx

@@ -1,7 +1,5 @@
 """Every name that a page's marker can have. Each function takes the record and gives Markdown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from figures.tables import bench, cpus, cycles, runs, silicon

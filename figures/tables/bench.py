@@ -1,7 +1,5 @@
 """What `paircore bench` runs."""
 
-from __future__ import annotations
-
 from figures.view import View, table
 from paircore.benchmarks.peers.libraries import PEERS
 from paircore.benchmarks.selection import TOUR

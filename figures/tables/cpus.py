@@ -1,7 +1,5 @@
 """Times and sizes of the CPU builds, beside other libraries'."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from figures.view import Cell, View, table, text

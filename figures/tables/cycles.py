@@ -1,7 +1,5 @@
 """Cycle counts and operation counts, beside the papers'."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from figures.calls import board_flow

@@ -1,7 +1,5 @@
 """What the long verification runs printed."""
 
-from __future__ import annotations
-
 from figures.view import View, table
 
 _SOAK = (

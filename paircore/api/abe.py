@@ -1,7 +1,5 @@
 """Attribute-based encryption of files. docs/abe.md is the manual."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """One table of our cores, our CPU builds, other libraries and the papers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace

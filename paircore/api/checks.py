@@ -1,7 +1,5 @@
 """Pairing checks: Ethereum's precompiles, and Groth16 proofs. The target gives the verdict."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack

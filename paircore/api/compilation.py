@@ -1,7 +1,5 @@
 """A user's microcode, or a built-in program, as an image file."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Listing, describing and finding curves."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The core, or a CPU's library, as a folder that needs no Python."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack

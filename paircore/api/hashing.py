@@ -1,7 +1,5 @@
 """Hashing to G1 and G2, by RFC 9380."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Unpack
 

@@ -1,7 +1,5 @@
 """What the commands share in taking inputs: documents or files, and the names inside them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

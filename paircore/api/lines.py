@@ -1,7 +1,5 @@
 """Fixed arguments: the lines of each Q, computed once and streamed in afterwards."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack

@@ -1,7 +1,5 @@
 """The program ROM as annotated assembly, or a CPU's program as C."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from paircore.api.inputs import take_image

@@ -1,7 +1,5 @@
 """Scalar multiplication in G1 and G2, and exponentiation in GT."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Products and batches of pairings."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack

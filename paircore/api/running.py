@@ -1,7 +1,5 @@
 """One job of an image file, on any back end."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

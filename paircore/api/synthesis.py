@@ -1,7 +1,5 @@
 """Area and clock on an ASIC library or an FPGA."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from dataclasses import dataclass, replace

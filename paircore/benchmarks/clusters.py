@@ -1,7 +1,5 @@
 """The operations of Tables 8 and 10 in Aranha et al.: one pairing on several cores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

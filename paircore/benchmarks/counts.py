@@ -1,7 +1,5 @@
 """Counts the field operations of a traced program, before any back end has seen it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

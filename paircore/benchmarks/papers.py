@@ -1,7 +1,5 @@
 """The published figures, as rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from paircore.benchmarks.published import (

@@ -1,7 +1,5 @@
 """The operations of Tables 5 and 6 in Sanchez et al. As there, nothing is validated or hashed."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Other people's figures, as they published them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The record of the manual's figures, from which `bench` takes areas and clocks."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Times programs against each other on a machine whose speed wanders."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf

@@ -1,7 +1,5 @@
 """What `bench` reports. A figure that does not apply is None."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 

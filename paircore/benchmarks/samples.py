@@ -1,7 +1,5 @@
 """Valid inputs for any curve. They are the same in every run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from hashlib import shake_128

@@ -1,7 +1,5 @@
 """From the filters to the curves, systems and operations that they leave."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase

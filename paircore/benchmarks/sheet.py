@@ -1,7 +1,5 @@
 """The rows as CSV."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterable
 from dataclasses import astuple, fields

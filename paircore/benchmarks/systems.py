@@ -1,7 +1,5 @@
 """What the table compares: cores, our CPU builds and peers. Each makes its own rows."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The core beside Table 4 of Fan et al., on their curve."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """One operation of the table: as jobs for our targets, and as a request to a peer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

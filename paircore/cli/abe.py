@@ -1,7 +1,5 @@
 """paircore abe"""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """paircore bench"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, astuple
 from textwrap import fill

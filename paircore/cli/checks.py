@@ -1,7 +1,5 @@
 """paircore check and paircore groth16"""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 

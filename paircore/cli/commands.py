@@ -1,7 +1,5 @@
 """The subcommands, and how their failures are reported."""
 
-from __future__ import annotations
-
 import io
 import os
 import signal

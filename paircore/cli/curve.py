@@ -1,7 +1,5 @@
 """paircore curve list, show and find"""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 

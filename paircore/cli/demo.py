@@ -1,7 +1,5 @@
 """paircore demo"""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 
 import click

@@ -1,7 +1,5 @@
 """paircore compile and paircore run"""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 

@@ -1,7 +1,5 @@
 """paircore listing"""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

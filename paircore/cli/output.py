@@ -1,7 +1,5 @@
 """Results for people and for programs, and progress on a terminal."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """paircore pair and paircore precompute"""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any

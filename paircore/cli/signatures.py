@@ -1,7 +1,5 @@
 """paircore hash and paircore bls-verify"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """paircore synth"""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

@@ -1,7 +1,5 @@
 """paircore with-verilator"""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

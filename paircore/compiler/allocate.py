@@ -1,7 +1,5 @@
 """Gives ordered actions their registers, and writes them out as instructions."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator
 from dataclasses import replace

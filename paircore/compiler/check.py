@@ -5,8 +5,6 @@ than the compiler meant, a broken accumulator chain, a misused IO buffer, or an 
 `control.py` first checks what the image's control flow can depend on.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 

@@ -5,8 +5,6 @@ as part of the one routine that holds it, and the rules can be checked on every 
 given job reaches it or not.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.compiler.image import Image

@@ -1,7 +1,5 @@
 """Cycle counts from the compiler's own timing rules, with no simulator."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 

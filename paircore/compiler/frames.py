@@ -1,7 +1,5 @@
 """What the call graph says about each routine: where its locals go, and how it is used."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Runs a traced program on plain integers: what every back end must compute."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import count, takewhile
 from typing import assert_never

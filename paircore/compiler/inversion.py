@@ -1,7 +1,5 @@
 """Inversion on the core: the power p - 2, by sliding windows. Its cost is latency."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

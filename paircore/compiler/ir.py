@@ -5,8 +5,6 @@ A value is a word of two Fp lanes, read as an element of Fp2. Within a block, an
 result is named by its position; between blocks, values live in variables.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """Several traced programs as one, with one copy of each routine that they share."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

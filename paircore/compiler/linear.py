@@ -1,7 +1,5 @@
 """Sums: how a lane matrix becomes adder terms, and which partial sums are worth storing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from math import gcd

@@ -1,7 +1,5 @@
 """The compiler's passes in order: a traced program in, a checked image out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from paircore.compiler import ir

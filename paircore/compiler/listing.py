@@ -1,7 +1,5 @@
 """An image as annotated assembly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 

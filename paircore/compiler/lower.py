@@ -1,7 +1,5 @@
 """From a block's operations to the core's actions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import assert_never
 

@@ -1,7 +1,5 @@
 """When instructions issue: the core's interlocks, as the scheduler and the estimate see them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from paircore.machine import Machine

@@ -3,8 +3,6 @@
 It takes both ways of each call on the flag: a word counts as written only if both write it.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product

@@ -1,7 +1,5 @@
 """Follows an image's control flow, which depends on the job's size, options and public flags."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count

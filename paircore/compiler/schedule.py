@@ -4,8 +4,6 @@ The core interlocks, so any order that respects the dependencies is correct. The
 seeded simulated annealing, and times the block followed by itself, as in a loop.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Sequence

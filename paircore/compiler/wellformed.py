@@ -1,7 +1,5 @@
 """Holds a program from a file to what tracing guarantees, since it is about to become C."""
 
-from __future__ import annotations
-
 from paircore.compiler import ir
 from paircore.compiler.frames import lay_out, require_fit
 from paircore.compiler.inversion import lower_inversions

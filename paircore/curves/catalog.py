@@ -1,7 +1,5 @@
 """The built-in curves, one data file each."""
 
-from __future__ import annotations
-
 import json
 import re
 from functools import cache

@@ -1,7 +1,5 @@
 """A pairing-friendly curve: a family, a seed and the few constants the seed does not fix."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

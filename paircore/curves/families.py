@@ -1,7 +1,5 @@
 """The families of pairing-friendly curves, as polynomials in the seed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from math import isqrt
 

@@ -1,7 +1,5 @@
 """Points of y^2 = x^3 + b in plain numbers, for deriving and checking curves. Not constant-time."""
 
-from __future__ import annotations
-
 from itertools import count
 
 from paircore.curves.fp2 import Fp2

@@ -1,7 +1,5 @@
 """Splits a scalar into short ones, over the powers of an endomorphism (GLV and GS)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property

@@ -1,7 +1,5 @@
 """The constants of RFC 9380's maps to y^2 = x^3 + b, over Fp (degree 1) or Fp2 (degree 2)."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 from functools import cache

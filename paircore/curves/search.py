@@ -1,7 +1,5 @@
 """New curves: seeds close to a power of two, and the smallest constants that go with a seed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 

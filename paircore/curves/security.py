@@ -1,7 +1,5 @@
 """How much security a curve offers, allowing for the exTNFS attack of 2016."""
 
-from __future__ import annotations
-
 from paircore.curves.curve import Curve
 from paircore.curves.families import BLS12, BN
 

@@ -1,7 +1,5 @@
 """Seeds as papers write them: sums such as -2^74+3128."""
 
-from __future__ import annotations
-
 import re
 
 _TERM = r"(?:2\^[0-9]{1,3}|0x[0-9a-f]{1,200}|[0-9]{1,200})"

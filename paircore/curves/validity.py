@@ -1,7 +1,5 @@
 """What a curve must satisfy for the core to compute its pairing and to validate its points."""
 
-from __future__ import annotations
-
 from functools import cache
 from math import gcd
 

@@ -1,7 +1,5 @@
 """The core as a folder: RTL, ROMs, constraints, benches and the driver."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """The AXI top's C driver, with the job of its example."""
 
-from __future__ import annotations
-
 import shutil
 import textwrap
 from collections.abc import Sequence

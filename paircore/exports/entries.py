@@ -1,7 +1,5 @@
 """What a README can say of a user's entries, which have no declared layouts."""
 
-from __future__ import annotations
-
 import re
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """An export's core file for FuseSoC."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """The job that proves an exported or a synthesised core."""
 
-from __future__ import annotations
-
 from paircore.errors import MismatchError
 from paircore.formats import Pair
 from paircore.formats.image_file import ImageFile

@@ -1,7 +1,5 @@
 """The script by which an export's README finds Verilator."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import sys

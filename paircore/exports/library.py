@@ -1,7 +1,5 @@
 """A CPU's static library as a folder, with its header, its sources, an example and a README."""
 
-from __future__ import annotations
-
 import shutil
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A folder as an output. Its manifest tells an earlier output's files from the user's own."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import tempfile

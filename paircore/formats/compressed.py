@@ -1,7 +1,5 @@
 """Compressed points in the ZCash encoding: x, big-endian, under three flag bits."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.curves import Curve

@@ -1,7 +1,5 @@
 """Curve files: the JSON that the built-in curves are kept in, read with every check."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Elements of G1, G2 and GT, as JSON and as the numbers that a job takes and gives."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from paircore.curves import G1, G2

@@ -1,7 +1,5 @@
 """From bytes to numbers below p: RFC 9380's hash_to_field, and its expanders."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable
 from functools import partial

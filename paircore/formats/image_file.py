@@ -1,7 +1,5 @@
 """Image files: what a program RAM loads, then its description. See docs/formats.md."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Callable

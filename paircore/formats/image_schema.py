@@ -4,8 +4,6 @@ Add operations and keys with defaults freely. Renaming one, or changing its mean
 VERSION and a migration.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar, assert_never
 

@@ -1,7 +1,5 @@
 """Migrates images of version 1, whose records are lists: a name, then the fields in order."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

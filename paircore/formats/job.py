@@ -1,7 +1,5 @@
 """The input of `paircore run`. docs/formats.md describes the file."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Precomputed lines. docs/formats.md describes the file."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Mapping

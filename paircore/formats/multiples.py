@@ -1,7 +1,5 @@
 """The input of `mul`: a JSON document, or the bytes of an Ethereum multiplication precompile."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Reads numbers as people write them, and writes them as fixed-width hex."""
 
-from __future__ import annotations
-
 import re
 
 from paircore.formats.place import Place, describe, quote

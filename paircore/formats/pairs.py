@@ -1,7 +1,5 @@
 """The input of a product of pairings: {"curve": name, "pairs": [{"p": G1, "q": G2}, ...]}."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path

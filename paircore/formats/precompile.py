@@ -1,7 +1,5 @@
 """The inputs of Ethereum's pairing precompiles, as hex text."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from pathlib import Path

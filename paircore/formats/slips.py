@@ -1,7 +1,5 @@
 """Tells a note in a JSON object, which is passed over, from a key that was meant for paircore."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher

@@ -1,7 +1,5 @@
 """Groth16 verification keys, proofs and public inputs, as snarkjs writes them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

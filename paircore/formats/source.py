@@ -1,7 +1,5 @@
 """A user's microcode: a Python file that is run, and whose entries are traced."""
 
-from __future__ import annotations
-
 import os
 import sys
 import traceback

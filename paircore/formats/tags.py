@@ -4,8 +4,6 @@ By RFC 9380's section 8.10, a suite is CURVE_EXPANDER_MAP_ENCODING_. By the BLS 
 4.1, the field after it starts with a signature scheme. A tag may hold any part of that, or none.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from enum import Enum

@@ -1,7 +1,5 @@
 """Reads text and JSON from a file or standard input, however an editor saved it."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Finds a job that a user's program accepts, so that its export has something to check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import count, product

@@ -1,7 +1,5 @@
 """What the core and the CPUs have in common: a task goes in as words, and an answer comes out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol

@@ -3,8 +3,6 @@
 A stored number carries the multiplier's Montgomery factor.
 """
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction

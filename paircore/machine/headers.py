@@ -1,7 +1,5 @@
 """The machine description as a SystemVerilog package and as a C header."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import asdict

@@ -4,8 +4,6 @@ The paper's small fifth coefficient lives in the top bits of the fourth here, so
 four rows and not five; the normaliser's fold does the work of the fifth.
 """
 
-from __future__ import annotations
-
 from paircore.machine.arithmetic import Arithmetic, ceiling, signed_bits
 from paircore.machine.number_formats import Bounds, Constants, PolynomialFormat
 

@@ -1,7 +1,5 @@
 """The words that the program RAM's loader takes: a header, every row of both memories, a CRC."""
 
-from __future__ import annotations
-
 import hashlib
 import zlib
 from collections.abc import Sequence

@@ -3,8 +3,6 @@
 Instructions issue once a *step*, the time that a word takes to cross the register file's port.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Montgomery multiplication, for any prime: a number is one signed integer."""
 
-from __future__ import annotations
-
 from paircore.machine.arithmetic import Arithmetic, ceiling, signed_bits
 from paircore.machine.number_formats import Bounds, Constants, IntegerFormat
 

@@ -5,8 +5,6 @@ format's normaliser restores them. Its converter turns them into a plain integer
 magnitudes, one for each coefficient, and every datapath width is derived from them.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Profiles: the small data files that size one RTL for area or for speed."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, fields

@@ -1,7 +1,5 @@
 """The AXI top's registers by name. `make registers` writes the table from the SystemRDL file."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 from pathlib import Path

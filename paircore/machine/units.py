@@ -3,8 +3,6 @@
 The RTL, the model, the compiler and the proofs all take their timing from here.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.machine.arithmetic import Arithmetic, ceiling

@@ -1,7 +1,5 @@
 """Signed-digit forms of public exponents."""
 
-from __future__ import annotations
-
 
 def signed_digits(number: int, width: int = 2) -> list[int]:
     """Odd digits below 2^(width - 1) in magnitude, or zero; the highest first."""

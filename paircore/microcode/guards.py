@@ -1,7 +1,5 @@
 """The library's subroutines as users get them: a misuse is named, and not met deep in a formula."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import wraps
 

@@ -1,7 +1,5 @@
 """Several cores, or several threads, as one target. docs/cluster.md describes the two modes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

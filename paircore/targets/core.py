@@ -1,7 +1,5 @@
 """Runs jobs on a simulated core, or on a cluster of them."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 import tempfile

@@ -1,7 +1,5 @@
 """A job of pairings on several cores, or on as many threads."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TypeVar
 

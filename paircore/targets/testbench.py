@@ -1,7 +1,5 @@
 """The stand-alone test bench: its job, as a SystemVerilog package, and its verdict."""
 
-from __future__ import annotations
-
 import re
 import subprocess
 import textwrap

@@ -1,7 +1,5 @@
 """An FST file, and beside it a GTKWave layout that names the running subroutine."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterator

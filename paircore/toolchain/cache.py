@@ -1,7 +1,5 @@
 """Build folders, keyed by the content of their inputs and checked against a digest of their own."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import shutil

@@ -4,8 +4,6 @@ Not every QEMU loads plugins or has a disassembler, but each can log the blocks 
 with a mark for every instruction, and the blocks that it enters.
 """
 
-from __future__ import annotations
-
 import os
 import subprocess
 import tempfile

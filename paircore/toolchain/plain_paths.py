@@ -1,7 +1,5 @@
 """Places for make, which splits a path at its spaces and hands it to the shell unquoted."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

@@ -1,7 +1,5 @@
 """Slow work says what it is doing; the command line decides how to show that."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar

@@ -1,7 +1,5 @@
 """Compiled programs, cached by what they are compiled from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

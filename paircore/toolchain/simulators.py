@@ -1,7 +1,5 @@
 """Builds the two simulators. They read the ROMs at start, so one build serves every program."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Which RTL and C files make up a machine, and copies of them beside the generated ones."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace

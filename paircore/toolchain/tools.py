@@ -1,7 +1,5 @@
 """Finds and runs outside tools: the checkout's .tools first, then PyPI's builds, then PATH."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

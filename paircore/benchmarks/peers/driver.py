@@ -12,8 +12,6 @@ g1-multiply, g2-multiply: the point times the scalar, from affine to affine.
 fp2-multiply and the like: x becomes x * y, where x and y are the starts of two `field` lines.
 """
 
-from __future__ import annotations
-
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -4,8 +4,6 @@ The other two, g0 and g3, follow from those four by one division. Several elemen
 inversion: `suspend` each, invert `norms`, then `decompress` them in the opposite order.
 """
 
-from __future__ import annotations
-
 from paircore.compiler.trace import Ref, constant, flag_if_zero, select, subroutine, the_curve
 from paircore.microcode.field import twist
 from paircore.microcode.field.tower import pair_square, the_tower

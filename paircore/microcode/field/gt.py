@@ -1,7 +1,5 @@
 """Subroutines on variables of the field that GT lies in. An output may be one of the inputs."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import (
     Ref,
     constant,

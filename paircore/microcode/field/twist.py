@@ -3,8 +3,6 @@
 Fp2 is one word and Fp4 two. Fp3 is three, whose upper lanes are zero.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self

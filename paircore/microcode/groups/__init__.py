@@ -3,8 +3,6 @@
 An element is a list of words. A point is homogeneous, with z last; without that word it is affine.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 

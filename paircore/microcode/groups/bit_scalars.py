@@ -4,8 +4,6 @@ The core cannot tell a number's size, so the bits are compared with those of r -
 A term is a point whose z has, in its spare lane, 1 for as long as its scalar has kept up with them.
 """
 
-from __future__ import annotations
-
 from itertools import groupby
 
 from paircore.compiler.trace import (

@@ -3,8 +3,6 @@
 The formulas are complete, so no point takes longer than another. An output may be an input.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import wraps
 

@@ -1,7 +1,5 @@
 """Elements of the three groups on their way in and out: validation, and the affine form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from paircore.compiler.trace import (

@@ -1,7 +1,5 @@
 """Points of G1, each in the two lanes of one word: receiving and validating them."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import (
     Ref,
     constant,

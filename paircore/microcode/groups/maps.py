@@ -3,8 +3,6 @@
 x stays a fraction, in two words, until the power that gives y also divides it out.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from paircore.compiler.trace import (

@@ -1,7 +1,5 @@
 """Multiplication by a public scalar, in w-NAF: the time follows its digits."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import Ref, local, public, receive_flag, subroutine, the_curve
 from paircore.microcode import groups
 from paircore.microcode.groups import Group

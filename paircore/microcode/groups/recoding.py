@@ -1,7 +1,5 @@
 """A scalar as the flags that steer its multiplication. This is all that the host does to it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.curves import Curve

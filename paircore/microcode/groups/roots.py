@@ -3,8 +3,6 @@
 The routines give the inverse of a root, since one power then serves a root and a division.
 """
 
-from __future__ import annotations
-
 import re
 
 from paircore.compiler.trace import (

@@ -1,7 +1,5 @@
 """Multiplication by a secret scalar: every step is the same, and reads the whole table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from paircore.compiler.trace import Ref, Subroutine, local, receive_flag, select, subroutine

@@ -5,8 +5,6 @@ homogeneous point that the subgroup check understands. Within a step, the upper 
 the denominator's norm, and then the inverse of that.
 """
 
-from __future__ import annotations
-
 from paircore.compiler.trace import (
     Ref,
     Subroutine,

@@ -1,7 +1,5 @@
 """Separate pairings side by side, so that their affine Miller loops share each inversion."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from paircore.compiler.trace import Ref, local, subroutine, take, the_curve

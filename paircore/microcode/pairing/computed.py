@@ -1,7 +1,5 @@
 """A pair from two computed points, in the state in which `receive_pair` leaves one."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import Ref, local, subroutine
 from paircore.microcode.groups.computed import G1, G2
 from paircore.microcode.options import when_validating

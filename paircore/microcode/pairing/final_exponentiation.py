@@ -1,7 +1,5 @@
 """f^((p^k - 1) / r) in place, or the fixed power of that which other libraries return."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
 from paircore.curves import BN, KSS18
 from paircore.microcode.design import the_design

@@ -1,7 +1,5 @@
 """The hard part of the final exponentiation on KSS18 curves."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
 from paircore.microcode.field.gt import cyclotomic_square, gt_conjugate, gt_frobenius, gt_multiply
 from paircore.microcode.pairing.powers import power, seed_power

@@ -1,7 +1,5 @@
 """Miller loops over a chunk of pairs, which share the squarings of f."""
 
-from __future__ import annotations
-
 from paircore.compiler.trace import Ref, local, subroutine, the_curve
 from paircore.microcode.design import the_design
 from paircore.microcode.field.gt import (

@@ -1,7 +1,5 @@
 """One pair (P, Q) in the register file: how it is laid out and received."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Which core computes which pieces of which Miller functions, by the compiler's own cycles."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

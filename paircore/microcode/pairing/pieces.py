@@ -7,8 +7,6 @@ A function walks either Q, with its lines taken at R, or R, with its lines taken
 [p^i]P, and stays homogeneous: an inversion would cost more than it saves.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.compiler.trace import (

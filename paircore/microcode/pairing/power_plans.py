@@ -1,7 +1,5 @@
 """Ways to reach a public power in the cyclotomic subgroup, and which costs least."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations

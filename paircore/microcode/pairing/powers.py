@@ -1,7 +1,5 @@
 """Public powers of elements of the cyclotomic subgroup."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from paircore.compiler.trace import Ref, constant, invert, local, subroutine, the_curve

@@ -1,7 +1,5 @@
 """Jobs over any number of pairs in fixed memory, around a Miller loop for one chunk of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from paircore.compiler.trace import Ref, Subroutine, local, subroutine, take

@@ -1,7 +1,5 @@
 """How a batch and the final exponentiation divide a design's storage."""
 
-from __future__ import annotations
-
 from paircore.curves import BLS12
 from paircore.microcode.design import TEMPORARIES, Design
 from paircore.microcode.field.tower import GT_WORDS, gt_words

@@ -4,8 +4,6 @@ Each walk ends with T at a multiple of Q that an endomorphism also gives, exactl
 G2. Comparing the two is the subgroup check, at almost no cost.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import pairwise
 

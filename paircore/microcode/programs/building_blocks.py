@@ -4,8 +4,6 @@ The pairings fuse several of them into one block. Every entry point here prepare
 then runs its subroutine only if option 0 is set: the difference is the subroutine's time.
 """
 
-from __future__ import annotations
-
 from functools import partial
 
 from paircore.compiler import ir

@@ -4,8 +4,6 @@ A line is y + slope * x + free, and is stored as (slope, free). They depend on Q
 are computed once; a pairing then streams them in, and keeps only P in the register file.
 """
 
-from __future__ import annotations
-
 from paircore.compiler import ir
 from paircore.compiler.trace import (
     Ref,

@@ -4,8 +4,6 @@ L = IC[0] + the sum of input[i] * IC[i + 1]. The job's items are the public inpu
 not below r is refused, whatever the options: x + r would pass wherever x does.
 """
 
-from __future__ import annotations
-
 from paircore.compiler import ir
 from paircore.compiler.trace import Ref, invert, local, subroutine, take
 from paircore.microcode.design import Design

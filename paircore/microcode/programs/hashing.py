@@ -4,8 +4,6 @@ No instruction tells a number's parity or size, so the host reads signs off the 
 sent. A hash is therefore two jobs: one maps numbers to points, and one finishes with their signs.
 """
 
-from __future__ import annotations
-
 from enum import IntEnum
 
 from paircore.compiler import ir

@@ -1,7 +1,5 @@
 """The `mixed` program: a product of pairings whose first Q is fixed, and whose others are not."""
 
-from __future__ import annotations
-
 from paircore.compiler import ir
 from paircore.compiler.trace import Ref, local, subroutine, take
 from paircore.microcode.design import Design

@@ -1,7 +1,5 @@
 """The `multiply` and `comb` programs. A job works in one group, and its items are the scalars."""
 
-from __future__ import annotations
-
 from paircore.compiler import ir
 from paircore.compiler.trace import (
     Ref,

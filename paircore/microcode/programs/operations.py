@@ -5,8 +5,6 @@ sends the result. A job of no items therefore costs all but the operation. Each 
 result of the one before, so that none can be left out or overlapped with the next.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The `pairing` program: every pairing that the curve has, as products and as batches."""
 
-from __future__ import annotations
-
 from paircore.compiler import ir
 from paircore.compiler.trace import Ref, local, subroutine
 from paircore.curves import BN, Curve

@@ -4,8 +4,6 @@ Each core has an entry point. All receive every pair, and multiply their own pie
 products then go up the cluster's tree, and core 0 finishes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The four steps of the scheme, from files to files."""
 
-from __future__ import annotations
-
 import select
 from collections.abc import Sequence
 from dataclasses import replace

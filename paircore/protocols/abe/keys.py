@@ -1,7 +1,5 @@
 """The three kinds of key, and their JSON files."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Attribute names, and the tokens that policies and lists of attributes are made of."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -3,8 +3,6 @@
 The names are the paper's. Nothing here touches a file.
 """
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 

@@ -4,8 +4,6 @@ A gate that needs all its children splits its value into a sum, so that `and` an
 every coefficient at 1. Any other gives its nth child a polynomial's value at n (Shamir).
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from fractions import Fraction

@@ -3,8 +3,6 @@
 Taken as part of a name, such a mark would lock readers out, or regroup a policy and let others in.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
