@@ -1,5 +1,6 @@
 /* The two usual jobs. The public structures are laid out as the words of a job. */
 #include "paircore.h"
+#include "paircore_wipe.h"
 
 static paircore_error run_product(void *out, size_t bytes, const paircore_pair *pairs,
                                   uint32_t count, uint32_t options) {
@@ -23,6 +24,9 @@ paircore_error paircore_check(int *holds, const paircore_pair *pairs, uint32_t c
     paircore_fp verdict;
     uint32_t options = PAIRCORE_VALIDATE | PAIRCORE_PEER_POWER | PAIRCORE_IS_ONE;
     paircore_error error = run_product(&verdict, sizeof verdict, pairs, count, options);
-    *holds = (int)verdict.word[0];
+    volatile uint32_t *bit = verdict.word;
+    *(volatile int *)holds = (int)*bit;
+    *bit = 0;
+    pc_clear_registers();
     return error;
 }

@@ -2,6 +2,14 @@
 
 #include "adx.h"
 
+#if defined(__arm__) && defined(__ELF__)
+/* The unwind tables name these, which only a program that unwinds has to link. GNU as drops a weak
+ * name that no data holds. */
+#define PERSONALITIES "__aeabi_unwind_cpp_pr0, __aeabi_unwind_cpp_pr1"
+__asm__(".weak " PERSONALITIES "\n.pushsection .paircore.weak, \"\"\n.word " PERSONALITIES
+        "\n.popsection");
+#endif
+
 static void refuse(pc_job *job, pc_limb mask, int fault) {
     mask &= pc_zero_mask(job->fault);
     job->fault |= mask & (pc_limb)fault;
@@ -81,17 +89,27 @@ void pc_require(pc_job *job, const pc_limb *word, int zero, int fault) {
     refuse(job, is_zero(word) ^ -(pc_limb)zero, fault);
 }
 
-void pc_invert(pc_limb *word) {
+void pc_invert(pc_job *job, pc_limb *word) {
     uint32_t integer[PC_INTEGER_WORDS];
+    pc_note_depth(&job->lowest);
     pc_to_integer(integer, word);
     pc_invert_integer(integer);
     set_real(word, integer);
 }
 
-paircore_error pc_run(paircore_job *host, pc_refill *refill) {
+typedef struct {
+    paircore_job *host;
+    pc_refill *refill;
+} request;
+
+static int run_request(void *argument, uintptr_t *lowest) {
+    const request *asked = argument;
+    paircore_job *host = asked->host;
     pc_job job;
+    job.lowest = *lowest;
+    pc_note_depth(&job.lowest);
     job.host = host;
-    job.refill = refill;
+    job.refill = asked->refill;
     job.options = host->options;
     if (job.options & PAIRCORE_VALIDATE) job.options &= ~(uint32_t)PAIRCORE_NO_VALIDATE;
     job.remaining = host->items;
@@ -105,7 +123,16 @@ paircore_error pc_run(paircore_job *host, pc_refill *refill) {
     pc_limb keep = pc_zero_mask(job.fault);
     for (size_t i = 0; i < host->words_sent; i++) ((uint32_t *)host->out)[i] &= (uint32_t)keep;
     host->words_taken = (job.taken & keep) | job.taken_at_fault;
-    return (paircore_error)job.fault;
+    *lowest = job.lowest;
+#if PC_PAIRED
+    pc_assembly_clear_vectors();
+#endif
+    return (int)job.fault;
+}
+
+paircore_error pc_run(paircore_job *host, pc_refill *refill) {
+    request asked = {host, refill};
+    return (paircore_error)pc_wiped(run_request, &asked, PC_BENEATH_A_BLOCK);
 }
 
 paircore_error paircore_run(paircore_job *host) {

@@ -6,6 +6,7 @@
 
 #include "field.h"
 #include "paircore.h"
+#include "paircore_wipe.h"
 
 /* Called when a job has used up its input. It may wait, then append to `in` and `in_words`. */
 typedef void pc_refill(paircore_job *host);
@@ -14,6 +15,7 @@ typedef void pc_refill(paircore_job *host);
 paircore_error pc_run(paircore_job *host, pc_refill *refill);
 
 typedef struct {
+    uintptr_t lowest; /* the stack pointer so far; first, where assembly finds it */
     paircore_job *host;
     pc_refill *refill;
     uint32_t options, remaining, chunk;
@@ -23,6 +25,51 @@ typedef struct {
 } pc_job;
 
 #define PC_NOINLINE __attribute__((noinline))
+
+/* A twin of assembly is called through a pointer. */
+#if PC_ADX
+#define PC_SHORT_BLOCK PC_NOINLINE
+#else
+#define PC_SHORT_BLOCK inline __attribute__((always_inline))
+#endif
+
+#if defined(__x86_64__) && defined(__LP64__)
+#define PC_READ_STACK_POINTER "mov %%rsp, %0"
+#elif defined(__i386__)
+#define PC_READ_STACK_POINTER "mov %%esp, %0"
+#elif defined(__arm__) || defined(__aarch64__)
+#define PC_READ_STACK_POINTER "mov %0, sp"
+#endif
+
+/* Kernels are too hot to note their depth, so the wipe goes this far below the lowest block. It is
+ * about twice what gcc or clang takes, and tests/cpu/test_wipe.py holds each of them to it. */
+#if defined(__has_feature)
+#define PC_HAS(feature) __has_feature(feature)
+#else
+#define PC_HAS(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || PC_HAS(address_sanitizer) || PC_HAS(memory_sanitizer) ||      \
+    PC_HAS(undefined_behavior_sanitizer)
+#define PC_FRAME_GROWTH 8
+#elif defined(__OPTIMIZE__)
+#define PC_FRAME_GROWTH 1
+#else
+#define PC_FRAME_GROWTH 2
+#endif
+#define PC_BENEATH_A_BLOCK (PC_FRAME_GROWTH * (32 * PC_LIMBS + 128) * sizeof(pc_limb))
+
+/* Blocks, and routines with locals, note their depth. `local`, any array of the caller's, makes its
+ * frame come first. */
+__attribute__((always_inline)) static inline void pc_descend(pc_job *job, pc_limb *local) {
+#if defined(PC_READ_STACK_POINTER)
+    uintptr_t here;
+    __asm__ volatile(PC_READ_STACK_POINTER : "=r"(here), "=m"(*local) : : "memory");
+    if (__builtin_expect(here < job->lowest, 0)) job->lowest = here;
+#else
+    (void)local;
+    pc_note_depth(&job->lowest);
+#endif
+}
 
 /* Generated functions declare the same things, whatever they use. */
 #define PC_GENERATED                                                                               \
@@ -35,6 +82,7 @@ typedef struct {
 #endif
 
 /* Generated. */
+void pc_assembly_clear_vectors(void);
 void pc_enter(pc_job *job, uint32_t entry);
 
 void pc_take(pc_job *job, uint32_t most);
@@ -44,4 +92,4 @@ void pc_receive_flag(pc_job *job);
 void pc_test_zero(pc_job *job, const pc_limb *word);
 void pc_select(pc_job *job, pc_limb *out, const pc_limb *if_set, const pc_limb *if_clear);
 void pc_require(pc_job *job, const pc_limb *word, int zero, int fault);
-void pc_invert(pc_limb *word);
+void pc_invert(pc_job *job, pc_limb *word);

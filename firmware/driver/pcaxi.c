@@ -1,6 +1,7 @@
 #include "pcaxi.h"
 
 #include "paircore_registers.h"
+#include "paircore_wipe.h"
 
 #define MASK(field) ((uint32_t)PAIRCORE__##field##_bm)
 #define GET(field, word) ((MASK(field) & (word)) >> PAIRCORE__##field##_bp)
@@ -206,7 +207,7 @@ pcaxi_error pcaxi_start(pcaxi_core *core, pcaxi_job *job) {
     return begin(core, job, NULL);
 }
 
-pcaxi_error pcaxi_poll(pcaxi_core *core) {
+static pcaxi_error move_words(pcaxi_core *core) {
     pcaxi_job *job = core->job;
     if (!job) return PCAXI_NO_JOB;
     for (uint32_t status; READ(core, STATUS, &status);) {
@@ -230,13 +231,13 @@ pcaxi_error pcaxi_poll(pcaxi_core *core) {
     return give_up(core, PCAXI_BUS_ERROR);
 }
 
-pcaxi_error pcaxi_finish(pcaxi_core *core) {
+static pcaxi_error move_all_words(pcaxi_core *core) {
     const pcaxi_job *job = core->job;
     if (!job) return PCAXI_NO_JOB;
     for (uint32_t since = now(core);;) {
         size_t moved = job->words_taken + job->words_sent;
         bool late = is_late(core, since);
-        pcaxi_error error = pcaxi_poll(core);
+        pcaxi_error error = move_words(core);
         if (error != PCAXI_PENDING) return error;
         if (job->words_taken + job->words_sent != moved) {
             since = now(core);
@@ -244,6 +245,25 @@ pcaxi_error pcaxi_finish(pcaxi_core *core) {
             return give_up(core, PCAXI_TIMEOUT);
         }
     }
+}
+
+/* A job's words pass through registers, and through the frames of the bus's functions. */
+static int poll_work(void *core, uintptr_t *lowest) {
+    pc_note_depth(lowest);
+    return move_words(core);
+}
+
+static int finish_work(void *core, uintptr_t *lowest) {
+    pc_note_depth(lowest);
+    return move_all_words(core);
+}
+
+pcaxi_error pcaxi_poll(pcaxi_core *core) {
+    return (pcaxi_error)pc_wiped(poll_work, core, PC_SMALL_FRAMES);
+}
+
+pcaxi_error pcaxi_finish(pcaxi_core *core) {
+    return (pcaxi_error)pc_wiped(finish_work, core, PC_SMALL_FRAMES);
 }
 
 pcaxi_error pcaxi_run(pcaxi_core *core, pcaxi_job *job) {

@@ -1,5 +1,7 @@
 #include "pcaxi_scalar.h"
 
+#include "paircore_wipe.h"
+
 enum { PRODUCT_WORDS = 2 * PCAXI_MAX_SCALAR_WORDS + 1 };
 
 typedef struct {
@@ -46,10 +48,19 @@ static uint32_t digit(const pcaxi_comb *comb, const uint32_t *part, uint32_t pla
     return (part[bit / 32] >> bit % 32 ^ (bit == comb->steps * comb->ranks)) & 1;
 }
 
-pcaxi_error pcaxi_recode(const pcaxi_comb *comb, const uint32_t *scalar, uint32_t *flags,
-                         size_t room) {
-    if (room < comb->flags) return PCAXI_NO_ROOM;
+typedef struct {
+    const pcaxi_comb *comb;
+    const uint32_t *scalar;
+    uint32_t *flags;
+} recoding;
+
+static int recode(void *argument, uintptr_t *lowest) {
+    const recoding *asked = argument;
+    const pcaxi_comb *comb = asked->comb;
+    const uint32_t *scalar = asked->scalar;
+    uint32_t *flags = asked->flags;
     workspace w;
+    pc_note_depth(lowest);
     for (uint32_t j = 0; j < PCAXI_MAX_PARTS; j++) erase(w.parts[j], PCAXI_MAX_SCALAR_WORDS);
     add_row(w.parts[0], scalar, 1, comb->words);
     for (uint32_t row = 0; row < comb->parts; row++) take_row(comb, scalar, row, &w);
@@ -65,7 +76,16 @@ pcaxi_error pcaxi_recode(const pcaxi_comb *comb, const uint32_t *scalar, uint32_
             *flags++ = first;
         }
     }
+#if !PC_WIPES
     for (uint32_t j = 0; j < PCAXI_MAX_PARTS; j++) erase(w.parts[j], PCAXI_MAX_SCALAR_WORDS);
     erase(w.product, PRODUCT_WORDS);
+#endif
     return PCAXI_OK;
+}
+
+pcaxi_error pcaxi_recode(const pcaxi_comb *comb, const uint32_t *scalar, uint32_t *flags,
+                         size_t room) {
+    if (room < comb->flags) return PCAXI_NO_ROOM;
+    recoding asked = {comb, scalar, flags};
+    return (pcaxi_error)pc_wiped(recode, &asked, PC_SMALL_FRAMES);
 }

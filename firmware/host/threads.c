@@ -11,11 +11,15 @@
 
 enum { MOST_THREADS = 8, WORD = sizeof(uint32_t) };
 
+/* The C library may save a job's registers on the stack: all of them, when it binds a symbol. */
+enum { C_LIBRARY_STACK = 8192 };
+
 typedef struct {
     paircore_job job; /* first, so that a refill can find its worker */
     paircore_error error;
     unsigned index, next_child; /* the second counts up from the first */
     uint32_t *in, *out;
+    size_t in_room;
     sem_t start, done;
     pthread_t thread;
 } worker;
@@ -41,9 +45,29 @@ static void await(sem_t *signal) {
     while (sem_wait(signal) != 0) continue;
 }
 
+/* memcpy would leave the words in registers that only the C library knows of. */
+static void copy(volatile uint32_t *to, const uint32_t *from, size_t count) {
+    for (size_t i = 0; i < count; i++) to[i] = from[i];
+    pc_clear_registers();
+}
+
+static void erase_output(paircore_job *job) {
+    explicit_bzero(job->out, job->words_sent * WORD);
+}
+
+/* realloc would leave the old words behind. */
 static void append(worker *w, const void *words, size_t count) {
-    w->job.in = w->in = resized(w->in, (w->job.in_words + count) * WORD);
-    memcpy(w->in + w->job.in_words, words, count * WORD);
+    size_t had = w->job.in_words;
+    if (!w->in || had + count > w->in_room) {
+        w->in_room = 2 * (had + count);
+        uint32_t *larger = resized(NULL, w->in_room * WORD);
+        copy(larger, w->in, had);
+        if (had) explicit_bzero(w->in, had * WORD);
+        free(w->in);
+        w->in = larger;
+    }
+    copy(w->in + had, words, count);
+    w->job.in = w->in;
     w->job.in_words += count;
 }
 
@@ -55,12 +79,20 @@ static bool hear_child(worker *w) {
     await(&child->done);
     if (!w->error) w->error = child->error;
     append(w, child->out, child->job.words_sent);
+    erase_output(&child->job);
     return true;
 }
 
+static int await_input(void *argument, uintptr_t *lowest) {
+    worker *w = argument;
+    size_t had = w->job.in_words;
+    pc_note_depth(lowest);
+    while (w->job.in_words == had && hear_child(w)) continue;
+    return 0;
+}
+
 static void refill(paircore_job *job) {
-    size_t had = job->in_words;
-    while (job->in_words == had && hear_child((worker *)job)) continue;
+    pc_wiped(await_input, job, C_LIBRARY_STACK);
 }
 
 static paircore_error run_exactly(paircore_job *job, pc_refill *more) {
@@ -81,6 +113,7 @@ static void work_together(worker *w) {
     paircore_error own = run_exactly(&w->job, refill);
     while (hear_child(w)) continue;
     if (!w->error) w->error = own;
+    explicit_bzero(w->in, w->job.in_words * WORD);
 }
 
 static void work_dealt(worker *w) {
@@ -113,7 +146,7 @@ static paircore_error collect(paircore_job *job, const paircore_job *part, pairc
         job->words_sent = 0;
         return error;
     }
-    memcpy((uint32_t *)job->out + job->words_sent, part->out, part->words_sent * WORD);
+    copy((uint32_t *)job->out + job->words_sent, part->out, part->words_sent);
     job->words_sent += part->words_sent;
     return PAIRCORE_OK;
 }
@@ -121,6 +154,7 @@ static paircore_error collect(paircore_job *job, const paircore_job *part, pairc
 static paircore_error run_together(paircore_job *job) {
     work_together(workers);
     paircore_error error = collect(job, &workers->job, workers->error);
+    erase_output(&workers->job);
     if (job->words_taken > job->in_words) job->words_taken = job->in_words;
     return error;
 }
@@ -132,6 +166,7 @@ static paircore_error run_dealt(paircore_job *job) {
     for (size_t item = 0; item < job->items && !error; item++) {
         error = collect(job, &outcomes[item].job, outcomes[item].error);
     }
+    for (size_t item = 0; item < job->items; item++) erase_output(&outcomes[item].job);
     return error;
 }
 

@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from paircore.compiler import ir
 from paircore.cpu.plan import POINTERS, Address, address_of
 from paircore.machine.isa import Repeat
 
-BLOCK_PARAMETERS = "pc_job *job, pc_limb *locals, pc_limb *p0, pc_limb *p1, pc_limb *p2"
+_SHORT_BLOCK = 2  # calls, which cost little more than a frame of their own would
+_BLOCK_PARAMETERS = "pc_job *job, pc_limb *locals, pc_limb *p0, pc_limb *p1, pc_limb *p2"
 
 BlockNamer = Callable[[ir.Block, ir.Routine], str]
-"""Gives the name of a C function, with BLOCK_PARAMETERS, that runs a block of a routine."""
+"""Gives the name of a C function, from `block_source`, that runs a block of a routine."""
 
 
 def pointer(address: Address) -> str:
     return address.base.value + f" + {address.offset}" * bool(address.offset)
+
+
+def block_source(number: int, temporary_limbs: int, calls: Sequence[str]) -> Iterator[str]:
+    linkage = "PC_SHORT_BLOCK" if len(calls) <= _SHORT_BLOCK else "PC_NOINLINE"
+    yield f"static {linkage} void block_{number}({_BLOCK_PARAMETERS}) {{"
+    yield f"    pc_limb t[{temporary_limbs}];"
+    yield from (f"    {line}" for line in ("pc_descend(job, t);", *calls))
+    yield "}"
 
 
 def routines_source(program: ir.Program, word_limbs: int, name_block: BlockNamer) -> list[str]:
@@ -45,9 +54,12 @@ class _Writer:
         routine = self._routines[number]
         pointers = [base.value for base in POINTERS[: len(routine.parameters)]]
         parameters = "".join(f", pc_limb *{name}" for name in pointers)
-        yield f"static PC_NOINLINE void {self._names[routine.name]}(pc_job *job{parameters}) {{"
-        if words := sum(variable.words for variable in routine.locals):
+        words = sum(variable.words for variable in routine.locals)
+        linkage = "PC_NOINLINE" if words or len(routine.body) > 1 else "inline"
+        yield f"static {linkage} void {self._names[routine.name]}(pc_job *job{parameters}) {{"
+        if words:
             yield f"    pc_limb locals[{words * self._word_limbs}];"
+            yield "    pc_descend(job, locals);"
         padded = [*pointers, *["0"] * len(POINTERS)][: len(POINTERS)]
         arguments = ", ".join(["job", "locals" if words else "0", *padded])
         for statement in routine.body:
@@ -63,7 +75,7 @@ class _Writer:
             case ir.Block():
                 return f"{self._name_block(statement, routine)}({arguments})"
             case ir.Invert(place):
-                return f"pc_invert({at(place)})"
+                return f"pc_invert(job, {at(place)})"
             case ir.Take(most, fixed):
                 return f"job->chunk = {most}" if fixed else f"pc_take(job, {most})"
             case ir.Call(name, places, repeat, count):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from paircore.compiler import ir
 from paircore.compiler.linear import Form, merge_sums
-from paircore.cpu.c_program import BLOCK_PARAMETERS, pointer, routines_source
+from paircore.cpu.c_program import block_source, pointer, routines_source
 from paircore.cpu.hmm import COEFFICIENTS, MAX_GAIN, HmmFormat
 from paircore.cpu.lower import MAX_OPERANDS, effect_of, form_of, live_operations
 from paircore.cpu.plan import Address, Base, address_of
@@ -15,7 +15,9 @@ _WORD_LIMBS = 2 * COEFFICIENTS
 _NORMALISING_COST = 5  # in additions of one element
 _OUT = ("out", "out + PC_LIMBS")
 
-_Function = tuple[int, tuple[str, ...]]  # how many words it reads, and its body
+_Function = tuple[
+    int, tuple[str, ...]
+]  # how many words it reads or, in a block, keeps; and its body
 
 
 class HmmProgram:
@@ -26,7 +28,7 @@ class HmmProgram:
         self._beta = program.curve.beta
         self._constants = {ir.Constant((0, 0)): 0}
         self._kernels: dict[_Function, int] = {}
-        self._blocks: dict[tuple[str, ...], int] = {}
+        self._blocks: dict[_Function, int] = {}
         self._routines = routines_source(program, _WORD_LIMBS, self._add)
 
     def c_source(self) -> Iterator[str]:
@@ -37,8 +39,8 @@ class HmmProgram:
         for (operands, body), number in self._kernels.items():
             parameters = "".join(f", const pc_limb *x{i}" for i in range(operands))
             yield from _definition(f"kernel_{number}(pc_limb *restrict out{parameters})", body)
-        for body, number in self._blocks.items():
-            yield from _definition(f"block_{number}({BLOCK_PARAMETERS})", body)
+        for (words, body), number in self._blocks.items():
+            yield from block_source(number, words * _WORD_LIMBS, body)
         yield from self._routines
 
     def _add(self, block: ir.Block, routine: ir.Routine) -> str:
@@ -86,8 +88,7 @@ class HmmProgram:
         for store in stores:
             home = pointer(address_of(store.place, routine, _WORD_LIMBS))
             lines.append(self._call(_sum([ir.IDENTITY]), home, at[store.value]))
-        body = (f"pc_limb t[{words * _WORD_LIMBS}];", *lines)
-        return f"block_{self._blocks.setdefault(body, len(self._blocks))}"
+        return f"block_{self._blocks.setdefault((words, tuple(lines)), len(self._blocks))}"
 
     def _call(self, kernel: _Function, *arguments: str) -> str:
         number = self._kernels.setdefault(kernel, len(self._kernels))

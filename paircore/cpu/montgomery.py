@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from paircore.compiler import ir
 from paircore.cpu.c_kernels import kernel_source
-from paircore.cpu.c_program import BLOCK_PARAMETERS, pointer, routines_source
+from paircore.cpu.c_program import block_source, pointer, routines_source
 from paircore.cpu.lower import Effect
 from paircore.cpu.plan import Plan, plan
 from paircore.cpu.prime import Prime
@@ -42,18 +42,15 @@ class MontgomeryProgram:
         for kernel, number in self.kernels.items():
             yield from kernel_source(f"kernel_{number}", kernel, prime)
         for planned, number in self.plans.items():
-            yield from self._block(planned, number)
+            yield f"PC_DECLARE_BLOCK({number})"
+            yield from block_source(number, planned.temporary_limbs + 1, [*self._calls(planned)])
         yield from self._routines
 
-    def _block(self, planned: Plan, number: int) -> Iterator[str]:
-        yield f"PC_DECLARE_BLOCK({number})"
-        yield f"static PC_NOINLINE void block_{number}({BLOCK_PARAMETERS}) {{"
-        yield f"    pc_limb t[{planned.temporary_limbs + 1}];"
+    def _calls(self, planned: Plan) -> Iterator[str]:
         for call in planned.calls:
             function, arguments = call.function, list(map(pointer, call.arguments))
             if isinstance(function, Effect):
                 name, arguments = function.name, ["job", *arguments, *map(str, function.numbers)]
             else:
                 name = f"kernel_{self.kernels[function]}"
-            yield f"    {name}({', '.join(arguments)});"
-        yield "}"
+            yield f"{name}({', '.join(arguments)});"

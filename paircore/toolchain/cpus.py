@@ -12,6 +12,7 @@ from paircore.errors import ToolError
 from paircore.toolchain.tools import Tool, find_tool
 
 _CPU_INFO = Path("/proc/cpuinfo")
+_CET = ("-fcf-protection=full",)
 _EXTENSIONS = {("x86-64", "asm"): {"adx", "bmi2"}, ("armv7", "neon"): {"neon"}}
 
 
@@ -30,6 +31,7 @@ class Architecture:
     debian: str
     emulator: str
     flags: tuple[str, ...] = ()
+    protection: tuple[str, ...] = ()  # a linker keeps only what every object was built with
 
     @property
     def is_host(self) -> bool:
@@ -76,8 +78,18 @@ def _install(what: str, packages: str) -> str:
 ARCHITECTURES = {
     each.name: each
     for each in (
-        Architecture("x86-64", 64, ("x86_64",), "x86_64-linux-gnu", "amd64", "qemu-x86_64"),
-        Architecture("x86", 32, ("i386", "i686", "x86_64"), "i686-linux-gnu", "i386", "qemu-i386"),
+        Architecture(
+            "x86-64", 64, ("x86_64",), "x86_64-linux-gnu", "amd64", "qemu-x86_64", protection=_CET
+        ),
+        Architecture(
+            "x86",
+            32,
+            ("i386", "i686", "x86_64"),
+            "i686-linux-gnu",
+            "i386",
+            "qemu-i386",
+            protection=_CET,
+        ),
         Architecture(
             "armv7",
             32,
@@ -87,6 +99,14 @@ ARCHITECTURES = {
             "qemu-arm",
             ("-march=armv7-a", "-mfpu=vfpv3-d16", "-mthumb"),
         ),
-        Architecture("aarch64", 64, ("aarch64",), "aarch64-linux-gnu", "arm64", "qemu-aarch64"),
+        Architecture(
+            "aarch64",
+            64,
+            ("aarch64",),
+            "aarch64-linux-gnu",
+            "arm64",
+            "qemu-aarch64",
+            protection=("-mbranch-protection=standard",),
+        ),
     )
 }

@@ -29,7 +29,10 @@ UNIT = "paircore.c"  # includes all the other C files
 ASSEMBLY = "kernels.S"
 
 C_FLAGS = ("-std=c11", "-O2", "-Wall", "-Wextra")
-_LIBRARY_FLAGS = ("-ffreestanding", "-fno-stack-protector", "-fPIC", "-fvisibility=hidden")
+_LIBRARY_FLAGS = (
+    *("-ffreestanding", "-fno-stack-protector", "-fPIC", "-fvisibility=hidden"),
+    "-fasynchronous-unwind-tables",
+)
 
 _FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {
     ("x86", "asm"): x86.source,
@@ -90,7 +93,7 @@ def write_sources(
     folder: Path,
     layouts: Sequence[Layout] = (),
 ) -> None:
-    for path in FIRMWARE.glob("*.[ch]"):
+    for path in (*FIRMWARE.glob("*.[ch]"), FIRMWARE / "driver/paircore_wipe.h"):
         shutil.copyfile(path, folder / path.name)
     for name, text in generated_files(program, architecture, kernel, layouts).items():
         (folder / name).write_text(text, encoding="utf-8")
@@ -111,4 +114,4 @@ def units_in(folder: Path) -> list[str]:
 
 
 def flags_for(architecture: Architecture) -> tuple[str, ...]:
-    return (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags)
+    return (*C_FLAGS, *_LIBRARY_FLAGS, *architecture.flags, *architecture.protection)

@@ -1,6 +1,7 @@
 """For tests that build and run programs for the CPUs."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,3 +44,13 @@ def build_program(architecture: Architecture, folder: Path, *arguments: str | Pa
 def run_program(architecture: Architecture, command: Sequence[str | Path], stdin: bytes) -> bytes:
     launched = [*architecture.launcher(), *command]
     return subprocess.run(launched, input=stdin, stdout=subprocess.PIPE, check=True).stdout
+
+
+def compiler(architecture: Architecture, name: str) -> tuple[str | Path, ...]:
+    """The start of a command line for gcc or clang. A test is skipped without clang."""
+    if name == "gcc":
+        return (*architecture.tool("cc").command, *architecture.flags)
+    clang = shutil.which("clang")
+    if not clang:
+        pytest.skip("needs clang")
+    return (clang, f"--target={architecture.triplet}", *architecture.flags)

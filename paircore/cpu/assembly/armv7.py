@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from paircore.cpu.assembly.writer import Writer, even_pieces, pieces
+from paircore.cpu.assembly.frames import arm_frame
+from paircore.cpu.assembly.writer import ARMV7, Writer, even_pieces, pieces
 from paircore.cpu.prime import Prime
 
-PREAMBLE = (".syntax unified", ".arch armv7-a", ".thumb")
-
+_SAVED = range(4, 12)
 _STRIP = ("r4", "r5", "r6", "r7")
 _STREAM = ("r2", "r3")
 _SUMS = ("r8", "r9", "r10", "r11", "r12", "lr")  # the window, and two limbs on their way through
@@ -44,20 +44,21 @@ _OPERAND = _Place("r1")
 
 
 def source(prime: Prime) -> str:
-    emit = Writer(*PREAMBLE)
+    emit = Writer(ARMV7)
     write_kernels(emit, prime)
     return emit.text()
 
 
 def write_kernels(emit: Writer, prime: Prime) -> None:
-    for name, write in (
-        ("multiply", _Kernel.multiply),
-        ("reduce", _Kernel.reduce),
-        ("montgomery", _Kernel.montgomery),
+    """Above its frame, each keeps the arguments that it needs again."""
+    for name, write, arguments, frame in (
+        ("multiply", _Kernel.multiply, [1], 0),
+        ("reduce", _Kernel.reduce, [0], prime.limbs),
+        ("montgomery", _Kernel.montgomery, [0, 1, 2], prime.limbs + len(_STRIP)),
     ):
         emit.table(f".L{name}_zeros", ".word", (0, 0))
         emit.table(f".L{name}_prime", ".word", (prime.minus_inverse, *prime.split(prime.p)))
-        with emit.kernel(name):
+        with emit.kernel(name), arm_frame(emit, [*arguments, *_SAVED], 4 * frame):
             write(_Kernel(emit, prime, name))
 
 
@@ -70,7 +71,6 @@ class _Kernel:
         self.first_line = len(emit.lines)
 
     def multiply(self) -> None:
-        self.emit("push {r1, r4-r11, lr}")
         for strip in self.strips:
             if strip.start:
                 self.emit("ldr r3, [sp]")
@@ -80,24 +80,20 @@ class _Kernel:
             total = _DATA + strip.start
             high = self._add_product(len(strip), total, fresh=not strip.start)
             self._store(high, total + self.limbs)
-        self.emit("pop {r1, r4-r11, pc}")
 
     def reduce(self) -> None:
-        self._enter("r0", self.limbs)
         self.emit("mov r0, r1")
         for strip in self.strips:
             total = _STACK if strip.start else _DATA
             high, out = self._divide(strip, total, _STACK + self.limbs)
             if not strip.start:
                 # The strip's top limb is below 2^30, as p's is, so nothing carries out.
-                self.emit(f"ldr r2, {_DATA + self.limbs}", f"adds {high[0]}, r2")
-                self.emit(*(f"adcs {limb}, #0" for limb in high[1:]))
+                self.emit(f"ldr r2, {_DATA + self.limbs}", f"adds {high[0]}, {high[0]}, r2")
+                self.emit(*(f"adcs {limb}, {limb}, #0" for limb in high[1:]))
             self._store(high, out + (self.limbs - len(strip)))
-        self._leave("r0", self.limbs)
 
     def montgomery(self) -> None:
         frame = self.limbs + len(_STRIP)
-        self._enter("r0-r2", frame)
         for strip in self.strips:
             width = len(strip)
             if strip.start:
@@ -112,9 +108,8 @@ class _Kernel:
             # The sum may pass R on the way: that bit waits in the carry flag for the next strip.
             self._load(_STRIP[:width], above)
             for i, limb in enumerate(high):
-                self.emit(f"{'adcs' if i or strip.start else 'adds'} {limb}, {_STRIP[i]}")
+                self.emit(f"{'adcs' if i or strip.start else 'adds'} {limb}, {limb}, {_STRIP[i]}")
             self._store(high, out + (self.limbs - width))
-        self._leave("r0-r2", frame)
 
     def _add_product(self, width: int, total: _Place, *, fresh: bool) -> list[str]:
         """total += strip * operand; returns the registers of the limbs above the operand's."""
@@ -203,9 +198,3 @@ class _Kernel:
         for pair in pieces(len(registers), 2):
             operands = ", ".join(registers[i] for i in pair)
             self.emit(f"{way}r{'d' * (len(pair) - 1)} {operands}, {place + pair.start}")
-
-    def _enter(self, arguments: str, frame: int) -> None:
-        self.emit(f"push {{{arguments}, r4-r11, lr}}", f"sub sp, #{4 * frame}")
-
-    def _leave(self, arguments: str, frame: int) -> None:
-        self.emit(f"add sp, #{4 * frame}", f"pop {{{arguments}, r4-r11, pc}}")

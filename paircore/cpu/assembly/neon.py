@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from paircore.cpu.assembly import armv7
-from paircore.cpu.assembly.writer import Writer, even_pieces, pieces
+from paircore.cpu.assembly.frames import arm_frame
+from paircore.cpu.assembly.writer import ARMV7, Writer, even_pieces, pieces
 from paircore.cpu.prime import Prime
 
 # Sums are in q0 to q8. More limbs than that take turns there, a chunk at a time.
@@ -23,17 +24,21 @@ _MOST_IN_A_LIST = 16  # registers, for vldm and vstm
 _PAIR = 8  # bytes in a limb of both numbers
 
 _PRIME_POINTER = "r6"
+_SAVED, _SAVED_VECTORS = range(4, 7), range(8, 16)
+_PAIR_REACH = 1020  # of ldrd, in bytes
 
 _Pointers = tuple[str, str]
 
 
 def source(prime: Prime) -> str:
-    emit = Writer(*armv7.PREAMBLE, ".fpu neon")
+    emit = Writer(ARMV7, ".fpu neon")
     armv7.write_kernels(emit, prime)
     kernels = _Kernels(emit, prime)
     kernels.multiply()
     kernels.reduce()
     kernels.montgomery()
+    with emit.kernel("clear_vectors"):  # the C around these may be built without NEON
+        emit(*(f"vmov.i32 q{n}, #0" for n in range(16) if 2 * n not in _SAVED_VECTORS), "bx lr")
     return emit.text()
 
 
@@ -71,15 +76,17 @@ class _Kernels:
         if reduces:
             numbers = (*self.prime.split(self.prime.p), self.prime.minus_inverse)
             self.emit.table(f".L{name}", ".word", (each for each in numbers for _ in range(2)))
-        with self.emit.kernel(name):
-            self.emit("push {r4-r6, lr}")
+        size = _PAIR * self.frame
+        with self.emit.kernel(name), arm_frame(self.emit, _SAVED, size, _SAVED_VECTORS):
             if name != "reduce_two":
-                self.emit("ldrd r4, r5, [sp, #16]")
+                above = size + 8 * len(_SAVED_VECTORS) + 4 * (len(_SAVED) + 1)
+                if above <= _PAIR_REACH:
+                    self.emit(f"ldrd r4, r5, [sp, #{above}]")
+                else:
+                    self.emit(f"ldr r4, [sp, #{above}]", f"ldr r5, [sp, #{above + 4}]")
             if reduces:
                 self.emit(f"adr.w {_PRIME_POINTER}, .L{name}")
-            self.emit("vpush {d8-d15}", f"sub sp, #{_PAIR * self.frame}")
             yield
-            self.emit(f"add sp, #{_PAIR * self.frame}", "vpop {d8-d15}", "pop {r4-r6, pc}")
 
     def _product(self) -> None:
         self._interleave(self.a, ("r1", "r4"), self.limbs)

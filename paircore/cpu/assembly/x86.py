@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from paircore.cpu.assembly.writer import Writer
+from paircore.cpu.assembly.frames import x86_frame
+from paircore.cpu.assembly.writer import X86, Writer
 from paircore.cpu.prime import Prime
 
 _SAVED = ("%ebx", "%ebp", "%esi", "%edi")
@@ -18,7 +19,7 @@ _A, _B = "%esi", "%edi"
 
 
 def source(prime: Prime) -> str:
-    emit = Writer()
+    emit = Writer(X86)
     _Kernel(emit, prime).multiply()
     _Kernel(emit, prime).reduce()
     _Kernel(emit, prime).montgomery()
@@ -55,17 +56,11 @@ class _Kernel:
     @contextmanager
     def _kernel(self, name: str, *, operands: int, scratch: int) -> Iterator[None]:
         self.frame = scratch
-        with self.emit.kernel(name):
-            self.emit(*(f"push {register}" for register in _SAVED))
-            if scratch:
-                self.emit(f"sub ${4 * scratch}, %esp")
+        with self.emit.kernel(name), x86_frame(self.emit, _SAVED, 4 * scratch):
             for index, register in enumerate((_A, _B)[:operands], 1):
                 self.emit(f"mov {self._argument(index)}, {register}")
             self.emit(*(f"xor {register}, {register}" for register in self.sum))
             yield
-            if scratch:
-                self.emit(f"add ${4 * scratch}, %esp")
-            self.emit(*(f"pop {register}" for register in reversed(_SAVED)), "ret")
 
     def _add_products(self, column: int) -> None:
         for i in self._rows(column):

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from paircore.cpu import horner
+from paircore.cpu.assembly.writer import Writer
 from paircore.cpu.prime import Prime
 from paircore.cpu.steps import OUT, SCRATCH, Kernel, Montgomery, Multiply, Part, Sum, Terms
 
@@ -27,8 +28,8 @@ def pointer_registers(kernel: Kernel, prime: Prime) -> dict[int, str]:
 
 
 class KernelWriter:
-    def __init__(self, prime: Prime) -> None:
-        self.lines: list[str] = []
+    def __init__(self, emit: Writer, prime: Prime) -> None:
+        self._writer = emit
         self._prime, self._n = prime, prime.limbs
         self._sum_registers = _FREE[-prime.limbs - 1 :]
         self._pointers: dict[int, str] = {}
@@ -41,7 +42,10 @@ class KernelWriter:
     def kernel(self, label: str, kernel: Kernel) -> None:
         self._pointers = pointer_registers(kernel, self._prime)
         self._spare = Part(SCRATCH, kernel.scratch_limbs)
-        self.lines += [".p2align 4", f"{label}:"]
+        with self._writer.function(label):
+            self._steps(kernel)
+
+    def _steps(self, kernel: Kernel) -> None:
         reductions = []
         for step in kernel.steps:
             if isinstance(step, Multiply):
@@ -60,20 +64,20 @@ class KernelWriter:
         """The reduction that all kernels call, and their constants."""
         *t, top = self._sum_registers
         prime, inverse = self._constant(self._prime.p), self._constant(self._prime.minus_inverse)
-        self.lines += [".p2align 4", ".Lreduce:"]
-        for row in range(self._n):
-            self._emit("mov", t[0], "%rdx")
-            self._emit("imul", inverse[0], "%rdx")
-            self._row(t, prime, None, addend=None if row else top)
-            t = [*t[1:], t[0]]
-        self._emit("ret")
-        self.lines += [".section .rodata", ".p2align 6"]
+        with self._writer.function("kernel_reduce"):
+            for row in range(self._n):
+                self._emit("mov", t[0], "%rdx")
+                self._emit("imul", inverse[0], "%rdx")
+                self._row(t, prime, None, addend=None if row else top)
+                t = [*t[1:], t[0]]
+            self._emit("ret")
+        self._writer(".section .rodata", ".p2align 6")
         for number, label in self._pool.items():
             limbs = self._prime.split(number, self._n + 1)
-            self.lines.append(f"{label}: .quad {', '.join(map(hex, limbs))}")
+            self._writer(f"{label}: .quad {', '.join(map(hex, limbs))}")
 
     def _emit(self, mnemonic: str, *operands: str) -> None:
-        self.lines.append(f"    {mnemonic} {', '.join(operands)}".rstrip())
+        self._writer(f"{mnemonic} {', '.join(operands)}".rstrip())
 
     def _constant(self, number: int) -> list[str]:
         label = self._pool.setdefault(number, f".Lconstant{len(self._pool)}")
@@ -137,7 +141,7 @@ class KernelWriter:
             self._accumulate(everything, step.low_terms, 0)
             if step.bias:
                 self._emit("add", f"${step.bias}", everything[-1])
-            self._emit("call", ".Lreduce")
+            self._emit("call", "kernel_reduce")
             if step.has_top:
                 self._emit("xor", t[-1], t[-1])
             for factor, part in terms:

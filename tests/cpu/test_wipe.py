@@ -1,0 +1,189 @@
+"""What a call leaves in the stack, the registers and static storage is the same for any secret."""
+
+import shutil
+import subprocess
+from array import array
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+import pytest
+
+from paircore.exports.driver import COMBS_HEADER, DRIVER, combs_header
+from paircore.formats.place import Place
+from paircore.jobs.stream import Stream
+from paircore.machine.isa import Fault
+from paircore.microcode.groups import G1, G2, GT
+from paircore.microcode.options import Option
+from paircore.microcode.programs.hashing import hash_program
+from paircore.microcode.programs.multiples import comb_program, multiply_program
+from paircore.microcode.programs.pairings import pairing_program
+from paircore.targets.choice import choose_target
+from paircore.toolchain.library import ASSEMBLY, LIBRARY, UNIT, write_sources
+from tests.support.cpus import DRIVERS, build_program, compiler, require_cpu
+from tests.support.vectors import case_named, only_pair
+
+CURVE = "bn254n"
+PAIRING, CHECK = 1000, 1001  # as residue_library.c numbers them
+TRUSTING = 1 << Option.NO_VALIDATE
+PAINT = b"\xa5"
+HARNESS = (DRIVERS / "residue.c", DRIVERS / "residue_library.c")
+FASTEST = [("x86-64", "asm"), ("x86", "asm"), ("armv7", "neon"), ("aarch64", "asm")]
+OTHERS = [("armv7", "asm"), ("x86-64", "hmm"), ("aarch64", "hmm")]
+OTHERS += [(on, "portable") for on, _ in FASTEST]
+
+
+class Residue(NamedTuple):
+    status: bytes
+    stack: bytes
+    registers: bytes
+    statics: bytes
+
+
+def slow(cases):
+    return [pytest.param(*case, marks=pytest.mark.slow) for case in cases]
+
+
+def target(on, kernel, curve=CURVE):
+    require_cpu(on)
+    return choose_target("bn258" if kernel == "hmm" else curve, on, kernel=kernel)
+
+
+def residues(architecture, program, first, second):
+    """A run before the two takes whatever happens only once."""
+    records = (array("I", [len(words), *words]).tobytes() for words in (first, first, second))
+    given = program.with_name("records")
+    given.write_bytes(b"".join(records))
+    with given.open("rb") as stdin:
+        output = subprocess.check_output([*architecture.launcher(), program], stdin=stdin)
+    parts = []
+    while output:
+        end = 4 + int.from_bytes(output[:4], "little")
+        parts.append(output[4:end])
+        output = output[end:]
+    return Residue(*parts[4:8]), Residue(*parts[8:])
+
+
+def leaks(architecture, program, header, count, status=Fault.NONE, step=1):
+    """Where two runs on `count` random words differ. Any run of such words is below p."""
+    random = Random(count)
+    jobs = ([*header, *(random.randrange(0, 1 << 24, step) for _ in range(count))] for _ in "ab")
+    return differences(architecture, program, *jobs, status)
+
+
+def differences(architecture, program, first, second, status=Fault.NONE):
+    one, other = residues(architecture, program, first, second)
+    assert int.from_bytes(one.status, "little") == status
+    return [name for name, a, b in zip(Residue._fields, one, other, strict=True) if a != b]
+
+
+def linked(cpu, source, folder, *flags):
+    built = cpu.built(source)
+    return build_program(
+        cpu.architecture, folder, "-O2", f"-I{built}", *flags, *HARNESS, built / LIBRARY
+    )
+
+
+def rebuilt(cpu, folder, name, *flags):
+    """As a user would, with none of our flags."""
+    sources = [each for each in (UNIT, ASSEMBLY) if (folder / each).exists()]
+    command = [*compiler(cpu.architecture, name), *flags, *cpu.architecture.link_flags, "-I."]
+    subprocess.run([*command, *HARNESS, *sources, "-o", "program"], cwd=folder, check=True)
+    return folder / "program"
+
+
+def hash_leaks(cpu, program):
+    """Mapping to G2 takes every sort of kernel, an inversion and selections."""
+    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], 2 * cpu.integer_words)
+
+
+@pytest.mark.parametrize(("on", "kernel"), [*FASTEST, *slow(OTHERS)])
+def test_a_pairing_leaves_nothing_however_it_ends(on, kernel, tmp_path):
+    cpu = target(on, kernel)
+    program = linked(cpu, pairing_program, tmp_path, "-DWITH_PAIRINGS")
+    pair = 6 * cpu.integer_words + 2
+    for header, count, status in [
+        ([PAIRING, TRUSTING, 2], 2 * pair, Fault.NONE),
+        ([PAIRING, 0, 1], pair, Fault.NOT_ON_CURVE),
+        ([CHECK, 0, 1], pair, Fault.NOT_ON_CURVE),
+        ([0, TRUSTING, 1], pair - 1, Fault.ABORTED),
+        ([99, 0, 1], pair, Fault.ABORTED),
+    ]:
+        assert leaks(cpu.architecture, program, header, count, status, step=2) == []
+
+
+@pytest.mark.parametrize(("on", "kernel"), FASTEST)
+def test_a_check_leaves_no_verdict(on, kernel, tmp_path):
+    cpu = target(on, kernel)
+    program = linked(cpu, pairing_program, tmp_path, "-DWITH_PAIRINGS")
+
+    def job(case):
+        stream = Stream(cpu)
+        stream.pairs([only_pair(case_named(CURVE, case))], Place("test"))
+        return [CHECK, 0, 1, *stream.task(pairing_program, "optimal-ate", 1, ()).words]
+
+    assert differences(cpu.architecture, program, job("random"), job("q at infinity")) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("on", "kernel"), FASTEST)
+@pytest.mark.parametrize(
+    ("source", "entry"), [(multiply_program, "multiply"), (comb_program, "comb")]
+)
+def test_a_multiplication_leaves_no_scalar(on, kernel, source, entry, tmp_path):
+    cpu = target(on, kernel)
+    program, number = linked(cpu, source, tmp_path), cpu.entries(source).index(entry)
+    for group in (G1, G2, GT):
+        header = [number, 1 << group.option | TRUSTING, 1]
+        assert leaks(cpu.architecture, program, header, 15_000) == []
+
+
+USERS = [("x86-64", "portable", "clang", "-O0"), ("armv7", "neon", "gcc", "-Os -flto")]
+LEVELS = ("-O0", "-Og", "-O1 -fno-inline", "-Os", "-O3 -flto", "-O2 -fstack-protector-all")
+ALL_USERS = [(*cpu, *how) for cpu in FASTEST + OTHERS for how in product(("gcc", "clang"), LEVELS)]
+
+
+@pytest.mark.parametrize(("on", "kernel", "name", "flags"), [*USERS, *slow(ALL_USERS)])
+def test_a_users_own_build_leaves_nothing(on, kernel, name, flags, tmp_path):
+    cpu = target(on, kernel)
+    write_sources(hash_program(cpu.design), cpu.architecture, kernel, tmp_path)
+    assert hash_leaks(cpu, rebuilt(cpu, tmp_path, name, *flags.split())) == []
+
+
+@pytest.mark.parametrize(
+    ("step", "place"),
+    [("pc_wipe_down_to(lowest - beneath);", "stack"), ("pc_clear_registers();", "registers")],
+)
+def test_without_a_step_of_the_wipe_something_is_left(step, place, tmp_path):
+    cpu = target("x86-64", "portable")
+    write_sources(hash_program(cpu.design), cpu.architecture, "portable", tmp_path)
+    header = tmp_path / "paircore_wipe.h"
+    header.write_text(header.read_text().replace(step, ""))
+    assert place in hash_leaks(cpu, rebuilt(cpu, tmp_path, "gcc", "-O1"))
+
+
+@pytest.mark.parametrize(("on", "kernel"), FASTEST)
+def test_the_wipe_goes_no_deeper_than_the_job_calls_for(on, kernel, tmp_path):
+    cpu = target(on, kernel)
+    program = linked(cpu, pairing_program, tmp_path)
+    unknown_entry = [99, 0, 0]
+    left, _ = residues(cpu.architecture, program, unknown_entry, unknown_entry)
+    assert len(left.stack.lstrip(PAINT)) < 3072
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("on", [on for on, _ in FASTEST])
+def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
+    cpu = target(on, "portable")
+    driver = shutil.copytree(DRIVER, tmp_path / "driver")
+    (driver / COMBS_HEADER).write_text(combs_header(cpu.design))
+    sources = (HARNESS[0], DRIVERS / "residue_driver.c", *driver.glob("*.c"))
+
+    def found():
+        program = build_program(cpu.architecture, tmp_path, level, f"-I{driver}", *sources)
+        return [leaks(cpu.architecture, program, [mode], 8) for mode in range(3)]
+
+    assert found() == [[]] * 3
+    header = driver / "paircore_wipe.h"
+    header.write_text(header.read_text().replace("pc_wipe_down_to(lowest - b", "(void)(b"))
+    assert all("stack" in places for places in found())
