@@ -25,13 +25,7 @@ typedef struct {
 } pc_job;
 
 #define PC_NOINLINE __attribute__((noinline))
-
-/* A twin of assembly is called through a pointer. */
-#if PC_ADX
-#define PC_SHORT_BLOCK PC_NOINLINE
-#else
-#define PC_SHORT_BLOCK inline __attribute__((always_inline))
-#endif
+#define PC_INLINE inline __attribute__((always_inline))
 
 #if defined(__x86_64__) && defined(__LP64__)
 #define PC_READ_STACK_POINTER "mov %%rsp, %0"
@@ -58,9 +52,9 @@ typedef struct {
 #endif
 #define PC_BENEATH_A_BLOCK (PC_FRAME_GROWTH * (32 * PC_LIMBS + 128) * sizeof(pc_limb))
 
-/* Blocks, and routines with locals, note their depth. `local`, any array of the caller's, makes its
+/* Notes the depth of its caller. `local`, any array of the caller's, makes its
  * frame come first. */
-__attribute__((always_inline)) static inline void pc_descend(pc_job *job, pc_limb *local) {
+static PC_INLINE void pc_descend(pc_job *job, pc_limb *local) {
 #if defined(PC_READ_STACK_POINTER)
     uintptr_t here;
     __asm__ volatile(PC_READ_STACK_POINTER : "=r"(here), "=m"(*local) : : "memory");
@@ -70,6 +64,20 @@ __attribute__((always_inline)) static inline void pc_descend(pc_job *job, pc_lim
     pc_note_depth(&job->lowest);
 #endif
 }
+
+/* A long block or routine has a frame, whose depth it notes. A short one is part of its caller's,
+ * except a block that is a twin of assembly, and so is called through a pointer. */
+#define PC_LONG PC_NOINLINE
+#define PC_LONG_FRAME(name, limbs)                                                                 \
+    pc_limb name[limbs];                                                                           \
+    pc_descend(job, name)
+#if PC_ADX
+#define PC_SHORT PC_LONG
+#define PC_SHORT_FRAME PC_LONG_FRAME
+#else
+#define PC_SHORT PC_INLINE
+#define PC_SHORT_FRAME(name, limbs) pc_limb name[limbs]
+#endif
 
 /* Generated functions declare the same things, whatever they use. */
 #define PC_GENERATED                                                                               \

@@ -9,7 +9,7 @@ from paircore.compiler import ir
 from paircore.cpu.plan import POINTERS, Address, address_of
 from paircore.machine.isa import Repeat
 
-_SHORT_BLOCK = 2  # calls, which cost little more than a frame of their own would
+_SHORT_BLOCK = 3  # calls, which cost little more than a frame of their own would
 _BLOCK_PARAMETERS = "pc_job *job, pc_limb *locals, pc_limb *p0, pc_limb *p1, pc_limb *p2"
 
 BlockNamer = Callable[[ir.Block, ir.Routine], str]
@@ -21,10 +21,10 @@ def pointer(address: Address) -> str:
 
 
 def block_source(number: int, temporary_limbs: int, calls: Sequence[str]) -> Iterator[str]:
-    linkage = "PC_SHORT_BLOCK" if len(calls) <= _SHORT_BLOCK else "PC_NOINLINE"
-    yield f"static {linkage} void block_{number}({_BLOCK_PARAMETERS}) {{"
-    yield f"    pc_limb t[{temporary_limbs}];"
-    yield from (f"    {line}" for line in ("pc_descend(job, t);", *calls))
+    size = "SHORT" if len(calls) <= _SHORT_BLOCK else "LONG"
+    yield f"static PC_{size} void block_{number}({_BLOCK_PARAMETERS}) {{"
+    yield f"    PC_{size}_FRAME(t, {temporary_limbs});"
+    yield from (f"    {line}" for line in calls)
     yield "}"
 
 
@@ -36,7 +36,7 @@ def routines_source(program: ir.Program, word_limbs: int, name_block: BlockNamer
     }
     writer = _Writer(program, names, word_limbs, name_block)
     lines = [line for number in range(len(names)) for line in writer.routine(number)]
-    lines += ["void pc_enter(pc_job *job, uint32_t entry) {"]
+    lines += ["void pc_enter(pc_job *job, uint32_t entry) {", "    PC_LONG_FRAME(none, 1);"]
     lines += [
         f"    if (entry == {i}) {names[name]}(job);" for i, name in enumerate(program.entries)
     ]
@@ -55,11 +55,11 @@ class _Writer:
         pointers = [base.value for base in POINTERS[: len(routine.parameters)]]
         parameters = "".join(f", pc_limb *{name}" for name in pointers)
         words = sum(variable.words for variable in routine.locals)
-        linkage = "PC_NOINLINE" if words or len(routine.body) > 1 else "inline"
+        is_long = words or len(routine.body) > 1
+        linkage = "PC_LONG" if is_long else "PC_INLINE"
         yield f"static {linkage} void {self._names[routine.name]}(pc_job *job{parameters}) {{"
-        if words:
-            yield f"    pc_limb locals[{words * self._word_limbs}];"
-            yield "    pc_descend(job, locals);"
+        if is_long:
+            yield f"    PC_LONG_FRAME(locals, {words * self._word_limbs or 1});"
         padded = [*pointers, *["0"] * len(POINTERS)][: len(POINTERS)]
         arguments = ", ".join(["job", "locals" if words else "0", *padded])
         for statement in routine.body:

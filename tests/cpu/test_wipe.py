@@ -3,25 +3,25 @@
 import shutil
 import subprocess
 from array import array
-from itertools import product
+from dataclasses import replace
+from itertools import chain, pairwise, product
 from random import Random
 from typing import NamedTuple
 
 import pytest
 
 from paircore.exports.driver import COMBS_HEADER, DRIVER, combs_header
-from paircore.formats.place import Place
-from paircore.jobs.stream import Stream
+from paircore.jobs.task import to_words
 from paircore.machine.isa import Fault
 from paircore.microcode.groups import G1, G2, GT
 from paircore.microcode.options import Option
 from paircore.microcode.programs.hashing import hash_program
 from paircore.microcode.programs.multiples import comb_program, multiply_program
 from paircore.microcode.programs.pairings import pairing_program
+from paircore.microcode.programs.parallel import weil_program
 from paircore.targets.choice import choose_target
 from paircore.toolchain.library import ASSEMBLY, LIBRARY, UNIT, write_sources
-from tests.support.cpus import DRIVERS, build_program, compiler, require_cpu
-from tests.support.vectors import case_named, only_pair
+from tests.support.cpus import DRIVERS, FIRMWARE, build_program, compiler, require_cpu, run_program
 
 CURVE = "bn254n"
 PAIRING, CHECK = 1000, 1001  # as residue_library.c numbers them
@@ -64,11 +64,20 @@ def residues(architecture, program, first, second):
     return Residue(*parts[4:8]), Residue(*parts[8:])
 
 
-def leaks(architecture, program, header, count, status=Fault.NONE, step=1):
-    """Where two runs on `count` random words differ. Any run of such words is below p."""
-    random = Random(count)
-    jobs = ([*header, *(random.randrange(0, 1 << 24, step) for _ in range(count))] for _ in "ab")
-    return differences(architecture, program, *jobs, status)
+def numbers(count):
+    """Limits for random words, of which any run is below p."""
+    return [1 << 28] * count
+
+
+def finite_pair(cpu):
+    return [*numbers(2 * cpu.integer_words), 1, *numbers(4 * cpu.integer_words), 1]
+
+
+def leaks(architecture, program, header, limits, status=Fault.NONE):
+    """Where two runs differ, on random words below those limits."""
+    random = Random(len(limits))
+    first, second = ([*header, *map(random.randrange, limits)] for _ in range(2))
+    return differences(architecture, program, first, second, status)
 
 
 def differences(architecture, program, first, second, status=Fault.NONE):
@@ -94,22 +103,22 @@ def rebuilt(cpu, folder, name, *flags):
 
 def hash_leaks(cpu, program):
     """Mapping to G2 takes every sort of kernel, an inversion and selections."""
-    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], 2 * cpu.integer_words)
+    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], numbers(2 * cpu.integer_words))
 
 
 @pytest.mark.parametrize(("on", "kernel"), [*FASTEST, *slow(OTHERS)])
 def test_a_pairing_leaves_nothing_however_it_ends(on, kernel, tmp_path):
     cpu = target(on, kernel)
     program = linked(cpu, pairing_program, tmp_path, "-DWITH_PAIRINGS")
-    pair = 6 * cpu.integer_words + 2
-    for header, count, status in [
+    pair = finite_pair(cpu)
+    for header, limits, status in [
         ([PAIRING, TRUSTING, 2], 2 * pair, Fault.NONE),
         ([PAIRING, 0, 1], pair, Fault.NOT_ON_CURVE),
         ([CHECK, 0, 1], pair, Fault.NOT_ON_CURVE),
-        ([0, TRUSTING, 1], pair - 1, Fault.ABORTED),
+        ([0, TRUSTING, 1], pair[:-1], Fault.ABORTED),
         ([99, 0, 1], pair, Fault.ABORTED),
     ]:
-        assert leaks(cpu.architecture, program, header, count, status, step=2) == []
+        assert leaks(cpu.architecture, program, header, limits, status) == []
 
 
 @pytest.mark.parametrize(("on", "kernel"), FASTEST)
@@ -117,12 +126,10 @@ def test_a_check_leaves_no_verdict(on, kernel, tmp_path):
     cpu = target(on, kernel)
     program = linked(cpu, pairing_program, tmp_path, "-DWITH_PAIRINGS")
 
-    def job(case):
-        stream = Stream(cpu)
-        stream.pairs([only_pair(case_named(CURVE, case))], Place("test"))
-        return [CHECK, 0, 1, *stream.task(pairing_program, "optimal-ate", 1, ()).words]
-
-    assert differences(cpu.architecture, program, job("random"), job("q at infinity")) == []
+    curve, size = cpu.design.curve, cpu.integer_words
+    p, q = to_words(curve.g1, size), to_words(chain(*curve.g2), size)
+    false, true = ([CHECK, 0, 1, *p, 0, *q, infinity] for infinity in (0, 1))
+    assert differences(cpu.architecture, program, false, true) == []
 
 
 @pytest.mark.slow
@@ -135,7 +142,7 @@ def test_a_multiplication_leaves_no_scalar(on, kernel, source, entry, tmp_path):
     program, number = linked(cpu, source, tmp_path), cpu.entries(source).index(entry)
     for group in (G1, G2, GT):
         header = [number, 1 << group.option | TRUSTING, 1]
-        assert leaks(cpu.architecture, program, header, 15_000) == []
+        assert leaks(cpu.architecture, program, header, [2] * 15_000) == []
 
 
 USERS = [("x86-64", "portable", "clang", "-O0"), ("armv7", "neon", "gcc", "-Os -flto")]
@@ -181,9 +188,26 @@ def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
 
     def found():
         program = build_program(cpu.architecture, tmp_path, level, f"-I{driver}", *sources)
-        return [leaks(cpu.architecture, program, [mode], 8) for mode in range(3)]
+        return [leaks(cpu.architecture, program, [mode], numbers(8)) for mode in range(3)]
 
     assert found() == [[]] * 3
     header = driver / "paircore_wipe.h"
     header.write_text(header.read_text().replace("pc_wipe_down_to(lowest - b", "(void)(b"))
     assert all("stack" in places for places in found())
+
+
+@pytest.mark.parametrize("dealt", [False, True])
+def test_threads_leave_no_input_and_no_result_in_any_memory(dealt, tmp_path):
+    cpu = target("x86-64", "portable")
+    cpu = cpu if dealt else replace(cpu, design=replace(cpu.design, cores=2))
+    source, items = (hash_program, 2) if dealt else (weil_program, 1)
+    built, random = cpu.built(source), Random(0)
+    sources = (DRIVERS / "residue_threads.c", FIRMWARE / "host/threads.c", built / LIBRARY)
+    program = build_program(cpu.architecture, tmp_path, "-O2", f"-I{built}", *sources, "-pthread")
+    limits = numbers(2 * cpu.integer_words) if dealt else finite_pair(cpu)
+    words = list(map(random.randrange, limits))
+    header = [0, 1 << G1.option if dealt else TRUSTING, items]
+    job = array("I", [*header, *words]).tobytes()
+    sent, *rest = array("I", run_program(cpu.architecture, [program, *["dealt"] * dealt], job))
+    secrets = {two for two in pairwise([*words, *rest[:sent]]) if min(two) > 1 << 16}
+    assert sent and not secrets.intersection(pairwise(rest[sent:]))
