@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 from array import array
-from dataclasses import replace
 from itertools import chain, pairwise, product
 from random import Random
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from paircore.microcode.programs.multiples import comb_program, multiply_program
 from paircore.microcode.programs.pairings import pairing_program
 from paircore.microcode.programs.parallel import weil_program
 from paircore.targets.choice import choose_target
+from paircore.targets.spread import sharing
 from paircore.toolchain.library import ASSEMBLY, LIBRARY, UNIT, write_sources
 from tests.support.cpus import DRIVERS, FIRMWARE, build_program, compiler, require_cpu, run_program
 
@@ -199,7 +199,7 @@ def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
 @pytest.mark.parametrize("dealt", [False, True])
 def test_threads_leave_no_input_and_no_result_in_any_memory(dealt, tmp_path):
     cpu = target("x86-64", "portable")
-    cpu = cpu if dealt else replace(cpu, design=replace(cpu.design, cores=2))
+    cpu = cpu if dealt else sharing(cpu, 2)
     source, items = (hash_program, 2) if dealt else (weil_program, 1)
     built, random = cpu.built(source), Random(0)
     sources = (DRIVERS / "residue_threads.c", FIRMWARE / "host/threads.c", built / LIBRARY)
