@@ -64,13 +64,13 @@ def residues(architecture, program, first, second):
     return Residue(*parts[4:8]), Residue(*parts[8:])
 
 
-def numbers(count):
-    """Limits for random words, of which any run is below p."""
-    return [1 << 28] * count
+def numbers(cpu, count):
+    """Limits for the random words of that many numbers below p."""
+    return [*[1 << 32] * (cpu.integer_words - 1), 1] * count
 
 
 def finite_pair(cpu):
-    return [*numbers(2 * cpu.integer_words), 1, *numbers(4 * cpu.integer_words), 1]
+    return [*numbers(cpu, 2), 1, *numbers(cpu, 4), 1]
 
 
 def leaks(architecture, program, header, limits, status=Fault.NONE):
@@ -103,7 +103,7 @@ def rebuilt(cpu, folder, name, *flags):
 
 def hash_leaks(cpu, program):
     """Mapping to G2 takes every sort of kernel, an inversion and selections."""
-    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], numbers(2 * cpu.integer_words))
+    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], numbers(cpu, 2))
 
 
 @pytest.mark.parametrize(("on", "kernel"), [*FASTEST, *slow(OTHERS)])
@@ -188,7 +188,7 @@ def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
 
     def found():
         program = build_program(cpu.architecture, tmp_path, level, f"-I{driver}", *sources)
-        return [leaks(cpu.architecture, program, [mode], numbers(8)) for mode in range(3)]
+        return [leaks(cpu.architecture, program, [mode], [1 << 32] * 8) for mode in range(3)]
 
     assert found() == [[]] * 3
     header = driver / "paircore_wipe.h"
@@ -204,7 +204,7 @@ def test_threads_leave_no_input_and_no_result_in_any_memory(dealt, tmp_path):
     built, random = cpu.built(source), Random(0)
     sources = (DRIVERS / "residue_threads.c", FIRMWARE / "host/threads.c", built / LIBRARY)
     program = build_program(cpu.architecture, tmp_path, "-O2", f"-I{built}", *sources, "-pthread")
-    limits = numbers(2 * cpu.integer_words) if dealt else finite_pair(cpu)
+    limits = numbers(cpu, 2) if dealt else finite_pair(cpu)
     words = list(map(random.randrange, limits))
     header = [0, 1 << G1.option if dealt else TRUSTING, items]
     job = array("I", [*header, *words]).tobytes()
