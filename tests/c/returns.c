@@ -7,7 +7,7 @@ enum { WORDS = 12, MOST_INPUT = 1024 };
 
 /* As it will be when the writes that are under way have landed. */
 static const pc_word *settled(const pc_core *core, unsigned address) {
-    for (int n = 0; n < PC_CALENDAR; n++) {
+    for (size_t n = 0; n < sizeof core->calendar / sizeof *core->calendar; n++) {
         const pc_write *write = &core->calendar[n];
         if (write->valid && write->address == address) return &write->value;
     }
