@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from figures.tables import bench, cpus, cycles, runs, silicon
+from figures.tables import bench, cpus, cycles, jobs, runs, silicon
 from figures.view import Cell, View
+from paircore.jobs.tables import options_text
 
 TABLES: dict[str, Callable[[View], str]] = {
     "headline": silicon.headline,
@@ -33,6 +34,12 @@ TABLES: dict[str, Callable[[View], str]] = {
     "tour": bench.tour,
     "long-runs": runs.long_runs,
     "mutants": runs.mutants,
+    "job-options": lambda _: options_text(),
+    "job-programs": lambda _: jobs.programs(),
+    "jobs": lambda _: jobs.suite(),
+    "number-words": lambda _: jobs.number_words(),
+    "job-differences": lambda _: jobs.differences(),
+    "combs": lambda _: jobs.combs(),
 }
 """For `<!-- table: NAME -->`. One that holds no figures may ignore the record."""
 

@@ -6,9 +6,9 @@ from paircore.jobs.layout import Field
 from paircore.microcode.groups import G1, G2, GT, Group
 
 _NUMBERS = {
-    G1: "x and y",
-    G2: "The coefficients of x and then of y, lowest first",
-    GT: "The coefficients, in the order of a `gt` in JSON",
+    G1: "A point of G1: x and y",
+    G2: "A point of G2: the coefficients of x and then of y, lowest first",
+    GT: "An element of GT: its coefficients, in the order of `gt` in the JSON output",
 }
 
 
@@ -23,14 +23,11 @@ def element(curve: Curve, name: str, group: Group) -> Field:
     def encode(given: Element) -> list[int]:
         return (flattened(given) or [0] * size) + [given is None] * flags
 
-    about = f"In {group.name.upper()}. {_NUMBERS[group]}"
-    about += "; then a flag that is 1 for infinity, whose coordinates are zeros" * flags
+    about = _NUMBERS[group] + ". A flag follows, which is 1 for the point at infinity" * flags
     return Field(name, about, size, flags, encode, group)
 
 
 def result(curve: Curve, name: str, group: Group) -> Field:
     """As a job sends it."""
-    about = f"In {group.name.upper()}. {_NUMBERS[group]}" + "; zeros for infinity" * (
-        group is not GT
-    )
+    about = _NUMBERS[group] + ". The point at infinity is all zeros" * (group is not GT)
     return Field(name, about, numbers_in(curve, group), group=group)

@@ -20,10 +20,12 @@ _HASH = Place("hash")
 
 def map_layout(group: Group) -> Layout:
     u = Field("u", "One field element from RFC 9380's hash_to_field", degree(group))
-    point = Field("mapped", "x and y of a mapped point, before any isogeny", 2 * degree(group))
+    point = Field(
+        "mapped", "x and y of the point that `u` maps to, before any isogeny", 2 * degree(group)
+    )
     return Layout(
         f"hash map {group}",
-        "The first half of a hash: a point for each field element",
+        "The first half of a hash: each field element mapped to a point",
         hash_program,
         "hash",
         "field elements",
@@ -34,11 +36,11 @@ def map_layout(group: Group) -> Layout:
 
 
 def finish_layout(design: Design, group: Group, encode: bool = False) -> Layout:
-    about = "A `mapped` point, then a flag that is 1 if sgn0 of its y and of its `u` differ"
+    about = "A `mapped` point, then a flag that is 1 if sgn0(y) differs from sgn0(u)"
     names = ("first",) if encode else ("first", "second")
     return Layout(
         f"hash {'encode' if encode else 'finish'} {group}",
-        f"The second half of {'encode_to_curve' if encode else 'hash_to_curve'}",
+        f"The second half of RFC 9380's {'encode_to_curve' if encode else 'hash_to_curve'}",
         hash_program,
         "hash",
         "results",
@@ -52,7 +54,7 @@ def finish_layout(design: Design, group: Group, encode: bool = False) -> Layout:
 def decompress_layout(group: Group) -> Layout:
     return Layout(
         f"decompress {group}",
-        "Both points that have each x",
+        "For each x, both values of y that put it on the curve",
         hash_program,
         "decompress",
         "points",

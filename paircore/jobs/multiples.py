@@ -14,8 +14,8 @@ from paircore.microcode.groups import G1, GT, Group, recoding
 from paircore.microcode.options import Option
 from paircore.microcode.programs.multiples import comb_program, multiply_program
 
-_LAST = Field("last", "1 ends a sum. The job's last item must end one", flags=1)
-_NO_BASE = Field("no_base", "1 if the table's base is infinity", flags=1)
+_LAST = Field("last", "1 if this item ends a sum. It must be 1 in the job's last item", flags=1)
+_NO_BASE = Field("no_base", "1 if the table's base is the point at infinity", flags=1)
 
 
 class Term(NamedTuple):
@@ -45,7 +45,7 @@ def _layout(
 
 
 def _scalar(name: str, comb: recoding.Comb) -> Field:
-    about = f"A secret scalar, as `pcaxi_recode` writes it with the group's `{comb.name}` comb"
+    about = f"A secret scalar, recoded as flags by `pcaxi_recode` for the {comb.name}-base comb"
     shape = ("teeth", comb.images * comb.ranks), ("steps", comb.steps)
     return Field(name, about, flags=len(comb.flags(0)), encode=comb.flags, shape=shape)
 
@@ -61,7 +61,7 @@ def _table(design: Design, group: Group) -> Field:
     def encode(table: Sequence[Element]) -> list[int]:
         return [number for entry in table for number in flattened(entry) or [0] * size]
 
-    about = "A base's table, which `comb-table` makes. `comb` checks only its range"
+    about = "Multiples of a fixed base, from `comb-table`. They are not validated again"
     return Field(
         "table", about, entries * size, encode=encode, group=group, shape=(("entries", entries),)
     )
@@ -82,7 +82,7 @@ def sums_layout(design: Design, group: Group) -> Layout:
     places, parts = recoding.naf_places(curve, group), len(group.lattice(curve).basis)
     digits = Field(
         "digits",
-        "A public scalar, split into parts, each in width-w NAF",
+        "A public scalar, split into parts and recoded as signed digits (width-w NAF)",
         flags=places * (1 + parts * width),
         encode=partial(recoding.naf_flags, curve, group),
         varies=True,
@@ -94,18 +94,18 @@ def sums_layout(design: Design, group: Group) -> Layout:
 
 
 def table_layout(design: Design, group: Group) -> Layout:
-    base, about = fields.element(design.curve, "element", group), "The table of a fixed base"
+    base, about = fields.element(design.curve, "element", group), "A fixed base's table, for `comb`"
     return _layout(design, group, "comb-table", about, base, output=_table(design, group))
 
 
 def comb_layout(design: Design, group: Group) -> Layout:
     inputs = _table(design, group), Each(_comb_item(design, group))
-    return _layout(design, group, "comb", "A table's base times each secret scalar", *inputs)
+    return _layout(design, group, "comb", "The table's base times each secret scalar", *inputs)
 
 
 def comb_plus_layout(design: Design) -> Layout:
     item = Each((*_comb_item(design, G1), *_secret_term(design, G1)))
-    about = "For each item, the sum of its `comb` and its `multiply`"
+    about = "The table's base times `comb_scalar`, plus `element` times `scalar`, for each item"
     return _layout(design, G1, "comb-plus", about, _table(design, G1), item)
 
 

@@ -28,9 +28,9 @@ CHECK = (Option.IS_ONE, Option.PEER_POWER)  # that power is coprime to r, so onl
 LINE_NUMBERS = 2 * fixed_argument.LINE_WORDS
 
 _ALLOWED = (Option.PEER_POWER, Option.IS_ONE, Option.NO_VALIDATE)
-_LINE = Field("line", "One line of a Q, as `precompute` sent it", LINE_NUMBERS)
-_NO_Q = Field("no_q", "1 if Q is infinity", flags=1, encode=lambda q: [q is None])
-_PADDING = Field("padding", "Zeros. The job reads one line ahead", LINE_NUMBERS, encode=None)
+_LINE = Field("line", "The next line of this pair's Q, as `precompute` sent it", LINE_NUMBERS)
+_NO_Q = Field("no_q", "1 if Q is the point at infinity", flags=1, encode=lambda q: [q is None])
+_PADDING = Field("padding", "Zeros, since the job reads a line ahead", LINE_NUMBERS, encode=None)
 
 
 def power_options(gt_power: str) -> list[Option]:
@@ -48,7 +48,7 @@ def _gt(curve: Curve, each: bool = False) -> Field | Each:
 
 def lines_field(curve: Curve) -> Field:
     count = fixed_argument.line_count(curve)
-    return Field("lines", "All the lines of a Q, in order", LINE_NUMBERS * count)
+    return Field("lines", "All the Miller loop's lines for one Q, in order", LINE_NUMBERS * count)
 
 
 def pairing_layout(
@@ -75,7 +75,7 @@ def lines_layout(design: Design, each: bool = False) -> Layout:
     parts = points, Interleaved(_LINE, fixed_argument.line_count(curve)), _PADDING
     return Layout(
         entry,
-        f"As `{PAIRINGS[0]}{' each' * each}`, with each Q's stored lines in place of Q",
+        f"The same as `{PAIRINGS[0]}{' each' * each}`, from each Q's stored lines",
         fixed_argument.fixed_argument_program,
         entry,
         "pairs",
@@ -89,7 +89,7 @@ def precompute_layout(design: Design) -> Layout:
     design.curve.require_degree_12("precompute")
     return Layout(
         "precompute",
-        "The lines of each Q, to be stored",
+        "The Miller loop's lines for each Q, to be stored",
         fixed_argument.fixed_argument_program,
         "precompute",
         "points",

@@ -18,7 +18,9 @@ def _phrase(part: Part) -> str:
             return f"{steps} times [{_phrase(Each((field,)))}]"
         case Chunks(size, parts, at_least):
             least = ", and once if there are none" * at_least
-            items = f"each chunk of up to {size} items{least}" if size > 1 else "each item in turn"
+            items = (
+                f"each chunk of up to {size} items{least}" if size > 1 else "each chunk of 1 item"
+            )
             return f"for {items} [{sentence(parts)}]"
     return f"`{part.name}` ({size_of(part)})"
 
@@ -39,12 +41,12 @@ def fields_in(parts: Iterable[Part]) -> Iterator[Field]:
 
 
 def allowed(layout: Layout) -> str:
-    return ", ".join(f"`{Option(bit).name}`" for bit in layout.allows) or "nothing"
+    return ", ".join(f"`{Option(bit).name}`" for bit in layout.allows) or "no option"
 
 
 def jobs_text(layouts: Sequence[Layout], entries: Sequence[str]) -> str:
     """As Markdown: a table of the jobs, one of their words, and one of their fields."""
-    jobs = ["| job | entry | options | may add | items | computes |", "|---" * 6 + "|"]
+    jobs = ["| job | entry | options | optional bits | items | result |", "|---" * 6 + "|"]
     words = ["| job | input | output |", "|---" * 3 + "|"]
     meanings: dict[str, dict[str, None]] = {}
     for job in layouts:
@@ -66,6 +68,6 @@ def options_text(options: Iterable[Option] = Option) -> str:
 OPTIONS = {
     Option.VALIDATE: "Check the points even if NO_VALIDATE is set. They are checked by default",
     Option.PEER_POWER: "Return the fixed power of the pairing that blst and mcl return",
-    Option.IS_ONE: "In place of each result, send one number: 1 if the result is 1, and else 0",
+    Option.IS_ONE: "In place of each result, send one number: 1 if the result is 1, and 0 if not",
     Option.NO_VALIDATE: "Skip the curve and subgroup checks. Numbers must still be below p",
 }
