@@ -8,7 +8,7 @@ import msgspec
 from paircore.compiler import ir
 from paircore.compiler.join import joined
 from paircore.errors import InputError
-from paircore.formats.image_schema import FORMAT, VERSION, Description
+from paircore.formats.image_schema import ENUMS, FORMAT, VERSION, Description
 from paircore.formats.place import describe
 from paircore.machine import Machine
 from paircore.machine.isa import Fault, Repeat
@@ -35,7 +35,7 @@ _RECORDS = {
     "Select": ("select", "if_set if_clear"),
     "Require": ("require", "value zero fault"),
 }
-_ENUMS = ("repeat", "shape", "fault")
+
 _PROFILE_KEYS = (
     *("digit_bits", "unrolled", "serial_words", "read_ports", "shared_port"),
     *("registers", "program_words", "constant_words", "call_depth"),
@@ -102,7 +102,7 @@ def _converted(node: object, variables: dict[str, int]) -> object:
             if kind not in _RECORDS or len(fields) != len(keys.split()):
                 raise InputError(f"{describe(kind)} is out of place")
             return ({"op": tag} if tag else {}) | {
-                key: str(field).lower() if key in _ENUMS else _converted(field, variables)
+                key: str(field).lower() if key in ENUMS else _converted(field, variables)
                 for key, field in zip(keys.split(), fields, strict=True)
             }
         case [*parts]:
