@@ -77,4 +77,5 @@ def write_pages() -> Iterator[Path]:
         if fresh != page:
             path.write_text(fresh, "utf-8")
             yield path
-    plot(plotted(view), plot_path())
+    (picture := plot_path()).write_bytes(b"")  # generated, whatever its mark
+    plot(plotted(view), picture)

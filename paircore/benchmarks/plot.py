@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_KINDS = (".svg", ".png", ".pdf")
 _AREA_TIME_LINES = (50, 100, 200, 500, 1000)  # kGE x ms
 _SINGLE_PAIRINGS = ("pairing", *PAIRINGS)
 _MOST_GROUPS = 8  # past this, the bars are for `pairing` alone
@@ -31,20 +30,27 @@ _COLOURS = {
     "peer: measured": "tab:orange",
     "published": "tab:gray",
 }
-# Matplotlib's signature, and the width that all our pictures have.
+_MAKER = "paircore bench"
+_METADATA: dict[str, dict[str, str | None]] = {
+    ".svg": {"Creator": _MAKER, "Date": None},
+    ".png": {"Software": _MAKER},
+    ".pdf": {"Creator": _MAKER},
+}
+# Our mark, where Matplotlib puts it. An editor may keep the mark, but moves it or appends.
 PLOT = Kind(
     "a plot from `bench`",
     starts_with(
-        rb'<\?xml.{,400} width="540pt"(?!.{,1000}<dc:date>).{,1000}<dc:title>Matplotlib'
-        rb"|\x89PNG.{8}IHDR\0\0\x02\xee.{,40}Software\0Matplotlib"
-        rb"|%PDF(?=.*/Creator \(Matplotlib).*/MediaBox \[ 0 0 540 "
+        rb"<\?xml [^>]*>\s<!DOCTYPE svg .{,1000}<dc:title>paircore bench</dc:title>"
+        rb"|\x89PNG.{8}IHDR.{21}tEXtSoftware\0paircore bench"
+        rb"|%PDF(?!.*%%EOF.*%%EOF).*/Creator \(paircore bench\)\s/Producer \(Matplotlib"
     ),
 )
 
 
 def require_plottable(path: str | Path) -> None:
-    if Path(path).suffix.lower() not in _KINDS:
-        raise Place(source_name(path)).refusal(f"a plot's name must end in {' or '.join(_KINDS)}")
+    if Path(path).suffix.lower() not in _METADATA:
+        endings = " or ".join(_METADATA)
+        raise Place(source_name(path)).refusal(f"a plot's name must end in {endings}")
     if find_spec("matplotlib") is None:
         raise ToolError("matplotlib is missing: install paircore with its `plot` extra")
 
@@ -56,14 +62,13 @@ def _drawing(path: str | Path, height: float, rows: Sequence[BenchRow]) -> Itera
     from matplotlib.figure import Figure
 
     style = {"svg.hashsalt": "paircore", "text.parse_math": False, "font.size": 10}
-    style |= {"savefig.dpi": 100, "savefig.bbox": None}  # the width, whatever the user's settings
     with writing(Output(path, PLOT)) as (draft,), rc_context(style):  # type: ignore[arg-type]
         figure = Figure(figsize=(7.5, height), layout="constrained")
         if any(row.stale for row in rows):
             figure.suptitle(f"{STALE_MARK} Area and clock are {STALE}", size=8)
         yield figure
-        kind, picture = Path(path).suffix.lower()[1:], BytesIO()
-        figure.savefig(picture, format=kind, metadata={"Date": None} if kind == "svg" else None)
+        suffix, picture = Path(path).suffix.lower(), BytesIO()
+        figure.savefig(picture, format=suffix[1:], metadata=_METADATA[suffix])
         draft.write(picture.getvalue())
 
 

@@ -174,7 +174,22 @@ def test_a_rerun_replaces_its_own_output_unless_the_disk_fills(monkeypatch, save
 
 @pytest.mark.parametrize("name", ["a.svg", "a.png", "a.pdf"])
 def test_someone_elses_plot_is_not_ours(name):
-    pytest.importorskip("matplotlib.figure").Figure().savefig(name)
+    pytest.importorskip("matplotlib.figure").Figure(figsize=(7.5, 4.2)).savefig(
+        name, metadata={"Date": None} if name == "a.svg" else None
+    )
+    assert "is not a plot from" in refusal(plot_times, ROWS, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        ("a.svg", lambda data: data.replace(b"<!DOCTYPE", b"<!-- an editor -->\n<!DOCTYPE")),
+        ("a.pdf", lambda data: data + b"a note, as an incremental update\n%%EOF\n"),
+    ],
+)
+def test_a_plot_that_an_editor_saved_is_the_users(name, edit):
+    plot_times(ROWS, name)
+    Path(name).write_bytes(edit(Path(name).read_bytes()))
     assert "is not a plot from" in refusal(plot_times, ROWS, name)
 
 
