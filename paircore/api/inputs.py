@@ -44,8 +44,13 @@ def take_image(
     curve: str | Path | Curve | None,
     profile: str | Path | None,
     multiplier: str | None,
+    *,
+    for_hardware: bool = True,
 ) -> ImageFile:
-    """Refuses an image that was built for anything but what is named. Names do not count."""
+    """Refuses an image that was built for anything but what is named. Names do not count.
+
+    The profile that an old image has outgrown still names it, but no such core could hold it.
+    """
     file, place = read_image(path, recompiled), Place(source_name(path))
     own = file.machine
     if curve is not None and not same_equations(other := load_curve(curve), own.curve):
@@ -53,7 +58,8 @@ def take_image(
     if profile is not None:
         asked = load_profile(profile, own.curve.degree)
         built, named = own.profile.hardware, asked.hardware
-        if key := next((key for key in built if built[key] != named[key]), None):
+        was_its_own = not for_hardware and file.outgrown and file.outgrown.hardware == named
+        if not was_its_own and (key := next((k for k in built if built[k] != named[k]), None)):
             ours, theirs = (f"{key} = {json.dumps(each[key])}" for each in (built, named))
             cause = f"built for the profile {own.profile.name}, with {ours}"
             raise place.refusal(f"{cause}; {asked.name} has {theirs}")

@@ -35,7 +35,7 @@ def listing(
         target = choose_target(curve, on, profile or DEFAULT_PROFILE, multiplier, kernel)
         source = program_named(program or DEFAULT_PROGRAM)
     elif program is None:
-        file = take_image(image, curve, profile, multiplier)
+        file = take_image(image, curve, profile, multiplier, for_hardware=False)
         target, source = target_for(file.machine, on, kernel), Compiled(file.program, file.image)
     else:
         raise InputError("choose --program or --image, not both")

@@ -34,7 +34,7 @@ def run_image(
 
     The curve, the profile and the multiplier are the image's; any that is given must agree.
     """
-    file = take_image(image, curve, profile, multiplier)
+    file = take_image(image, curve, profile, multiplier, for_hardware=False)
     listed, own = take_job(job, file.program), file.machine.curve
     target = target_for(file.machine, on, kernel, waves)
     answer = listed.run(Compiled(file.program, file.image), target)

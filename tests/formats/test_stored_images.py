@@ -19,11 +19,13 @@ from paircore.curves import curve_named
 from paircore.formats import image_file
 from paircore.formats.image_file import read_image, sealed, unsealed
 from paircore.formats.place import Place
+from paircore.jobs.sample import sample_job
 from paircore.machine import Profile, build_machine
 from paircore.machine.isa import IMAGE_VERSION, Opcode, Repeat
 from paircore.machine.loading import Layout
 from paircore.microcode.design import Design
 from paircore.microcode.programs.groth16 import groth16_program
+from paircore.toolchain.roms import recompiled
 from tests.support.cpus import require_cpu
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -120,6 +122,20 @@ def test_an_old_image_of_a_built_in_program_has_today_s_checks():
     assert file.program == groth16_program(Design.of(file.machine))
 
 
+def test_an_old_image_whose_new_checks_overflow_its_memory_still_runs(tmp_path, capsys):
+    old, own = STORED / "tight-groth16-v1.img", tmp_path / "tight.toml"
+    own.write_text("program_words = 1024")
+    file = read_image(old, recompiled)
+    assert file.program == groth16_program(Design.of(file.machine))
+    assert file.machine.profile.hardware == file.outgrown.hardware | {"program_words": 2048}
+    job = sample_job(file.program)
+    given = {"items": job.given.items, "inputs": list(job.given.inputs)}
+    assert run_image(old, given, on="model", profile=own).outputs == job.interpreted(file.program)
+    new = str(tmp_path / "new.img")
+    assert main(["compile", "--upgrade", str(old), new, "--profile", str(own)]) == 2
+    assert "tight-enlarged, with program_words = 2048" in capsys.readouterr().err
+
+
 def test_an_old_image_that_cannot_fit_is_refused_before_it_is_compiled():
     loadable, text = unsealed(OLD_PAIRING.read_bytes(), Place("image"))
     description = json.loads(text)
@@ -142,3 +158,8 @@ def test_a_new_profile_key_changes_the_identifier_only_once_it_is_set(path):
     ]
     assert ids[0] == stored
     assert len(set(ids)) == len(ids)
+
+
+@pytest.mark.parametrize("path", CURRENT, ids=lambda path: path.stem)
+def test_an_image_is_written_as_it_was_stored(path):
+    assert read_image(path).to_bytes() == path.read_bytes()
