@@ -50,9 +50,8 @@ class CoreExport:
         rom, machine, bench = self.rom, self.rom.machine, self.bench
         words, entries = machine.arithmetic.integer_words, rom.image.entries
         jobs = Descriptor("PCAXI", machine.curve, words, entries, self.layouts)
-        for place, each in (
-            {"": rom} | {f"cluster/{k}": v for k, v in self.shared.items()}
-        ).items():
+        roms = {"": rom} | {f"cluster/{name}": each for name, each in self.shared.items()}
+        for place, each in roms.items():
             (draft / place).mkdir(parents=True, exist_ok=True)
             for image in each.folder.glob("*.hex"):
                 shutil.copyfile(image, draft / place / image.name)

@@ -1,13 +1,10 @@
-"""The stand-alone test bench: its job, as a SystemVerilog package, and its verdict."""
+"""The stand-alone test bench, and its job as a SystemVerilog package."""
 
-import re
-import subprocess
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from paircore.errors import MismatchError, ToolError
 from paircore.machine.isa import IO_WORD_BITS
 from paircore.targets.core import Job
 from paircore.toolchain.sources import copy_sources
@@ -54,21 +51,6 @@ package pc_job_pkg;
   {_array("Results", self.results or [0])}
 endpackage
 """
-
-
-def run_bench(command: Sequence[str | Path], cwd: Path) -> int:
-    """Runs a built bench, and returns the cycles that it counted."""
-    try:
-        run = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    except OSError as error:
-        raise ToolError(f"cannot start the test bench: {error}") from None
-    said = (run.stdout + run.stderr).strip()
-    if failure := re.search(r"FAIL: (.*)", said):
-        raise MismatchError(f"the test bench failed: {failure[1]}")
-    passed = re.search(r"PASS: .* (\d+) cycles", said)
-    if run.returncode != 0 or not passed:
-        raise ToolError(f"the test bench ended with status {run.returncode}: {said[-2000:]}")
-    return int(passed[1])
 
 
 def _array(name: str, words: Sequence[int]) -> str:

@@ -14,9 +14,9 @@ from paircore.cli import main
 from paircore.exports.known_answer import pairing_bench
 from paircore.exports.publish import publish
 from paircore.targets.choice import configure
-from paircore.targets.testbench import run_bench
 from paircore.toolchain.roms import pairing_rom
 from paircore.toolchain.tools import find_tool
+from tests.support.verdict import run_bench
 
 UNOPTIMISED = ("-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0")
 

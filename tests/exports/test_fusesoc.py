@@ -12,9 +12,9 @@ import yaml
 
 import paircore
 from paircore.formats.image_file import read_image
-from paircore.targets.testbench import run_bench
 from paircore.toolchain.tools import find_tool
 from tests.support.command import COMMAND
+from tests.support.verdict import run_bench
 
 QUICK_BUILD = "--make_options=OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"
 USER = """CAPI=2:

@@ -13,12 +13,12 @@ from paircore.cli import main
 from paircore.curves import curve_named
 from paircore.formats.image_file import read_image
 from paircore.jobs.sample import sample_job
-from paircore.targets.testbench import run_bench
 from paircore.toolchain.cpus import ARCHITECTURES
 from paircore.toolchain.library import LIBRARY
 from paircore.toolchain.tools import find_tool
 from tests.support.cpus import build_program
 from tests.support.plain_groups import g1_multiple
+from tests.support.verdict import run_bench
 
 HOST = next(each for each in ARCHITECTURES.values() if each.is_host)
 CURVE, STORED = curve_named("bn254"), Path(__file__).parents[1] / "stored"

@@ -6,10 +6,11 @@ from pathlib import Path
 from paircore.errors import InputError
 from paircore.machine import Machine
 from paircore.machine.headers import systemverilog_package
-from paircore.targets.testbench import BENCH_FILE, BENCH_TOP, Bench, run_bench
+from paircore.targets.testbench import BENCH_FILE, BENCH_TOP, Bench
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.tools import find_tool
+from tests.support.verdict import run_bench
 
 _PROGRAM = "simulator"
 _FLAGS = (

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from paircore.curves import Curve, built_in_curves, curve_named
 from paircore.errors import InputError
@@ -20,6 +21,7 @@ from paircore.protocols.abe.names import parse_attributes
 VERSION = 1
 
 _PUBLIC, _MASTER, _USER = "public", "master", "user"
+_Member = TypeVar("_Member")
 
 
 @dataclass(frozen=True)
@@ -174,10 +176,14 @@ class _KeyFile:
             cause = f"{version}, and this release reads version {VERSION}; update paircore"
             raise self.place["version"].refusal(cause)
 
+    def member(self, key: str, kind: type[_Member]) -> _Member:
+        if not isinstance(value := self.members.get(key), kind):
+            found = describe(value) if key in self.members else "missing"
+            raise self.place[key].refusal(f"{found}; the file is damaged")
+        return value
+
     def text(self, key: str) -> str:
-        if not isinstance(value := self.members.get(key), str):
-            raise self._damaged(key)
-        return value.strip().lower()
+        return self.member(key, str).strip().lower()
 
     def curve(self) -> Curve:
         """A built-in curve's name, or a whole curve file."""
@@ -188,35 +194,24 @@ class _KeyFile:
             raise self.place["curve"].refusal(str(error)) from None
 
     def element(self, key: str, group: str) -> Element:
-        return READERS[group](self._list(key), self.place[key], self._reader)
+        return READERS[group](self.member(key, list), self.place[key], self._reader)
 
     def table(self, key: str, group: str) -> list[Element]:
-        entries = enumerate(self._list(key))
+        entries = enumerate(self.member(key, list))
         return [READERS[group](entry, self.place[key][i], self._reader) for i, entry in entries]
 
     def lines(self) -> list[int]:
-        numbers = enumerate(self._list("lines"))
+        numbers = enumerate(self.member("lines", list))
         return [self._reader.read(number, self.place["lines"][i]) for i, number in numbers]
 
     def points(self) -> dict[str, Element]:
-        points, place = self.members.get("attributes"), self.place["attributes"]
-        if not isinstance(points, Mapping):
-            raise self._damaged("attributes")
+        points, place = self.member("attributes", dict), self.place["attributes"]
         names = zip(parse_attributes(points, place), points.values(), strict=False)
         return {name: READERS["g1"](point, place[name], self._reader) for name, point in names}
 
     def require_digest(self, key: str, digest: str) -> None:
         if self.text(key) != digest:
             raise self.place.refusal(f"damaged or edited: its {key} does not match its contents")
-
-    def _list(self, key: str) -> list[object]:
-        if not isinstance(value := self.members.get(key), list):
-            raise self._damaged(key)
-        return value
-
-    def _damaged(self, key: str) -> InputError:
-        found = describe(self.members[key]) if key in self.members else "missing"
-        return self.place[key].refusal(f"{found}; the file is damaged")
 
     def _mistaken(self, found: str, kind: str) -> InputError:
         return self.place.refusal(
