@@ -30,6 +30,7 @@ from paircore.microcode.field import tower as _tower
 from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.groups.computed import G1, G2
 from paircore.microcode.guards import guarded
+from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import computed as _computed
 from paircore.microcode.pairing import final_exponentiation as _power
 from paircore.microcode.pairing import miller as _miller
@@ -66,6 +67,7 @@ __all__ = [
     "subroutine",
     "take",
     "the_curve",
+    "when_validating",
 ]
 
 

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from paircore.compiler.trace import Subroutine
+from paircore.errors import InputError
 from paircore.machine.isa import NO_VALIDATE_BIT, VALIDATE_BIT
 
 
@@ -14,4 +15,7 @@ class Option(IntEnum):
 
 
 def when_validating(check: Subroutine) -> Subroutine:
+    """Runs `check` unless the job skips validation, as the library's own checks do."""
+    if not isinstance(check, Subroutine):
+        raise InputError("when_validating needs a function that is marked @subroutine")
     return check.when(Option.NO_VALIDATE, is_set=False)

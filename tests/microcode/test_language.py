@@ -201,3 +201,19 @@ def test_a_variable_that_is_too_small_for_a_point_is_named():
         Design(curve_named("bn254"), 64).trace(
             {"main": lambda: pc.G2.double(pc.local("a", 3), pc.local("b", pc.G1.words))}
         )
+
+
+def test_a_check_of_ones_own_follows_the_default():
+    @pc.public
+    @pc.subroutine
+    def refuse():
+        pc.require_zero(pc.constant(1))
+
+    design = Design(curve_named("bn254"), 64)
+    traced = design.trace({"main": lambda: pc.when_validating(refuse)()})
+    assert Interpreter(traced, [], options=NO_VALIDATE).run("main") == []
+    for options in (0, 1, NO_VALIDATE | 1):
+        with pytest.raises(RefusedError):
+            Interpreter(traced, [], options=options).run("main")
+    with pytest.raises(InputError, match="marked @subroutine"):
+        pc.when_validating(refuse.function)

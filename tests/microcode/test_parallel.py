@@ -9,7 +9,7 @@ from paircore.cli import main
 from paircore.curves import curve_named
 from paircore.formats import Pair
 from paircore.microcode.design import CORES, Design
-from paircore.microcode.pairing.partition import partition
+from paircore.microcode.pairing.partition import cycles_of, partition
 from paircore.microcode.pairing.pieces import Function, step_digits
 from paircore.targets import spread
 from paircore.targets.choice import choose_target, configure
@@ -136,6 +136,12 @@ def test_a_partition_covers_every_step_once(cores):
     assert len(shares) == cores
     covered = [(p.function, n) for share in shares for p in share for n in range(p.start, p.stop)]
     assert covered == [(f, n) for f in functions for n in range(len(step_digits(machine.curve)))]
+
+
+def test_a_partition_is_balanced_without_the_subgroup_check():
+    """A BLS12 curve has no closing lines, which leaves little more than a call."""
+    cycles = cycles_of(Function("ate"), configure("bls12-381"))
+    assert cycles.close < cycles.skip // 3
 
 
 @pytest.mark.parametrize(

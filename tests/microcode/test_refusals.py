@@ -14,7 +14,9 @@ from paircore.microcode.groups import G1, G2, GT
 from paircore.microcode.groups.recoding import naf_flags
 from paircore.microcode.groups.roots import degree
 from paircore.microcode.options import Option
+from paircore.microcode.pairing.products import chunk_size
 from paircore.microcode.programs.catalog import PROGRAMS
+from paircore.microcode.programs.groth16 import BASE_WORDS
 from paircore.microcode.programs.hashing import HashOption
 from paircore.targets.choice import choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
@@ -40,10 +42,12 @@ def generator(target, group):
 
 
 def groth16_fault(target, inputs, options=0):
-    """The inputs fit one chunk, and every point is a generator."""
+    """Every point is a generator."""
     p, q, bits = generator(target, G1), generator(target, G2), target.design.curve.r.bit_length()
-    flags = [k >> bit & 1 for bit in reversed(range(bits)) for k in inputs]
-    words = p * (1 + len(inputs)) + flags + (p + q) * 3 + q
+    size, words = chunk_size(target.design, BASE_WORDS), [*p]
+    for chunk in (inputs[at : at + size] for at in range(0, len(inputs), size)):
+        words += p * len(chunk) + [k >> bit & 1 for bit in reversed(range(bits)) for k in chunk]
+    words += (p + q) * 3 + q
     return target.run(Task(PROGRAMS["groth16"], "groth16", words, len(inputs), options)).fault
 
 
@@ -58,6 +62,14 @@ def test_groth16_takes_just_the_inputs_below_r(on, name):
     for inputs in ([r], [r + 5, 0], [0, top], [r - 1, r + 1, 1]):
         for options in (0, SKIP):
             assert groth16_fault(target, inputs, options) is Fault.REFUSED
+
+
+def test_groth16_judges_each_input_of_every_chunk_alone():
+    target = interpreted("bn254")
+    r, size = target.design.curve.r, chunk_size(target.design, BASE_WORDS)
+    for at in (size - 1, size):
+        inputs = [r if i == at else r - 1 for i in range(size + 1)]
+        assert groth16_fault(target, inputs) is Fault.REFUSED
 
 
 def test_groth16_refuses_a_changed_bit_just_if_it_passes_r():

@@ -13,6 +13,7 @@ from paircore.machine import Machine
 from paircore.microcode.design import Design
 from paircore.microcode.field.gt import cyclotomic_square, gt_multiply, gt_square
 from paircore.microcode.field.tower import gt_words
+from paircore.microcode.options import Option
 from paircore.microcode.pairing.final_exponentiation import easy_part
 from paircore.microcode.pairing.pair import pair_words
 from paircore.microcode.pairing.pieces import (
@@ -31,7 +32,7 @@ _RUNS = 8  # of a move that is timed, so that filling the pipeline hardly counts
 
 @dataclass(frozen=True)
 class Cycles:
-    """Of one function's moves."""
+    """Of one function's moves, without validation."""
 
     begin: int  # finding R, and multiplying the piece in
     skip: int  # a doubling without its line
@@ -85,7 +86,8 @@ def cycles_of(function: Function, machine: Machine) -> Cycles:
     image = compile_program(Design.of(machine).trace(entries, any_degree=True), machine, effort=0)
 
     def time(entry: int) -> int:
-        idle, busy = (estimate(image, machine, entry, 0, options).total() for options in (0, 2))
+        jobs = (1 << Option.NO_VALIDATE | runs << 1 for runs in (False, True))
+        idle, busy = (estimate(image, machine, entry, 0, options).total() for options in jobs)
         return (busy - idle) // _RUNS
 
     return Cycles(**{name: time(entry) for entry, name in enumerate(_MOVES)})
