@@ -6,7 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from paircore.errors import InputError
+import msgspec
+
 from paircore.machine import Machine
 from paircore.machine.isa import IMAGE_VERSION
 from paircore.machine.loading import Layout
@@ -71,15 +72,4 @@ class Image:
 
     @staticmethod
     def load(folder: Path) -> Image:
-        document = json.loads((folder / "image.json").read_text(encoding="utf-8"))
-        if document["version"] != IMAGE_VERSION:
-            raise InputError(f"{folder}: image version {document['version']} is not supported")
-        return Image(
-            words=tuple(document["words"]),
-            constants=tuple((tuple(lower), tuple(upper)) for lower, upper in document["constants"]),
-            entries=tuple(document["entries"]),
-            notes=tuple(
-                Note(**note | {"reads": tuple(note["reads"])}) for note in document["notes"]
-            ),
-            public=tuple(document["public"]),
-        )
+        return msgspec.json.decode((folder / "image.json").read_bytes(), type=Image)

@@ -150,13 +150,11 @@ class Rehearsal:
         match statement:
             case ir.Take(most, fixed):
                 chunk = most if fixed else min(most, state.remaining)
-                return replace(
-                    state, chunk=chunk, remaining=state.remaining - chunk * (not fixed)
-                ), ""
+                remaining = state.remaining if fixed else state.remaining - chunk
+                return replace(state, chunk=chunk, remaining=remaining), ""
             case ir.Invert(place):
-                return _block(
-                    ir.Block((ir.Load(place, line=statement.line),)), routine, frame, state
-                )
+                read = ir.Block((ir.Load(place, line=statement.line),))
+                return _block(read, routine, frame, state)
             case ir.Block():
                 return _block(statement, routine, frame, state)
             case ir.Call(repeat=Repeat.FLAG):
@@ -202,16 +200,14 @@ def _block(
 ) -> tuple[_State, str]:
     stored = 0
     for operation in block.operations:
-        if (
-            isinstance(operation, ir.Load)
-            and not state.written >> frame.address(operation.place) & 1
-        ):
-            raise _UnwrittenError(frame.address(operation.place), routine.name, operation.line)
-        if isinstance(operation, ir.Store):
-            if stored >> frame.address(operation.place) & 1:
+        match operation:
+            case ir.Load(place) if not state.written >> frame.address(place) & 1:
+                raise _UnwrittenError(frame.address(place), routine.name, operation.line)
+            case ir.Store(place) if stored >> frame.address(place) & 1:
                 cause = f"{routine.name} stores to two parameters that are the same variable"
                 raise SourceError(cause, routine.line)
-            stored |= 1 << frame.address(operation.place)
+            case ir.Store(place):
+                stored |= 1 << frame.address(place)
     kinds = list(map(type, block.operations))
     has_flag = state.has_flag or ir.ReceiveFlag in kinds or ir.TestZero in kinds
     traffic = "".join(_TRAFFIC.get(kind, "") for kind in kinds)

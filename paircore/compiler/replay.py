@@ -20,7 +20,7 @@ from paircore.machine.isa import (
 
 
 @dataclass
-class Activation:
+class _Activation:
     return_to: int
     repeat: Repeat
     runs_left: int
@@ -65,7 +65,7 @@ def stretches(
     A loop of a fixed count is cut short at `most_times`.
     """
     code = [machine.encoding.decode(word) for word in image.words]
-    stack = [Activation(0, Repeat.TIMES, 1, [0, 0, 0])]
+    stack = [_Activation(0, Repeat.TIMES, 1, [0, 0, 0])]
     pc, chunk = ENTRY_STRIDE * entry, 0
 
     def absolute(operand: Operand) -> Operand:
@@ -107,7 +107,7 @@ def stretches(
                 runs = (times, chunk - this.count, min(items, 1), option, 1 - option)[repeat]
             if runs > 0:
                 pointers = [absolute(operand).offset for operand in (this.dst, this.a, this.b)]
-                stack.append(Activation(pc, repeat, runs, pointers))
+                stack.append(_Activation(pc, repeat, runs, pointers))
                 pc = this.target
         elif this.opcode is Opcode.RETURN:
             frame.runs_left = items if frame.repeat is Repeat.WHILE else frame.runs_left - 1

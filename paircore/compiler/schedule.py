@@ -8,7 +8,6 @@ import math
 import random
 from collections.abc import Sequence
 
-from paircore.compiler import ir
 from paircore.compiler.actions import Action, Argument, Limb
 from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
 from paircore.machine import Machine
@@ -35,12 +34,12 @@ class _Search:
         self._actions, self._registers = actions, registers
         self._pipeline = Pipeline(machine, len(actions))
         number = {action: i for i, action in enumerate(actions)}
-        stored = {action.place: i for i, action in enumerate(actions) if action.place}
+        stored: dict[Argument, int] = {a.place: i for i, a in enumerate(actions) if a.place}
 
         def location(source: Argument) -> int:
             if isinstance(source, Action):
                 return number[source]
-            return stored.get(source, ALWAYS_READY) if isinstance(source, ir.Location) else -1
+            return stored.get(source, ALWAYS_READY)
 
         self._sources = [[location(source) for source in action.sources] for action in actions]
         self._results = [

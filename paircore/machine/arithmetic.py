@@ -120,7 +120,3 @@ class Arithmetic(NumberFormat):
         """The stored form of a field element."""
         p = self.curve.p
         return self.split((x * self.montgomery_factor + p // 2) % p - p // 2)
-
-    def decode(self, coefficients: tuple[int, ...]) -> int:
-        p = self.curve.p
-        return self.value(coefficients) * pow(self.montgomery_factor, -1, p) % p

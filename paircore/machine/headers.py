@@ -1,6 +1,5 @@
 """The machine description as a SystemVerilog package and as a C header."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from enum import Enum
@@ -127,10 +126,6 @@ def _camel(name: str) -> str:
     return "".join(part.capitalize() for part in name.split("_"))
 
 
-def _snake(name: str) -> str:
-    return re.sub(r"(?<=.)([A-Z])", r"_\1", name).lower()
-
-
 def systemverilog_package(machine: Machine) -> str:
     def lines() -> Iterator[str]:
         for name, value in small_constants(machine).items():
@@ -149,7 +144,7 @@ def systemverilog_package(machine: Machine) -> str:
         for enum, (prefix, bits) in _ENUMS.items():
             members = (f"    {_camel(f'{prefix}_{m.name}')} = {bits}'d{m.value}" for m in enum)
             yield f"typedef enum logic [{bits - 1}:0] {{\n" + ",\n".join(members)
-            yield f"}} {_snake(enum.__name__)}_e;"
+            yield f"}} {enum.__name__.lower()}_e;"
         yield "typedef struct packed {"
         for field, bits in reversed(machine.encoding.fields.items()):
             yield f"  logic [{bits - 1}:0] {field};"
@@ -195,5 +190,5 @@ def c_header(machine: Machine) -> str:
     lines += (f"#define PC_{name.upper()} {value}" for name, value in defines.items())
     for enum, (prefix, _) in _ENUMS.items():
         members = ", ".join(f"PC_{prefix.upper()}_{m.name} = {m.value}" for m in enum)
-        lines.append(f"enum pc_{_snake(enum.__name__)} {{ {members} }};")
+        lines.append(f"enum pc_{enum.__name__.lower()} {{ {members} }};")
     return "\n".join(lines) + "\n"

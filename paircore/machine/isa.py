@@ -139,14 +139,6 @@ class Lanes(IntEnum):
     UPPER = 3
 
 
-LANE_SIGNS = {
-    Lanes.BOTH: (1, 1),
-    Lanes.CONJUGATE: (1, -1),
-    Lanes.LOWER: (1, 0),
-    Lanes.UPPER: (0, 1),
-}
-
-
 class Fault(IntEnum):
     """Why a job ended."""
 

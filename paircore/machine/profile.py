@@ -1,5 +1,6 @@
 """Profiles: the small data files that size one RTL for area or for speed."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from dataclasses import MISSING, asdict, dataclass, fields
@@ -96,9 +97,8 @@ def _read(path: Path) -> dict[str, object]:
         ) from None
     if len(data) > _MAX_FILE_BYTES:
         raise InputError(f"{path}: too large for a profile")
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
-        return tomllib.loads(data.decode(encoding))
+        return tomllib.loads(data.decode(json.detect_encoding(data)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not a TOML profile: {error}") from None
 

@@ -26,6 +26,7 @@ from paircore.toolchain import library
 from paircore.toolchain.sources import write_model
 from tests.support.configurations import slow
 from tests.support.cpus import DRIVERS, build_program, require_cpu, run_program
+from tests.support.operands import decoded
 from tests.support.pairing_jobs import generators, pairing_job
 from tests.support.random_sources import INPUTS, random_source
 
@@ -189,7 +190,7 @@ def test_every_subroutine_returns_what_it_does_on_the_model(name, squaring, tmp_
         assert routine == same_routine
         for coefficients, numbers in zip(theirs, ours, strict=True):
             for element, number in zip(coefficients, numbers, strict=False):
-                assert number in (None, machine.arithmetic.decode(element)), routine
+                assert number in (None, decoded(element, machine)), routine
                 compared += number is not None
     assert compared > 5000
 

@@ -16,7 +16,7 @@ from paircore.machine.isa import (
     Operand,
     Term,
 )
-from tests.support.operands import TERMS, is_within
+from tests.support.operands import TERMS, decoded, is_within
 
 
 def test_every_term_survives_encoding():
@@ -62,5 +62,5 @@ def test_field_elements_survive_storage_and_keep_to_the_bounds(machine):
     largest = [p // 2 * unit % p, -(p // 2) * unit % p]
     for number in [0, 1, p - 1, *largest, *(rng.randrange(p) for _ in range(200))]:
         stored = arithmetic.encode(number)
-        assert arithmetic.decode(stored) == number
+        assert decoded(stored, machine) == number
         assert is_within((stored, stored), arithmetic.stored_bounds)

@@ -5,10 +5,16 @@ from random import Random
 
 from paircore.compiler.image import Word
 from paircore.machine import Machine
-from paircore.machine.isa import LANE_SIGNS, MAX_GAIN, Lanes, Opcode, ProductMode, Term
+from paircore.machine.isa import MAX_GAIN, Lanes, Opcode, ProductMode, Term
 
 Residues = tuple[int, int]  # a word's two lanes modulo p, Montgomery factor and all
 
+LANE_SIGNS = {
+    Lanes.BOTH: (1, 1),
+    Lanes.CONJUGATE: (1, -1),
+    Lanes.LOWER: (1, 0),
+    Lanes.UPPER: (0, 1),
+}
 TERMS = [
     Term(scale, turn, lanes)
     for scale in range(-Term.MAX_SCALE, Term.MAX_SCALE + 1)
@@ -87,3 +93,9 @@ def product_of(machine: Machine, opcode: Opcode, mode: int, a: Residues, b: Resi
 @cache
 def _inverse(value: int, p: int) -> int:
     return pow(value, -1, p)
+
+
+def decoded(stored: tuple[int, ...], machine: Machine) -> int:
+    """The field element that a lane holds."""
+    arithmetic, p = machine.arithmetic, machine.curve.p
+    return arithmetic.value(stored) * pow(arithmetic.montgomery_factor, -1, p) % p

@@ -47,7 +47,7 @@ class PointGroup:
         """Unchecked. It is no call, so values outlast it."""
         self._require_point("from_affine", out)
         x, y = (x.re(), y.re()) if self._in_fp else (x, y)
-        self._store(out, self._group.pack(Projective(x, y, constant(1))))
+        out.part(0, self.words).store(self._group.pack(Projective(x, y, constant(1))))
 
     def flag_if_infinity(self, p: Ref) -> None:
         """It is no call, so `select` may follow."""
@@ -59,12 +59,12 @@ class PointGroup:
         x, y = (receive() if self._in_fp else receive().with_upper(receive()) for _ in "xy")
         self.from_affine(out, x, y)
         receive_flag()
-        self._store(out, list(map(select, self._group.identity(), self._load(out))))
-        when_validating(self.require_in_subgroup)(out.part(0, self.words))
+        out.store(list(map(select, self._group.identity(), out.load())))
+        when_validating(self.require_in_subgroup)(out)
 
     def _send(self, p: Ref) -> None:
         xy = local("xy", 2)
-        self.to_affine(xy, p.part(0, self.words))
+        self.to_affine(xy, p)
         for word in xy:
             for lane in [word] if self._in_fp else [word, word.im()]:
                 send(lane)
@@ -75,16 +75,16 @@ class PointGroup:
         self.from_affine(out, *(constant(curve.field(*each)) for each in lanes))
 
     def _infinity(self, out: Ref) -> None:
-        self._store(out, self._group.identity())
+        out.store(self._group.identity())
 
     def _add(self, out: Ref, a: Ref, b: Ref) -> None:
-        self._store(out, self._group.add(self._load(a), self._load(b)))
+        out.store(self._group.add(a.load(), b.load()))
 
     def _double(self, out: Ref, a: Ref) -> None:
-        self._store(out, self._group.double(self._load(a)))
+        out.store(self._group.double(a.load()))
 
     def _negate(self, out: Ref, a: Ref) -> None:
-        self._store(out, self._group.negate(self._load(a)))
+        out.store(self._group.negate(a.load()))
 
     def _to_affine(self, xy: Ref, p: Ref) -> None:
         """Infinity becomes (0, 0), as zero is its own inverse."""
@@ -92,26 +92,24 @@ class PointGroup:
         inverse[0] = self._norm(p[self.words - 1])
         invert(inverse)
         scale = inverse[0].re() if self._in_fp else p[2].conjugate() * inverse[0].re()
-        xy.part(0, 2).store([c * scale for c in self._group.affine(self._load(p))])
+        xy.store([c * scale for c in self._group.affine(p.load())])
 
     def _require_in_subgroup(self, p: Ref) -> None:
-        elements.validate.function(p.part(0, self.words), group=self._group)
+        elements.validate.function(p, group=self._group)
 
     def _norm(self, z: Value) -> Value:
         return z.re() if self._in_fp else (z * z.conjugate()).re()
-
-    def _load(self, p: Ref) -> groups.Element:
-        return p.part(0, self.words).load()
-
-    def _store(self, out: Ref, point: groups.Element) -> None:
-        out.part(0, self.words).store(point)
 
     def _require_point(self, method: str, p: Ref) -> None:
         require_sizes(f"{self._name}.{method}", (p, self.words))
 
     def _routine(self, method: Callable[..., None], *sizes: int) -> Subroutine:
-        """Named as it is called, with a dot that no function of a user's has."""
-        function = wraps(method)(lambda *variables: method(*variables))
+        """Named with a dot, which no function of a user's has. It sees only `sizes` words."""
+
+        @wraps(method)
+        def function(*variables: Ref) -> None:
+            method(*(each.part(0, size) for each, size in zip(variables, sizes, strict=True)))
+
         function.__name__ = f"{self._name}.{method.__name__.lstrip('_')}"
         return guarded(Subroutine(function), *sizes)
 

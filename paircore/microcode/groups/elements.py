@@ -58,8 +58,9 @@ def by_group(routine: Subroutine, *choices: Group) -> Callable[[], None]:
     return entry
 
 
-def slot(array: Ref, index: int) -> Ref:
-    return array.part(index * array.words, array.words)
+def slots(array: Ref) -> list[Ref]:
+    """All of an array's items, in use or not."""
+    return [array.part(index * array.words, array.words) for index in range(array.items)]
 
 
 @subroutine
@@ -82,10 +83,6 @@ def receive_element(x: Ref, group: Group) -> None:
         receive_flag()
         given = [*x.part(0, group.affine_words), constant(1)]
         x.store(select(zero, word) for zero, word in zip(group.identity(), given, strict=True))
-    validate_element(x, group)
-
-
-def validate_element(x: Ref, group: Group) -> None:
     when_validating(validate)(x, group=group)
 
 
@@ -186,10 +183,10 @@ def send_chunk(array: Ref, group: Group) -> None:
 
 
 def _make_affine(array: Ref, group: Points) -> None:
-    product, slots = local("product", 1), [slot(array, i) for i in range(array.items)]
+    product = local("product", 1)
     product[0] = constant(1)
-    for x in slots:
+    for x in slots(array):
         _enlist(x, product, group=group)
     invert(product)
-    for x in reversed(slots):
+    for x in reversed(slots(array)):
         _divide(x, product, group=group)

@@ -6,8 +6,7 @@ its negative, gives Z = 0. Z then stays 0, so one test at the end of a chain cov
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from paircore.compiler.trace import require_nonzero, require_zero, the_curve
 from paircore.compiler.values import Value
@@ -19,13 +18,9 @@ from paircore.microcode.field.tower import Tower, the_tower
 from paircore.microcode.field.twist import Fq
 
 
-@dataclass(frozen=True)
-class Affine:
+class Affine(NamedTuple):
     x: Fq
     y: Fq
-
-    def __iter__(self) -> Iterator[Fq]:
-        return iter((self.x, self.y))
 
     def __neg__(self) -> Affine:
         return Affine(self.x, -self.y)
@@ -40,8 +35,7 @@ class Affine:
         return Affine(x * x_factor, y * y_factor)
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """on_y * y + on_x * x + free, through points of the twist, up to a factor in its field."""
 
     on_y: Fq
@@ -59,17 +53,13 @@ class Line:
     def untwisted(self, *, of_curve: bool = False) -> Tower:
         """The three terms, each at the power of w that untwisting gives it."""
         powers = (0, 1, 3) if (the_curve().twist == "D") != of_curve else (3, 2, 0)
-        return the_tower().sparse(dict(zip(powers, (self.on_y, self.on_x, self.free), strict=True)))
+        return the_tower().sparse(dict(zip(powers, self, strict=True)))
 
 
-@dataclass(frozen=True)
-class Projective:
+class Projective(NamedTuple):
     x: Fq
     y: Fq
     z: Fq
-
-    def __iter__(self) -> Iterator[Fq]:
-        return iter((self.x, self.y, self.z))
 
     def double(self, b: TwistNumber) -> tuple[Projective, Line]:
         """Twice the point, and its tangent (Costello, Lange and Naehrig, without the halvings)."""

@@ -1,9 +1,11 @@
 """Multiplication by a public scalar, in w-NAF: the time follows its digits."""
 
+from itertools import pairwise
+
 from paircore.compiler.trace import Ref, local, public, receive_flag, subroutine, the_curve
 from paircore.microcode import groups
 from paircore.microcode.groups import Group
-from paircore.microcode.groups.elements import receive_element, slot
+from paircore.microcode.groups.elements import receive_element, slots
 from paircore.microcode.groups.recoding import naf_places, naf_width
 from paircore.microcode.groups.secret_scalars import looked_up
 
@@ -42,9 +44,9 @@ def receive_public_multiple(x: Ref, group: Group) -> None:
     """Receives an element and then a scalar, and sets x to their product."""
     table = local("odd_multiples", group.words, items=1 << naf_width(group) - 2)
     receive_element(x, group)
-    groups.copy(slot(table, 0), x, group=group)
+    groups.copy(slots(table)[0], x, group=group)
     groups.double(x, group=group)
-    for index in range(1, table.items):
-        groups.add(slot(table, index), slot(table, index - 1), x, group=group)
+    for lower, higher in pairwise(slots(table)):
+        groups.add(higher, lower, x, group=group)
     groups.clear(x, group=group)
     _place_if_begun.times(naf_places(the_curve(), group))(x, table, group=group)

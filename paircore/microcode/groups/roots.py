@@ -3,8 +3,7 @@
 The routines give the inverse of a root, since one power then serves a root and a division.
 """
 
-import re
-
+from paircore.compiler.inversion import WINDOW, fp_power
 from paircore.compiler.trace import (
     Ref,
     constant,
@@ -20,8 +19,6 @@ from paircore.compiler.values import Value
 from paircore.curves.fp2 import Fp2
 from paircore.curves.maps import root_in
 from paircore.microcode.groups import G1, Group
-
-_WINDOW = 4
 
 
 def degree(group: Group) -> int:
@@ -77,27 +74,13 @@ def _fp_square(x: Ref) -> None:
     x[0] = x[0].re().square()
 
 
-def _fp_power(out: Ref, a: Ref, exponent: int) -> None:
-    """By sliding windows."""
-    first, *windows = re.findall(f"0*1(?:[01]{{0,{_WINDOW - 2}}}1)?|0+", f"{exponent:b}")
-    odd_powers = local("odd_powers", 1 << _WINDOW - 1)
-    odd_powers[0] = power = a[0].re()
-    for i in range(1, odd_powers.words):
-        odd_powers[i] = power = power * a[0].re().square()
-    out[0] = odd_powers[int(first, 2) // 2]
-    for window in windows:
-        _fp_square.times(len(window))(out)
-        if digit := int(window, 2):
-            out[0] = out[0].re() * odd_powers[digit // 2].re()
-
-
 @subroutine
 def _fp_inverse_root(w: Ref, a: Ref) -> None:
     """Tonelli and Shanks: the error a w^2 has order 2^k, and each step halves the bound on it."""
     p, beta = the_curve().p, the_curve().beta
     twos = ((p - 1) & (1 - p)).bit_length() - 1
     odd = (p - 1) >> twos
-    _fp_power(w, a, odd // 2)
+    fp_power(w, a, odd // 2, _fp_square, entries=1 << WINDOW - 1)
     state = local("state", 3)
     error, probe, unit = map(state.part, range(3))
     error[0] = probe[0] = a[0].re() * w[0].re().square()

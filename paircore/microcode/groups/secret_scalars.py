@@ -6,13 +6,13 @@ from paircore.compiler.trace import Ref, Subroutine, local, receive_flag, select
 from paircore.microcode import groups
 from paircore.microcode.design import the_design
 from paircore.microcode.groups import GT, Element, Group
-from paircore.microcode.groups.elements import receive_element, slot
+from paircore.microcode.groups.elements import receive_element, slots
 from paircore.microcode.groups.recoding import Comb, variable_comb
 
 
 def looked_up(table: Ref, group: Group) -> Element:
     """The entry that the next flags name, lowest bit first, negated unless one more is set."""
-    left = [slot(table, index).load() for index in range(table.items)]
+    left = [entry.load() for entry in slots(table)]
     while len(left) > 1:
         receive_flag()
         pairs = zip(left[1::2], left[::2], strict=True)
@@ -34,16 +34,16 @@ def fused(routine: Subroutine, group: Group) -> Callable[..., None]:
 def fill_table(table: Ref, base: Ref, *, comb: Comb) -> None:
     """Spoils `base`."""
     group, tooth = comb.group, local("tooth", comb.group.words)
-    groups.copy(slot(table, 0), base, group=group)
+    groups.copy(slots(table)[0], base, group=group)
     for level in range(comb.index_bits):
         power = (level + 1) % comb.images
         if power == 0:
             groups.double.times(comb.spacing)(base, group=group)
         groups.image(tooth, base, group=group, power=power)
         groups.negate(tooth, group=group)
-        filled = [slot(table, index) for index in range(1 << level)]
-        for index, entry in enumerate(filled, len(filled)):
-            groups.add(slot(table, index), entry, tooth, group=group)
+        filled, empty = slots(table)[: 1 << level], slots(table)[1 << level :]
+        for entry, new in zip(filled, empty, strict=False):
+            groups.add(new, entry, tooth, group=group)
         groups.negate(tooth, group=group)
         for entry in filled:
             groups.add(entry, entry, tooth, group=group)

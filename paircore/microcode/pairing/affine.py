@@ -20,13 +20,9 @@ from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.field.gt import gt_square
 from paircore.microcode.field.tower import Fp12
 from paircore.microcode.field.twist import Fq, norm_of
+from paircore.microcode.groups.elements import slots
 from paircore.microcode.groups.points import Line, Projective
 from paircore.microcode.pairing.pair import Z_WORD, Pair
-
-
-def _z_words(pairs: Ref) -> list[Ref]:
-    """Of every slot, in use or not."""
-    return [pairs.part(slot * pairs.words + Z_WORD) for slot in range(pairs.items)]
 
 
 def _denominator(pair: Pair, add: bool) -> Fq:
@@ -44,7 +40,7 @@ def find_norm(words: Ref, *, add: bool) -> None:
 @subroutine
 def invert_norms(pairs: Ref, *, stride: int) -> None:
     """Montgomery's trick. A loop cannot run backwards, so this covers the unused slots too."""
-    words, products = _z_words(pairs), local("products", pairs.items)
+    words, products = [pair.part(Z_WORD) for pair in slots(pairs)], local("products", pairs.items)
     products[0] = product = words[0][0].im()
     for slot in range(1, pairs.items):
         products[slot] = product = product * words[slot][0].im()
@@ -80,8 +76,8 @@ def product_step(pairs: Ref, f: Ref, *, digit: int) -> None:
 
 def walk_to(count: int, step: Subroutine, pairs: Ref, *shared: Ref) -> None:
     """From T = Q to T = [count]Q, for a positive count."""
-    for word in _z_words(pairs):
-        word[0] = constant(the_curve().field(1, 1))  # an unused slot's norm stays 1
+    for pair in slots(pairs):
+        pair[Z_WORD] = constant(the_curve().field(1, 1))  # an unused slot's norm stays 1
     for doublings, digit in runs(signed_digits(count)):
         step.times(doublings)(pairs, *shared, digit=0)
         if digit:

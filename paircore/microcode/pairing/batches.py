@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 
-from paircore.compiler.trace import Ref, local, subroutine, take, the_curve
-from paircore.curves import BN
+from paircore.compiler.trace import Ref, local, subroutine, take
 from paircore.microcode.field.gt import gt_conjugate, gt_copy, gt_one, gt_square
 from paircore.microcode.field.tower import GT_WORDS
+from paircore.microcode.groups.elements import slots
 from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import affine, miller, walk
 from paircore.microcode.pairing.final_exponentiation import final_exponentiation
 from paircore.microcode.pairing.pair import PAIR_WORDS, receive_pair
 from paircore.microcode.pairing.products import send_result
-
-_ITEM_WORDS = PAIR_WORDS + GT_WORDS
 
 
 def _split(item: Ref) -> tuple[Ref, Ref]:
@@ -55,7 +53,7 @@ def _close_item(item: Ref, *, of: str) -> None:
     if of == "r-ate":
         miller.close_lone_r_ate(pair, f)
         return
-    if of == "optimal-ate" and the_curve().family == BN:
+    if of == "optimal-ate":
         walk.closing_steps(pair, add=lambda: miller.add_step(pair, f), alone=True)
     when_validating(walk.require_t_is_psi_q)(pair)
 
@@ -63,15 +61,15 @@ def _close_item(item: Ref, *, of: str) -> None:
 @subroutine
 def _miller_loops(results: Ref, *, of: str) -> None:
     """The values are copied out, so that the final exponentiation has the pairs' storage."""
-    items = local("items", _ITEM_WORDS, items=results.items)
-    values = [_split(items.part(i * _ITEM_WORDS, _ITEM_WORDS))[1] for i in range(items.items)]
+    items = local("items", PAIR_WORDS + GT_WORDS, items=results.items)
+    values = [_split(item)[1] for item in slots(items)]
     for f in values:
         gt_one(f)
     _receive_item.each()(items)
     affine.walk_to(abs(miller.loop_count(plain=of == "ate")), _batch_step, items)
     _close_item.each()(items, of=of)
-    for slot, f in enumerate(values):
-        gt_copy(results.part(slot * GT_WORDS, GT_WORDS), f)
+    for result, f in zip(slots(results), values, strict=True):
+        gt_copy(result, f)
 
 
 @subroutine

@@ -17,9 +17,7 @@ from paircore.microcode.pairing.pair import Pair
 
 
 def _tangent(pair: Pair) -> Tower:
-    doubled, tangent = pair.t.double(the_curve().twist_b)
-    pair.set_t(doubled)
-    return tangent.at(pair.p)
+    return pair.move(add=False).at(pair.p)
 
 
 @subroutine
@@ -118,8 +116,7 @@ def r_ate(pairs: Ref, f: Ref, g: Ref) -> None:
 
 @subroutine
 def _advance(words: Ref) -> None:
-    pair = Pair(words)
-    pair.set_t(pair.t.add(pair.q)[0])
+    Pair(words).move(add=True)
 
 
 @subroutine

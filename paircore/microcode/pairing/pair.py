@@ -19,7 +19,7 @@ from paircore.machine.isa import Fault
 from paircore.microcode.field import twist
 from paircore.microcode.field.twist import Fq
 from paircore.microcode.groups.g1 import receive_g1, receive_word, unpacked
-from paircore.microcode.groups.points import Affine, Projective
+from paircore.microcode.groups.points import Affine, Line, Projective
 from paircore.microcode.options import when_validating
 
 PAIR_WORDS = 6  # where the embedding degree is 12
@@ -58,6 +58,12 @@ class Pair:
 
     def set_t(self, t: Projective) -> None:
         self.coordinates(2, 3).store(twist.words_of(*t))
+
+    def move(self, *, add: bool) -> Line:
+        """Adds Q to T, or else doubles T, and returns the line of that step."""
+        t, line = self.t.add(self.q) if add else self.t.double(the_curve().twist_b)
+        self.set_t(t)
+        return line
 
 
 def _generator() -> Iterator[Value]:

@@ -87,10 +87,7 @@ def multiple_of_p(out: Ref, pair: Ref, *, power: int, negated: bool = False) -> 
 
 @subroutine
 def _move_q(pair: Ref, line: Ref, *, add: bool) -> None:
-    own = Pair(pair)
-    t, through = own.t.add(own.q) if add else own.t.double(the_curve().twist_b)
-    own.set_t(t)
-    line.store(twist.words_of(through.on_y, through.on_x, through.free))
+    line.store(twist.words_of(*Pair(pair).move(add=add)))
 
 
 @subroutine
@@ -99,12 +96,12 @@ def _move_r(points: Ref, line: Ref, *, add: bool) -> None:
     base = load_projective(_base(points))
     t, through = t.add_projective(base) if add else t.double(curve.field(curve.b))
     _reached(points).store(t)
-    line.part(0, 3).store([through.on_y, through.on_x, through.free])
+    line.part(0, 3).store(through)
 
 
 @subroutine
 def _double_q(pair: Ref) -> None:
-    Pair(pair).set_t(Pair(pair).t.double(the_curve().twist_b)[0])
+    Pair(pair).move(add=False)
 
 
 @subroutine

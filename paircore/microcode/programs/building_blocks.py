@@ -17,12 +17,12 @@ from paircore.microcode.pairing.pair import PAIR_WORDS, Pair, neutral_pair
 
 @subroutine
 def _point_double(pair: Ref, _: Ref) -> None:
-    Pair(pair).set_t(Pair(pair).t.double(the_curve().twist_b)[0])
+    Pair(pair).move(add=False)
 
 
 @subroutine
 def _point_add(pair: Ref, _: Ref) -> None:
-    Pair(pair).set_t(Pair(pair).t.add(Pair(pair).q)[0])
+    Pair(pair).move(add=True)
 
 
 def _store_line(line: Line, pair: Pair, out: Ref) -> None:

@@ -17,7 +17,7 @@ from paircore.compiler.trace import (
     take,
     the_curve,
 )
-from paircore.curves import BN, Curve
+from paircore.curves import Curve
 from paircore.microcode.design import Design, the_design
 from paircore.microcode.field.gt import gt_conjugate, send_word
 from paircore.microcode.field.tower import Fp12
@@ -32,13 +32,9 @@ FIXED_ARGUMENT = "fixed-argument"
 LINE_WORDS = 2
 
 
-def _closing_lines(curve: Curve) -> int:
-    return 2 if curve.family == BN else 0
-
-
 def line_count(curve: Curve) -> int:
     steps = walk.later_steps(walk.optimal_count(curve))
-    return 1 + sum(doublings + abs(digit) for doublings, digit in steps) + _closing_lines(curve)
+    return 1 + sum(doublings + abs(digit) for doublings, digit in steps) + len(curve.family.closing)
 
 
 @subroutine
@@ -54,10 +50,8 @@ def _send_line(line: Ref) -> None:
 
 @subroutine
 def _send_step(words: Ref, *, add: bool = False) -> None:
-    pair, stored = Pair(words), local("line", 3)
-    t, line = pair.t.add(pair.q) if add else pair.t.double(the_curve().twist_b)
-    pair.set_t(t)
-    stored.store([line.on_y, line.on_x, line.free])
+    stored = local("line", 3)
+    stored.store(Pair(words).move(add=add))
     _send_line(stored)
 
 
@@ -74,8 +68,7 @@ def _precompute_next() -> None:
         double=lambda times: _send_step.times(times)(pair),
         add=lambda: _send_step(pair, add=True),
     )
-    if _closing_lines(curve):
-        walk.closing_steps(pair, add=lambda: _send_step(pair, add=True))
+    walk.closing_steps(pair, add=lambda: _send_step(pair, add=True))
     when_validating(walk.check_subgroup)(pair)
 
 
@@ -121,7 +114,7 @@ def fixed_chunk(f: Ref) -> None:
             _apply_line.each()(points, f, line)
     if count < 0:
         gt_conjugate(f)
-    for _ in range(_closing_lines(curve)):
+    for _ in curve.family.closing:
         _apply_line.each()(points, f, line)
 
 

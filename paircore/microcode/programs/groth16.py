@@ -10,6 +10,7 @@ from paircore.microcode.design import Design
 from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.groups import G1
 from paircore.microcode.groups.bit_scalars import add_bit_multiples
+from paircore.microcode.groups.elements import slots
 from paircore.microcode.groups.g1 import receive_g1_element
 from paircore.microcode.pairing import miller
 from paircore.microcode.pairing.pair import PAIR_WORDS, receive_pair, receive_q
@@ -35,7 +36,7 @@ def groth16_program(design: Design) -> ir.Program:
         pairs = local("pairs", PAIR_WORDS, items=PAIRS)
         take(PAIRS - 1, fixed=True)
         receive_pair.each()(pairs)
-        last = pairs.part((PAIRS - 1) * PAIR_WORDS, PAIR_WORDS)
+        last = slots(pairs)[-1]
         pairs[0] = pairs[0].conjugate()  # -A
         last[0] = combination[0]
         receive_q(last)

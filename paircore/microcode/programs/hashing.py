@@ -23,7 +23,7 @@ from paircore.curves import BN
 from paircore.microcode import groups
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2, Points
-from paircore.microcode.groups.elements import OFF_CURVE, by_group, send_element, validate_element
+from paircore.microcode.groups.elements import OFF_CURVE, by_group, send_element, validate
 from paircore.microcode.groups.maps import isogeny, map_to_curve, off_map
 from paircore.microcode.groups.points import Affine, Projective
 from paircore.microcode.groups.roots import (
@@ -142,7 +142,7 @@ def _decompress_next(*, group: Points) -> None:
     y[0] = up = cubic * w
     require_zero(up.square() - cubic, OFF_CURVE[group])
     point.store(group.pack(Projective(across, up, constant(1))))
-    validate_element(point, group)
+    when_validating(validate)(point, group=group)
     send_coordinate(y, group=group)
     y[0] = -y[0]
     send_coordinate(y, group=group)

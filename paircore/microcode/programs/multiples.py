@@ -22,7 +22,7 @@ from paircore.microcode.groups.elements import (
     receive_element,
     send_chunk,
     send_element,
-    slot,
+    slots,
 )
 from paircore.microcode.groups.public_scalars import receive_public_multiple
 from paircore.microcode.groups.recoding import fixed_comb
@@ -105,8 +105,8 @@ def _comb_item(x: Ref, table: Ref, *, group: Group, plus: bool) -> None:
 def _comb_chunk(table: Ref, *, group: Group, plus: bool) -> None:
     results = local("results", group.words, items=1 if group is GT else _SHARING)
     take(results.items)
-    for index in range(results.items):
-        groups.clear(slot(results, index), group=group)
+    for result in slots(results):
+        groups.clear(result, group=group)
     _comb_item.each()(results, table, group=group, plus=plus)
     send_chunk(results, group)
 
@@ -114,8 +114,8 @@ def _comb_chunk(table: Ref, *, group: Group, plus: bool) -> None:
 @subroutine
 def _combs(*, group: Group, plus: bool = False) -> None:
     table = local("table", group.affine_words, items=fixed_comb(the_curve(), group).entries)
-    for index in range(table.items):
-        receive_affine(slot(table, index), group=group)
+    for entry in slots(table):
+        receive_affine(entry, group=group)
     _comb_chunk.while_items_remain()(table, group=group, plus=plus)
 
 

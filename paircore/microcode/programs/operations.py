@@ -29,10 +29,6 @@ def _fp(word: Ref) -> Value:
     return replace(word[0], real=True)
 
 
-def _fp6(words: Ref) -> Cubic:
-    return Cubic.of(words)
-
-
 def _add(x: Ref, y: Ref) -> None:
     x.store(a + b for a, b in zip(x.load(), y.load(), strict=True))
 
@@ -46,10 +42,10 @@ def _invert_fp2(x: Ref) -> None:
 
 def _invert_fp6(x: Ref) -> None:
     norm = local("norm", 1)
-    adjugate, norm[0] = _fp6(x).adjugate()
+    adjugate, norm[0] = Cubic.of(x).adjugate()
     x.store(adjugate)
     _invert_fp2(norm)
-    x.store(_fp6(x).scale(norm[0]))
+    x.store(Cubic.of(x).scale(norm[0]))
 
 
 FIELD_OPERATIONS: dict[str, Callable[[Ref, Ref], None]] = {
@@ -62,8 +58,8 @@ FIELD_OPERATIONS: dict[str, Callable[[Ref, Ref], None]] = {
     "fp2-square": lambda x, _: x.store([x[0].square()]),
     "fp2-invert": lambda x, _: _invert_fp2(x),
     "fp6-add": _add,
-    "fp6-multiply": lambda x, y: x.store(_fp6(x) * _fp6(y)),
-    "fp6-square": lambda x, _: x.store(_fp6(x) * _fp6(x)),
+    "fp6-multiply": lambda x, y: x.store(Cubic.of(x) * Cubic.of(y)),
+    "fp6-square": lambda x, _: x.store(Cubic.of(x) * Cubic.of(x)),
     "fp6-invert": lambda x, _: _invert_fp6(x),
     "fp12-add": _add,
     "fp12-multiply": lambda x, y: x.store(Fp12.load(x) * Fp12.load(y)),
