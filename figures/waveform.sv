@@ -1,0 +1,46 @@
+// Runs one job on the core, and prints "cycle row value" for each signal that waveform.py draws.
+//
+// Cycle 0 is the one with start_i. The core must have one beat, and one HMM row of one pass.
+module waveform
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+;
+  localparam int ResetCycles = 2;
+  localparam int StartCycle = 1000;  // well after the wipe that follows the reset
+
+  logic clk = 1'b0, done;
+  int now = 0;
+
+  always #1 clk = !clk;
+
+  pc_core u_core (
+    .clk_i(clk), .rst_ni(now >= ResetCycles),
+    .start_i(now == StartCycle), .entry_i('0), .options_i('0), .items_i('0), .abort_i(1'b0),
+    .busy_o(), .done_o(done), .error_o(), .wiping_o(), .load_i('0),
+    .in_valid_i(1'b0), .in_ready_o(), .in_data_i('0),
+    .out_valid_o(), .out_ready_i(1'b1), .out_data_o()
+  );
+
+  function automatic void show(string row, logic active, int value);
+    if (active && now >= StartCycle) $display("%0d %s %0d", now - StartCycle, row, value);
+  endfunction
+
+  `define CONTROLLER u_core.u_controller
+  `define MULTIPLIER u_core.u_multiplier
+  `define ROWS `MULTIPLIER.u_fp_mult.g_row.u_rows
+
+  always @(posedge clk) begin
+    now <= now + 1;
+    show("fetch", `CONTROLLER.u_rom.read_i, int'(`CONTROLLER.next_pc));
+    show("instruction", `CONTROLLER.running, int'(u_core.instruction.opcode));
+    show("read", u_core.reads[0].valid, int'(u_core.reads[0].address));
+    show("issue", `CONTROLLER.issues, int'(u_core.instruction.opcode));
+    show("operand", u_core.tag.to[UnitMultiplier], int'(u_core.tag.last));
+    show("round", `MULTIPLIER.start, int'(`MULTIPLIER.next_q));
+    show("multiply", `ROWS.turn_q != '0, $clog2(`ROWS.turn_q));
+    show("reduce", `ROWS.u_row.accumulate_i, 0);
+    show("result", `MULTIPLIER.route.lanes != '0, int'(`MULTIPLIER.route));
+    show("write", u_core.write.valid, int'(u_core.write.address));
+    if (done || now == 2 * StartCycle) $finish;
+  end
+endmodule
