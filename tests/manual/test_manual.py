@@ -1,9 +1,11 @@
 """The manual's tables agree with the descriptions that the RTL and the model are built from."""
 
 import re
+import tomllib
 from dataclasses import asdict
 from pathlib import Path
 
+from paircore import language
 from paircore.curves import built_in_curves
 from paircore.machine import load_profile
 from paircore.machine.isa import Fault, Opcode
@@ -31,3 +33,16 @@ def test_the_readme_lists_every_page_once():
 def test_it_lists_every_curve():
     listed = re.findall(r"^\| `([\w-]+)` \|.*bits", (DOCS / "curves.md").read_text(), re.M)
     assert set(listed) >= {curve.name for curve in built_in_curves()}
+
+
+def test_it_describes_every_name_of_the_language():
+    manual = (DOCS / "microcode.md").read_text()
+    assert [name for name in language.__all__ if not re.search(rf"`@?{name}\b", manual)] == []
+
+
+def test_it_lists_the_layers_that_the_linter_enforces():
+    project = tomllib.loads((DOCS.parent / "pyproject.toml").read_text())
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    rows = re.findall(r"^\| `([\w`, ]+)` \|", (DOCS / "development.md").read_text(), re.M)
+    listed = [row.replace("`, `", " | ") for row in rows if not row.startswith("make ")]
+    assert listed == layers
