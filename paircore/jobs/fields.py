@@ -8,7 +8,7 @@ from paircore.microcode.groups import G1, G2, GT, Group
 _NUMBERS = {
     G1: "A point of G1: x and y",
     G2: "A point of G2: the coefficients of x and then of y, lowest first",
-    GT: "An element of GT: its coefficients, in the order of `gt` in the JSON output",
+    GT: "An element of GT: the coefficients of w^0, w^2, w^4, w^1, w^3 and w^5, each lowest first",
 }
 
 
