@@ -46,3 +46,20 @@ def test_it_lists_the_layers_that_the_linter_enforces():
     rows = re.findall(r"^\| `([\w`, ]+)` \|", (DOCS / "development.md").read_text(), re.M)
     listed = [row.replace("`, `", " | ") for row in rows if not row.startswith("make ")]
     assert listed == layers
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
+    headings = re.findall(r"^#+ (.+)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading_that_exist():
+    broken = []
+    for page in (*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")):
+        prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S | re.M)
+        for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert broken == []
