@@ -48,7 +48,7 @@ def number_words() -> str:
     for curve in built_in_curves():
         words = tuple(choose_target(curve.name, on).integer_words for on in _TARGETS.values())
         curves.setdefault(words, []).append(f"`{curve.name}`")
-    rows = ((", ".join(names), *words) for words, names in sorted(curves.items()))
+    rows = ((", ".join(names), core, cpu) for (core, cpu), names in sorted(curves.items()))
     return table(["curves", *(f"words in a number, on a {where}" for where in _TARGETS)], rows)
 
 
