@@ -108,14 +108,14 @@ install_system_packages() {
         c++ --version >/dev/null 2>&1 || required="$required g++"
         have make || required="$required make"
         python_can 'import ensurepip' || required="$required python3-venv"
+        have_header zlib.h || optional="$optional zlib1g-dev"
+        have_header lz4.h || optional="$optional liblz4-dev"
     fi
     if [ "$scope" = all ]; then
         have sta || optional="$optional opensta"
     fi
     if [ "$scope" = all ] && [ ! -d .tools ]; then
         perl -MPod::Usage -e 1 2>/dev/null || optional="$optional perl"
-        have_header zlib.h || optional="$optional zlib1g-dev"
-        have_header lz4.h || optional="$optional liblz4-dev"
         # cocotb loads the shared libpython.
         python_can 'import os, sysconfig
 os.stat(os.path.join(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME")))' ||

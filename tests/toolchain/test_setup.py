@@ -78,6 +78,12 @@ def test_conda_gets_a_plain_prefix_wherever_the_checkout_is(set_up, checkout):
     assert is_plain((checkout / ".tools/bin/python").resolve(strict=True))
 
 
+def test_without_conda_even_the_least_set_up_asks_for_what_waves_need(set_up, tmp_path):
+    program(tmp_path / "bin/c++", '[ "$1" = --version ]')  # it finds no header
+    status, said, _ = set_up("--run", PAIRCORE_SETUP="pypi")
+    assert (status, "zlib1g-dev liblz4-dev" in said) == (0, True), said
+
+
 def test_a_mac_is_asked_for_no_gcc(set_up):
     status, said, asked = set_up("--cross", SYSTEM="Darwin")
     assert (status, "gcc=" in asked, "apt-get" in said) == (0, False, False), said
