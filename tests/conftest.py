@@ -10,6 +10,14 @@ from tests.support.abe import (
 from tests.support.configurations import CONFIGURATIONS
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state(tmp_path_factory):
+    """An export notes its Python among the user's state."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(params=CONFIGURATIONS)
 def options(request):
     return request.param

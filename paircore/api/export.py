@@ -97,10 +97,9 @@ def _of_image(
 
 
 def _published(folder: Path, made: CoreExport | LibraryExport) -> ExportResult:
+    files = tuple(publish(folder, made.write))
     if isinstance(made, LibraryExport):
-        files = tuple(publish(folder, made.write))
         return ExportResult(folder, files, made.cpu.design.curve.name, kernel=made.cpu.kernel)
-    files = tuple(publish(folder, lambda draft: made.write(draft, folder)))
     machine = made.rom.machine
     names = machine.curve.name, machine.profile.name, machine.multiplier
     return ExportResult(folder, files, *names, made.bench.cycles if made.bench else None)

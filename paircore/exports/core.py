@@ -45,8 +45,7 @@ class CoreExport:
     bench: Bench | None  # None where no job is known that the program accepts
     shared: Mapping[str, Rom]  # for a cluster, by pairing
 
-    def write(self, draft: Path, folder: Path) -> None:
-        """Fills `draft`, which will be renamed to `folder`."""
+    def write(self, draft: Path) -> None:
         rom, machine, bench = self.rom, self.rom.machine, self.bench
         words, entries = machine.arithmetic.integer_words, rom.image.entries
         jobs = Descriptor("PCAXI", machine.curve, words, entries, self.layouts)
@@ -58,7 +57,7 @@ class CoreExport:
         (draft / self.image_name).write_bytes(self.file.to_bytes())
         copy_sources([REGISTER_MAP], draft)
         write_driver(machine, jobs, bench, draft)
-        write_launcher(draft, folder)
+        write_launcher(draft)
         lists = {
             "core": write_rtl(machine, draft),
             "axi": copy_sources(axi_files(), draft),

@@ -1,8 +1,8 @@
 """The script by which an export's README finds Verilator."""
 
 import os
-import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from paircore.toolchain.tools import SOURCE_ROOT
@@ -10,11 +10,19 @@ from paircore.toolchain.tools import SOURCE_ROOT
 _NAME = "with-verilator"
 
 
-def write_launcher(draft: Path, folder: Path) -> None:
-    """`folder` is where the draft will be. The path is relative, to say little of this machine."""
-    python = Path(sys.executable)  # in an environment it is a link, which must not be followed
-    route = os.path.relpath(python.parent.resolve() / python.name, os.path.realpath(folder))
-    script = (SOURCE_ROOT / "sim" / f"{_NAME}.in").read_text(encoding="utf-8")
-    launcher = draft / _NAME
-    launcher.write_bytes(os.fsencode(script.replace("@python", shlex.quote(route))))
+def write_launcher(folder: Path) -> None:
+    launcher = folder / _NAME
+    launcher.write_bytes((SOURCE_ROOT / "sim" / f"{_NAME}.in").read_bytes())
     launcher.chmod(launcher.stat().st_mode | 0o111)
+    with suppress(OSError, RuntimeError):  # with no home to write in, the script has only PATH
+        _list_this_python()
+
+
+def _list_this_python() -> None:
+    """The list is the user's own, since an export that is passed on must name no private path."""
+    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state")
+    pythons = state / "paircore/pythons"
+    pythons.parent.mkdir(parents=True, exist_ok=True)
+    pythons.touch()
+    newest_first = dict.fromkeys([os.fsencode(sys.executable), *pythons.read_bytes().splitlines()])
+    pythons.write_bytes(b"".join(line + b"\n" for line in newest_first))

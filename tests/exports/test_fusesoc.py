@@ -12,7 +12,7 @@ import yaml
 
 import paircore
 from paircore.formats.image_file import read_image
-from paircore.toolchain.tools import find_tool
+from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 from tests.support.command import COMMAND
 from tests.support.verdict import run_bench
 
@@ -125,18 +125,25 @@ def test_exports_that_differ_lie_side_by_side_under_their_own_names(export, tmp_
 
 @pytest.mark.parametrize("on_path", ["nothing", "paircore", "verilator"])
 def test_the_launcher_finds_a_verilator_whatever_is_on_the_path(export, tmp_path, on_path):
-    folder = export.folder
-    if on_path != "nothing":  # then it needs no way back to this Python
-        folder = shutil.copytree(folder, tmp_path / "moved/further away")
+    folder = shutil.copytree(export.folder, tmp_path / "moved/further away")
     (programs := tmp_path / "bin").mkdir()
     places = {name: shutil.which(name) for name in ("dirname", "env", "perl")}
     places["paircore"] = Path(sys.executable).with_name("paircore")
     for name in {"dirname", "env", "perl", on_path} & set(places):
         (programs / name).symlink_to(places[name])
     path = [programs, *[Path(find_tool("verilator").command[0]).parent] * (on_path == "verilator")]
-    environment = {"PATH": os.pathsep.join(map(str, path))}
+    environment = {"PATH": os.pathsep.join(map(str, path)), "HOME": tmp_path}
+    if on_path == "nothing":  # then only the user who made the export has a way back to paircore
+        environment["XDG_STATE_HOME"] = os.environ["XDG_STATE_HOME"]
     command = "./with-verilator", "verilator", "--version"
     assert subprocess.check_output(command, cwd=folder, env=environment).startswith(b"Verilator")
+
+
+def test_an_export_names_no_path_of_its_maker(export):
+    private = [Path(sys.prefix).name + "/bin", str(SOURCE_ROOT), str(export.folder)]
+    for name in export.files:
+        text = (export.folder / name).read_bytes()
+        assert not [path for path in private if os.fsencode(path) in text], name
 
 
 def test_the_launcher_lets_verilators_makefile_run_in_a_folder_with_a_space(export, tmp_path):
