@@ -119,6 +119,8 @@ static int run_request(void *argument, uintptr_t *lowest) {
     pc_look_for_adx();
     if (host->entry >= PC_ENTRIES) job.fault = PAIRCORE_ABORTED;
     pc_enter(&job, host->entry);
+    /* Spare words mean a wrong count of items, and so an answer to another question. */
+    if (!job.refill && job.taken < host->in_words) refuse(&job, ~(pc_limb)0, PAIRCORE_ABORTED);
 
     pc_limb keep = pc_zero_mask(job.fault);
     for (size_t i = 0; i < host->words_sent; i++) ((uint32_t *)host->out)[i] &= (uint32_t)keep;

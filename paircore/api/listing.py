@@ -8,9 +8,9 @@ from paircore.compiler.image import Image
 from paircore.compiler.listing import listing as lines
 from paircore.curves import Curve
 from paircore.errors import InputError
-from paircore.machine import DEFAULT_PROFILE, Machine
+from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
 from paircore.microcode.options import Option
-from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, program_named
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by, program_named
 from paircore.targets.choice import choose_target, target_for
 from paircore.targets.cpu import Cpu
 from paircore.toolchain.library import PROGRAM, generated_files
@@ -32,8 +32,9 @@ def listing(
     Beside each instruction stand the cycles that the first entry point spends on it.
     """
     if image is None:
-        target = choose_target(curve, on, profile or DEFAULT_PROFILE, multiplier, kernel)
-        source = program_named(program or DEFAULT_PROGRAM)
+        profile = profile or DEFAULT_PROFILE
+        target = choose_target(curve, on, profile, multiplier, kernel)
+        source = held_by(load_profile(profile), program_named(program or DEFAULT_PROGRAM))
     elif program is None:
         file = take_image(image, curve, profile, multiplier, for_hardware=False)
         target, source = target_for(file.machine, on, kernel), Compiled(file.program, file.image)

@@ -1,31 +1,33 @@
 """A CPU as a target: runs, times and measures a program's library."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from paircore.cpu import prime
 from paircore.errors import ToolError
-from paircore.jobs import catalog
+from paircore.jobs.catalog import layouts_of
 from paircore.jobs.task import Answer, Task, from_words
 from paircore.machine.isa import Fault
 from paircore.microcode.design import Design, Source
-from paircore.toolchain import cpus, library
+from paircore.toolchain import library
 from paircore.toolchain.cache import cached
 from paircore.toolchain.cpus import Architecture
 from paircore.toolchain.instructions import executed_instructions
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import COMPILER, Compiled, source_key
+from paircore.toolchain.tools import PACKAGE
 
 STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within 32 KB of stack
 
 RUNNER_SOURCES = [library.FIRMWARE / "host" / name for name in ("runner.c", "threads.c")]
 
+_LAYERS = [PACKAGE / name for name in ("formats", "jobs", "cpu", "toolchain")]
+_GENERATOR = (*COMPILER, *_LAYERS, library.FIRMWARE, Path(__file__))
 _RUNNER = "runner"
 _ENTRIES = "entries.json"
 _NO_ADX_STATUS = 4
@@ -46,7 +48,25 @@ class Cpu:
 
     def built(self, source: Source) -> Path:
         """The folder with the library, its sources and its runner."""
-        return _built(self, source)
+        compiler = self.architecture.tool("cc").identity
+        inputs = (compiler, source_key(source), repr(self), *_GENERATOR)
+        return cached("cpu", inputs, partial(self._build, source))
+
+    def _build(self, source: Source, folder: Path) -> None:
+        architecture = self.architecture
+        with activity(f"Building {self}"):
+            program = source(self.design)
+            (folder / _ENTRIES).write_text(json.dumps(program.entries), encoding="utf-8")
+            layouts = layouts_of(source, self.design, program.entries)
+            layouts = [*source.layouts] if isinstance(source, Compiled) else layouts
+            library.write_sources(program, architecture, self.kernel, folder, layouts)
+            library.compile_library(architecture, folder)
+            architecture.tool("cc").run(
+                *(*library.C_FLAGS, *architecture.flags, *architecture.link_flags, "-I."),
+                *RUNNER_SOURCES,
+                *(library.LIBRARY, "-pthread", "-o", _RUNNER),
+                cwd=folder,
+            )
 
     def entries(self, source: Source) -> list[str]:
         return _entries(self.built(source))
@@ -102,32 +122,3 @@ class Cpu:
 
 def _entries(built: Path) -> list[str]:
     return list(json.loads((built / _ENTRIES).read_text(encoding="utf-8")))
-
-
-def _built(cpu: Cpu, source: Source) -> Path:
-    architecture = cpu.architecture
-    compiler = architecture.tool("cc")
-
-    def build(folder: Path) -> None:
-        with activity(f"Building {cpu}"):
-            program = source(cpu.design)
-            (folder / _ENTRIES).write_text(json.dumps(program.entries), encoding="utf-8")
-            layouts = catalog.layouts_of(source, cpu.design, program.entries)
-            layouts = [*source.layouts] if isinstance(source, Compiled) else layouts
-            library.write_sources(program, architecture, cpu.kernel, folder, layouts)
-            library.compile_library(architecture, folder)
-            compiler.run(
-                *(*library.C_FLAGS, *architecture.flags, *architecture.link_flags, "-I."),
-                *RUNNER_SOURCES,
-                *(library.LIBRARY, "-pthread", "-o", _RUNNER),
-                cwd=folder,
-            )
-
-    recipes = map(Path, (__file__, library.__file__, cpus.__file__))
-    files = (
-        *COMPILER,
-        *(Path(x.__file__ or "").parent for x in (prime, catalog)),
-        library.FIRMWARE,
-        *recipes,
-    )
-    return cached("cpu", [compiler.identity, source_key(source), repr(cpu), *files], build)

@@ -8,18 +8,15 @@ from pathlib import Path
 from paircore.compiler import ir
 from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
-from paircore.errors import InputError
 from paircore.jobs.layout import Layout
 from paircore.machine import Machine
 from paircore.microcode.design import Design, Source
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by, program_named
-from paircore.microcode.programs.pairings import BETA_WEIL
-from paircore.microcode.programs.parallel import weil_program
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
+from paircore.toolchain.tools import PACKAGE
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-COMPILER = [_PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
+COMPILER = [PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
 
 
 @dataclass(frozen=True)
@@ -52,8 +49,6 @@ def source_key(source: Source) -> str:
 
 
 def compiled(source: Source, machine: Machine, design: Design | None = None) -> Rom:
-    if machine.profile.suite and source is weil_program:
-        raise InputError(f"the suite's ROM holds no {BETA_WEIL} pairing; use another profile")
     source, chosen = held_by(machine.profile, source), design or Design.of(machine)
 
     def build(folder: Path) -> None:

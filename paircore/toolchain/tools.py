@@ -15,10 +15,10 @@ from pathlib import Path
 from paircore.errors import ToolError
 from paircore.toolchain.plain_paths import plain_alias
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parents[1]
 
-IN_CHECKOUT = not (_PACKAGE / "sources").is_dir()
-SOURCE_ROOT = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "sources"
+IN_CHECKOUT = not (PACKAGE / "sources").is_dir()
+SOURCE_ROOT = PACKAGE.parent if IN_CHECKOUT else PACKAGE / "sources"
 """The folder that holds rtl/, model/, sim/ and firmware/."""
 
 _CONDA_PREFIX = (SOURCE_ROOT / ".tools").resolve()  # a link, if the checkout's path is not plain

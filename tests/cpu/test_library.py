@@ -8,9 +8,11 @@ import pytest
 
 from paircore import export, listing
 from paircore.curves import curve_named
+from paircore.errors import InputError
 from paircore.jobs.task import Task
 from paircore.machine.isa import Fault
 from paircore.microcode.options import Option
+from paircore.microcode.programs.catalog import suite_program
 from paircore.microcode.programs.pairings import pairing_program
 from paircore.targets.choice import choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
@@ -62,6 +64,16 @@ def test_a_short_stream_is_an_error_and_a_refusal_leaves_no_output():
     bad = next(only_pair(e) for e in vectors(CURVE)["refused"] if "subgroup" in e["name"])
     answer = cpu.run(pairing_task(cpu, bad, validate=True))
     assert (answer.fault, answer.numbers) == (Fault.NOT_IN_G2, [0] * 12)
+
+
+@pytest.mark.parametrize(("items", "spare"), [(0, 0), (1, 1)])
+def test_words_that_the_items_leave_over_are_an_error(items, spare):
+    require_cpu("x86-64")
+    cpu = choose_target(CURVE, "x86-64")
+    task = pairing_task(cpu)
+    answer = cpu.run(Task(task.source, task.entry, [*task.words, *[0] * spare], items))
+    assert (answer.fault, answer.numbers) == (Fault.ABORTED, [0] * 12)
+    assert answer.words_taken == items * len(task.words)
 
 
 @pytest.mark.parametrize("on", ARCHITECTURES)
@@ -137,3 +149,11 @@ def test_no_branch_or_address_depends_on_a_point(curve, on, kernel, adx, tmp_pat
 
 def test_the_listing_of_a_cpu_is_its_c():
     assert "_final_exponentiation(pc_job *job" in listing(curve=CURVE, on="aarch64")
+
+
+def test_the_listing_of_a_cpus_suite_has_every_entry():
+    cpu = choose_target(CURVE, "aarch64")
+    text = listing(curve=CURVE, on="aarch64", profile="suite")
+    assert text.count("if (entry == ") == len(suite_program(cpu.design).entries)
+    with pytest.raises(InputError, match="holds no beta-weil"):
+        listing(curve=CURVE, on="aarch64", profile="suite", program="weil")

@@ -38,6 +38,8 @@ PROGRAMS = _PARTS | {SUITE: suite_program, "weil": weil_program}
 
 def held_by(profile: Profile, source: Source) -> Source:
     """The program that a core of this profile holds, to run `source`'s entry points."""
+    if profile.suite and source is weil_program:
+        raise InputError("the suite holds no beta-weil pairing; use another profile")
     is_built_in = source in (*PROGRAMS.values(), lone_pairing_program)
     return suite_program if profile.suite and is_built_in else source
 
