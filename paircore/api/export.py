@@ -21,9 +21,10 @@ from paircore.microcode.design import Design
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by
 from paircore.microcode.programs.pairings import pairing_program
 from paircore.targets.choice import Where, choose_target, target_for
+from paircore.targets.cluster import require_cores
 from paircore.targets.core import SIMULATORS, Core
 from paircore.targets.cpu import Cpu
-from paircore.targets.spread import SHARED, require_cores, sharing
+from paircore.targets.spread import SHARED, sharing
 from paircore.toolchain.roms import Compiled, pairing_rom
 
 

@@ -20,7 +20,8 @@ from paircore.jobs.session import Job, Session
 from paircore.microcode.design import COORDINATES
 from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS, program_for
 from paircore.targets.choice import Where, choose_target
-from paircore.targets.spread import Spread, require_cores
+from paircore.targets.cluster import require_cores
+from paircore.targets.spread import Spread
 
 
 @dataclass(frozen=True)

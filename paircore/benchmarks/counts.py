@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from paircore.benchmarks.rows import CountRow, ProductRow
 from paircore.compiler import ir
+from paircore.cpu.lower import live_operations
 from paircore.curves import Curve
 from paircore.jobs.pairings import power_options
 from paircore.machine import DEFAULT_PROFILE, load_profile
@@ -61,11 +62,7 @@ def _operations(block: ir.Block, curve: Curve) -> Iterator[str]:
     """Those whose results are used. A small multiple or a conjugate is one addition."""
     re, im = curve.field(*curve.xi).centred()
     xi = (re, curve.beta * im, im, re)
-    used: set[int] = set()
-    for index, operation in reversed(list(enumerate(block.operations))):
-        if isinstance(operation, ir.Linear | ir.Product) and index not in used:
-            continue
-        used.update(ir.operands(operation))
+    for operation in live_operations(block).values():
         match operation:
             case ir.Linear(terms) if terms[0][0] not in _LANE_MOVES:
                 yield "by_xi" if terms[0][0] == xi else "additions"

@@ -34,23 +34,26 @@ def published_rows(curve: str) -> Iterator[BenchRow]:
                 mhz=design.mhz,
             )
     for paper in SOFTWARE:
-        for name, cycles in paper.cycles.items() if paper.curve == curve else ():
-            yield BenchRow(
-                *(curve, name, paper.system, PUBLISHED),
-                cycles=cycles,
-                microseconds=round(cycles / paper.mhz, 4),
-                pairs=WORKLOADS[name].pairs,
-                gt_power=WORKLOADS[name].power(paper.gt_power),
-                mhz=paper.mhz,
-                derived=_derived(paper, WORKLOADS[name].pairs or 1),
-            )
+        if paper.curve == curve:
+            yield from _software_rows(paper)
     for name, speedup in ARANHA_ESTIMATES.get(curve, {}).items():
         yield BenchRow(curve, name, _ARANHA, PUBLISHED, pairs=1, speedup_kss18=speedup)
 
 
-def _derived(paper: Software, pairs: int) -> str:
+def _software_rows(paper: Software) -> Iterator[BenchRow]:
     """The papers give figures for one pairing, and the rows for the whole job."""
-    return ("cycles" if paper.prints_times else "us") + f", x{pairs}" * (pairs > 1)
+    for name, cycles in paper.in_cycles().items():
+        workload = WORKLOADS[name]
+        times = workload.pairs or 1
+        yield BenchRow(
+            *(paper.curve, name, paper.system, PUBLISHED),
+            cycles=cycles * times,
+            microseconds=round(cycles * times / paper.mhz, 4),
+            pairs=workload.pairs,
+            gt_power=workload.power(paper.gt_power),
+            mhz=paper.mhz,
+            derived=("cycles" if paper.microseconds else "us") + f", x{times}" * (times > 1),
+        )
 
 
 def published_counts(curve: str) -> list[CountRow]:

@@ -7,10 +7,10 @@ from functools import partial
 
 from paircore.benchmarks import samples
 from paircore.benchmarks.peers.driver import Request
+from paircore.benchmarks.samples import PLACE
 from paircore.benchmarks.workload import Workload
 from paircore.curves import Curve
 from paircore.formats.elements import Element
-from paircore.formats.place import Place
 from paircore.jobs import multiples
 from paircore.jobs.multiples import Term
 from paircore.jobs.pairings import lines_of
@@ -22,7 +22,6 @@ from paircore.protocols.abe.ciphertext import Capsule
 from paircore.protocols.abe.keys import MasterKey, PublicKey, UserKey
 from paircore.protocols.abe.policy import parse_policy
 
-_PLACE = Place("sample")
 _SHORT = 1 << 63  # the paper's short scalars have 64 bits
 _HELD = "abcdfg"
 _ALL = " and ".join(_HELD)
@@ -52,7 +51,7 @@ def _scalar(curve: Curve) -> int:
 def _term(session: Session, group: Group, *, short: bool = False) -> Term:
     k = _scalar(session.curve)
     base = samples.in_gt(session.target) if group is GT else getattr(session.curve, group.name)
-    return Term(k % _SHORT + _SHORT if short else k, base, _PLACE)
+    return Term(k % _SHORT + _SHORT if short else k, base, PLACE)
 
 
 def _secret(group: Group, session: Session) -> None:
@@ -65,8 +64,8 @@ def _public(group: Group, session: Session, *, short: bool) -> None:
 
 def _comb(group: Group, session: Session) -> None:
     term = _term(session, group)
-    table = multiples.comb_table(_beforehand(session), group, term.element, _PLACE)
-    multiples.comb_products(session, group, table, _PLACE, [term.k])
+    table = multiples.comb_table(_beforehand(session), group, term.element, PLACE)
+    multiples.comb_products(session, group, table, PLACE, [term.k])
 
 
 def _request(group: Group, curve: Curve) -> Request:
@@ -102,12 +101,12 @@ def _key(session: Session) -> UserKey:
 
 def _capsule(policy: str, session: Session) -> Capsule:
     public, _, hashes = _authority(session)
-    return scheme.encapsulate(session, public, parse_policy(policy, _PLACE), hashes, _dice("s"))[0]
+    return scheme.encapsulate(session, public, parse_policy(policy, PLACE), hashes, _dice("s"))[0]
 
 
 def _decrypt(policy: str, session: Session) -> None:
     key, capsule = _key(_beforehand(session)), _capsule(policy, _beforehand(session))
-    (lines,) = lines_of(_beforehand(session), [(key.l, _PLACE)])
+    (lines,) = lines_of(_beforehand(session), [(key.l, PLACE)])
     scheme.decapsulate(session, replace(key, lines=lines), capsule)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from paircore.benchmarks.peers.libraries import Peer
 from paircore.benchmarks.recorded import with_area
 from paircore.benchmarks.rivals import Rival
 from paircore.benchmarks.rows import BenchRow, SubroutineRow
-from paircore.benchmarks.workload import Workload
+from paircore.benchmarks.workload import HALVES, Workload
 from paircore.compiler.estimate import timed
 from paircore.compiler.replay import replay
 from paircore.curves import Curve
@@ -67,12 +67,10 @@ class CoreSystem:
         answers = [_answer(*spread(core, workload.cores, task)) for task in tasks]
         task, answer = tasks[-1], answers[-1]
         cycles: float = sum(each.cycles or 0 for each in answers)
-        if runs := workload.runs:
-            idle, busy = (core.run(replace(task, items=n)).cycles or 0 for n in (0, runs))
-            cycles = round((busy - idle) / runs)
-        row = replace(
-            _row(self.curve, workload, self.name, "simulated", self.gt_power), cycles=cycles
-        )
+        if workload.runs:
+            cycles = _of_one_run(lambda each: core.run(each).cycles or 0, task, workload.runs)
+        row = _row(self.curve, workload, self.name, "simulated", self.gt_power)
+        row = replace(row, cycles=cycles)
         if workload.cores == 1:
             row = with_area(row, core.machine)
         parts = self._breakdown(core, task, answer) if workload.name == "pairing" else ()
@@ -116,25 +114,25 @@ class CpuSystem:
         threads, task = spread(cpu, workload.cores, tasks[-1])
         result = _answer(threads, task).numbers
         source = "simulated" if emulated else "measured"
-        row = replace(
-            _row(self.curve, workload, self.name, source, self.gt_power), kernel=self.kernel
-        )
+        row = _row(self.curve, workload, self.name, source, self.gt_power)
+        row = replace(row, kernel=self.kernel)
         if workload.name == "pairing":
             row = replace(
                 row, code_bytes=cpu.code_bytes(task.source), stack_bytes=cpu.stack_bytes(task)
             )
         if emulated:
-            count = sum(_instructions(cpu, each, workload.runs) for each in tasks)
+            count = sum(_of_one_run(cpu.instructions, each, workload.runs) for each in tasks)
             return Entry(replace(row, instructions=count), result)
         if isinstance(threads, Threads):
             return Entry(row, result, Rival(partial(threads.nanoseconds, task)))
         return Entry(row, result, _rival(cpu, tasks, workload.runs))
 
 
-def _instructions(cpu: Cpu, task: Task, runs: int) -> int:
+def _of_one_run(cost: Callable[[Task], int], task: Task, runs: int) -> int:
+    """Without the job's input and output, if its items repeat an operation."""
     if not runs:
-        return cpu.instructions(task)
-    idle, busy = (cpu.instructions(replace(task, items=n)) for n in (0, runs))
+        return cost(task)
+    idle, busy = (cost(replace(task, items=n)) for n in (0, runs))
     return round((busy - idle) / runs)
 
 
@@ -165,7 +163,7 @@ class PeerSystem:
         call = partial(ask, self.peer.drivers(retry=self.retry), self.curve.name, request)
         row = _row(self.curve, workload, self.name, "measured", "peer")
         # Libraries scale their lines differently, so a driver gives the whole pairing for a half.
-        result = None if workload.is_half else call(0).numbers
+        result = None if workload.name in HALVES else call(0).numbers
         rival = Rival(lambda seconds: call(seconds).nanoseconds)
         return Entry(replace(row, version=self.peer.version), result, rival)
 

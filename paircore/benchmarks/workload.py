@@ -29,10 +29,6 @@ class Workload:
     def runs_on(self, curve: Curve) -> bool:
         return (self.any_degree or curve.degree == 12) and self.exists_on(curve)
 
-    @property
-    def is_half(self) -> bool:
-        return self.name in HALVES
-
     def power(self, wanted: str) -> str | None:
         return "peer" if self.is_check else wanted if self.has_power else None
 

@@ -1,19 +1,16 @@
 """Kernels as C functions, on top of firmware/kernels.h."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
+from paircore.cpu.c_program import noinline_source
 from paircore.cpu.prime import Prime
 from paircore.cpu.steps import OUT, SCRATCH, Kernel, Multiply, Part, Sum, Terms
 
 
-def kernel_source(name: str, kernel: Kernel, prime: Prime) -> Iterator[str]:
+def kernel_source(name: str, kernel: Kernel, prime: Prime) -> list[str]:
     operands = "".join(f", const pc_limb *x{i}" for i in range(1, kernel.operands + 1))
-    yield f"static PC_NOINLINE void {name}(pc_limb *out{operands}) {{"
-    yield f"    pc_limb s[{kernel.scratch_limbs + 1}], sum[PC_LIMBS + 1];"
-    yield from (f"    {line}" for line in _body(kernel, prime))
-    yield "}"
+    scratch = f"pc_limb s[{kernel.scratch_limbs + 1}], sum[PC_LIMBS + 1];"
+    return noinline_source(f"{name}(pc_limb *out{operands})", [scratch, *_body(kernel, prime)])
 
 
 def _body(kernel: Kernel, prime: Prime) -> Iterator[str]:

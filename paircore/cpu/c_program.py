@@ -1,7 +1,5 @@
 """A traced program's routines as C functions, whatever the format of its numbers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -18,6 +16,10 @@ BlockNamer = Callable[[ir.Block, ir.Routine], str]
 
 def pointer(address: Address) -> str:
     return address.base.value + f" + {address.offset}" * bool(address.offset)
+
+
+def noinline_source(signature: str, body: Sequence[str]) -> list[str]:
+    return [f"static PC_NOINLINE void {signature} {{", *(f"    {line}" for line in body), "}"]
 
 
 def block_source(number: int, temporary_limbs: int, calls: Sequence[str]) -> Iterator[str]:

@@ -1,15 +1,11 @@
 """The number format of firmware/hmm.h: polynomials in t = 2^63 + s."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.curves import BN, Curve
 
 LIMB_BITS = 64
 COEFFICIENTS = 5
-LOW_BOUND = (1 << 62) + (1 << 32)
-TOP_BOUND = 18
 MAX_GAIN = 1 << 13  # of one sum
 OFFSET_LIMIT = 1 << 15  # of |s|
 

@@ -1,12 +1,10 @@
 """A traced program as C on firmware/hmm.h. It is eager: every product and sum is normalised."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from paircore.compiler import ir
 from paircore.compiler.linear import Form, merge_sums
-from paircore.cpu.c_program import block_source, pointer, routines_source
+from paircore.cpu.c_program import block_source, noinline_source, pointer, routines_source
 from paircore.cpu.hmm import COEFFICIENTS, MAX_GAIN, HmmFormat
 from paircore.cpu.lower import MAX_OPERANDS, effect_of, form_of, live_operations
 from paircore.cpu.plan import Address, Base, address_of
@@ -15,9 +13,7 @@ _WORD_LIMBS = 2 * COEFFICIENTS
 _NORMALISING_COST = 5  # in additions of one element
 _OUT = ("out", "out + PC_LIMBS")
 
-_Function = tuple[
-    int, tuple[str, ...]
-]  # how many words it reads or, in a block, keeps; and its body
+_Function = tuple[int, tuple[str, ...]]  # the words that it reads or, in a block, keeps; its body
 
 
 class HmmProgram:
@@ -38,7 +34,7 @@ class HmmProgram:
         yield "};"
         for (operands, body), number in self._kernels.items():
             parameters = "".join(f", const pc_limb *x{i}" for i in range(operands))
-            yield from _definition(f"kernel_{number}(pc_limb *restrict out{parameters})", body)
+            yield from noinline_source(f"kernel_{number}(pc_limb *restrict out{parameters})", body)
         for (words, body), number in self._blocks.items():
             yield from block_source(number, words * _WORD_LIMBS, body)
         yield from self._routines
@@ -93,10 +89,6 @@ class HmmProgram:
     def _call(self, kernel: _Function, *arguments: str) -> str:
         number = self._kernels.setdefault(kernel, len(self._kernels))
         return f"kernel_{number}({', '.join(arguments)});"
-
-
-def _definition(signature: str, body: Sequence[str]) -> list[str]:
-    return [f"static PC_NOINLINE void {signature} {{", *(f"    {line}" for line in body), "}"]
 
 
 def _merged(operations: dict[int, ir.Operation]) -> dict[int, ir.Operation]:

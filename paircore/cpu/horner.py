@@ -1,7 +1,5 @@
 """A sum with small factors, as steps on one accumulator: scale it, then add and subtract."""
 
-from __future__ import annotations
-
 from functools import cache
 from math import gcd
 

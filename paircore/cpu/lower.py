@@ -1,7 +1,5 @@
 """From a block's operations to calls of kernels, on values that are not yet placed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from paircore.compiler import ir

@@ -1,7 +1,5 @@
 """A traced program in Montgomery form: its blocks as plans, and the C file that runs them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from paircore.compiler import ir

@@ -1,7 +1,5 @@
 """Gives every value of a lowered block an address."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum

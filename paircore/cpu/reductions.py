@@ -1,7 +1,5 @@
 """Lazy reduction: the fewest values to reduce, so that no unreduced product gets past them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 

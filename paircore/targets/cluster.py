@@ -2,35 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from paircore.errors import InputError
+from paircore.formats.place import require_choice
 from paircore.jobs.task import Answer, Task
-from paircore.microcode.design import Design
+from paircore.microcode.design import CORES, Design
 from paircore.targets.core import Core, simulate
 from paircore.targets.cpu import Cpu
-from paircore.toolchain.sources import CLUSTER_SIZES
+
+Single = TypeVar("Single", bound=Core | Cpu)
+
+
+def require_cores(cores: int) -> None:
+    require_choice("number of cores", repr(cores), list(map(str, CORES)))
 
 
 @dataclass(frozen=True)
-class Cluster:
-    """Copies of a core with their links, on that core's simulator."""
-
-    core: Core
+class Copies(Generic[Single]):
+    single: Single
     cores: int
 
     def __post_init__(self) -> None:
-        _require_size(self.cores)
+        require_cores(self.cores)
 
     @property
     def design(self) -> Design:
-        return self.core.design
+        return self.single.design
 
     @property
     def integer_words(self) -> int:
-        return self.core.integer_words
+        return self.single.integer_words
+
+
+class Cluster(Copies[Core]):
+    """Copies of a core with their links, on that core's simulator."""
 
     def run(self, task: Task) -> Answer:
-        core = self.core
+        core = self.single
         rom = core.rom(task.source)
         job = core.job(task, rom)
         _require_fit(task, rom.image.entries, self.cores)
@@ -40,40 +49,19 @@ class Cluster:
         return outcome.answer(rom)
 
 
-@dataclass(frozen=True)
-class Threads:
+class Threads(Copies[Cpu]):
     """A thread for each core of a cluster."""
 
-    cpu: Cpu
-    cores: int
-
-    def __post_init__(self) -> None:
-        _require_size(self.cores)
-
-    @property
-    def design(self) -> Design:
-        return self.cpu.design
-
-    @property
-    def integer_words(self) -> int:
-        return self.cpu.integer_words
-
     def run(self, task: Task) -> Answer:
-        return self.cpu.run(task, self._mode(task))
+        return self.single.run(task, self._mode(task))
 
     def nanoseconds(self, task: Task, seconds: float) -> float:
         """The best time of one run, with waking the threads but without creating them."""
-        return self.cpu.nanoseconds(task, seconds, self._mode(task))
+        return self.single.nanoseconds(task, seconds, self._mode(task))
 
     def _mode(self, task: Task) -> tuple[str, str]:
-        _require_fit(task, self.cpu.entries(task.source), self.cores)
+        _require_fit(task, self.single.entries(task.source), self.cores)
         return "dealt" if task.dealt else "together", str(self.cores)
-
-
-def _require_size(cores: int) -> None:
-    if cores not in CLUSTER_SIZES:
-        choices = ", ".join(map(str, CLUSTER_SIZES))
-        raise InputError(f"no cluster has {cores} cores; choose from {choices}")
 
 
 def _require_fit(task: Task, entries: Sequence[str], cores: int) -> None:

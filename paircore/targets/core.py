@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from paircore.compiler.listing import disassemble
 from paircore.errors import InputError, MismatchError, ToolError
+from paircore.formats.place import require_choice
 from paircore.jobs.task import Answer, Task, from_words, to_words
 from paircore.machine import Machine
 from paircore.machine.isa import Fault
@@ -108,8 +109,7 @@ def simulate(
     rom: Rom, jobs: Sequence[Job], on: str, waves: Path | None = None, *, cores: int = 1
 ) -> list[Outcome]:
     """The jobs run in order, with no reset between them. Waves need the RTL."""
-    if on not in SIMULATORS:
-        raise InputError(f"unknown back end {on[:40]!r}; choose from {', '.join(SIMULATORS)}")
+    require_choice("back end", on, SIMULATORS)
     if waves is None:
         build = lockstep_simulator if on == "rtl" else model_simulator
         return run_simulator([build(rom.machine, cores=cores)], rom, jobs)

@@ -1,32 +1,24 @@
 """A job of pairings on several cores, or on as many threads."""
 
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
 
 from paircore.errors import InputError, MismatchError
 from paircore.formats import Pair
-from paircore.formats.place import Place, require_choice
+from paircore.formats.place import Place
 from paircore.jobs.pairings import pair_rows, pairing_layout
 from paircore.jobs.session import Job, Session
 from paircore.jobs.task import Answer, Target, Task
-from paircore.microcode.design import CORES, Design
 from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS
 from paircore.microcode.programs.parallel import split_program, weil_program
 from paircore.targets.choice import configure
-from paircore.targets.cluster import Cluster, Threads
+from paircore.targets.cluster import Cluster, Copies, Single, Threads
 from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
 
 SHARED = {PAIRINGS[0]: split_program, BETA_WEIL: weil_program}
 
-_Single = TypeVar("_Single", bound=Core | Cpu)
 
-
-def require_cores(cores: int) -> None:
-    require_choice("number of cores", repr(cores), list(map(str, CORES)))
-
-
-def sharing(target: _Single, cores: int) -> _Single:
+def sharing(target: Single, cores: int) -> Single:
     """The same target, with programs that are split. Threads split them as `fast` cores do."""
     machine = target.machine if isinstance(target, Core) else configure(target.design.curve)
     if machine.profile.suite:
@@ -53,20 +45,8 @@ def spread(target: Core | Cpu, cores: int, task: Task) -> tuple[Target, Task]:
     return Cluster(target, cores) if isinstance(target, Core) else Threads(target, cores), task
 
 
-@dataclass(frozen=True)
-class Spread:
+class Spread(Copies[Core | Cpu]):
     """Several of a target, which take the tasks that were laid out for one."""
-
-    single: Core | Cpu
-    cores: int
-
-    @property
-    def design(self) -> Design:
-        return self.single.design
-
-    @property
-    def integer_words(self) -> int:
-        return self.single.integer_words
 
     def run(self, task: Task) -> Answer:
         cluster, spread_task = spread(self.single, self.cores, task)

@@ -1,7 +1,5 @@
 """The CPUs that programs build for: their compilers, and how their programs are started here."""
 
-from __future__ import annotations
-
 import platform
 import struct
 import sys

@@ -4,7 +4,6 @@ Not every QEMU loads plugins or has a disassembler, but each can log the blocks 
 with a mark for every instruction, and the blocks that it enters.
 """
 
-import os
 import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -21,7 +20,7 @@ _TRANSLATION, _INSTRUCTION, _ENTRY = b"OP:", b" ---- ", b"Trace "
 def executed_instructions(
     architecture: Architecture, command: Sequence[str | Path], stdin: bytes
 ) -> int:
-    """`command` has no launcher, and its program has one thread and takes no signals.
+    """`command` has no launcher, and its program has one thread, no output and no signals.
 
     An instruction whose condition fails counts, as does each round of a repeated one.
     """
@@ -29,27 +28,22 @@ def executed_instructions(
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
         given.write(stdin)
         given.seek(0)
-        reader, writer = os.pipe()
-        with os.fdopen(reader, "rb") as log:
+        try:
+            process = subprocess.Popen(
+                [*qemu.command, "-d", _LOG_ITEMS, "-D", "/dev/stdout", *command],
+                env=qemu.environment,
+                stdin=given,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            )
+        except OSError as error:
+            raise ToolError(f"cannot start {qemu.name}: {error}") from None
+        with process:
             try:
-                process = subprocess.Popen(
-                    [*qemu.command, "-d", _LOG_ITEMS, "-D", f"/dev/fd/{writer}", *command],
-                    env=qemu.environment,
-                    stdin=given,
-                    stdout=subprocess.DEVNULL,
-                    stderr=errors,
-                    pass_fds=[writer],
-                )
-            except OSError as error:
-                raise ToolError(f"cannot start {qemu.name}: {error}") from None
-            finally:
-                os.close(writer)
-            with process:
-                try:
-                    count = _count(log)
-                except BaseException:
-                    process.kill()
-                    raise
+                count = _count(process.stdout or ())
+            except BaseException:
+                process.kill()
+                raise
         if process.returncode != 0:
             errors.seek(0)
             said = errors.read().decode(errors="replace").strip()[-2000:]

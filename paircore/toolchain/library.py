@@ -1,7 +1,5 @@
 """A traced program as a static library for one CPU."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -77,13 +77,8 @@ def sim_top(rtl: list[str], cores: int) -> list[str]:
         *("--top-module", "pc_cluster_sim_top", f"-GCores={cores}", "--hierarchical"),
         *("--expand-limit", "48"),  # or an inbox becomes a line of C++ for each of its words
         *("-MAKEFLAGS", "VM_PARALLEL_BUILDS=0"),  # quicker than precompiling headers twice
-        *(
-            "-CFLAGS",
-            f"-DPC_CORES={cores}",
-            "sim/cluster.vlt",
-            *common,
-            "sim/pc_cluster_sim_top.sv",
-        ),
+        *("-CFLAGS", f"-DPC_CORES={cores}"),
+        *("sim/cluster.vlt", *common, "sim/pc_cluster_sim_top.sv"),
     ]
 
 

@@ -170,8 +170,8 @@ def test_dealt_pairings_are_those_of_one_core(on, cores):
 @pytest.mark.parametrize("curve", ["bn258", "bls12-381"])
 def test_eight_cores_take_64_pairings_at_least_seven_and_a_half_times_as_fast(curve):
     cluster = target("model", 8, curve)
-    pair = generators(cluster.core.machine)
-    alone = cluster.core.run(pairings(cluster, [pair]))
+    pair = generators(cluster.single.machine)
+    alone = cluster.single.run(pairings(cluster, [pair]))
     answer = cluster.run(pairings(cluster, [pair] * 64))
     assert answer.numbers == alone.numbers * 64
     assert 64 * alone.cycles >= 7.5 * answer.cycles
@@ -185,7 +185,7 @@ def test_the_time_of_threads_grows_with_their_work():
 
 @pytest.mark.parametrize("on", ["model", HOST])
 def test_what_does_not_fit_a_cluster_is_refused(on):
-    with pytest.raises(InputError, match="choose from 2, 4, 8"):
+    with pytest.raises(InputError, match="choose from 1, 2, 4, 8"):
         target(on, 3)
     for task, cause in (
         (replace(together(2), entry="dawdle"), "no entries for 2 cores"),

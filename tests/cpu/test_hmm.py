@@ -7,12 +7,12 @@ from random import Random
 import pytest
 
 from paircore.api.pairing import pair
-from paircore.cpu.hmm import LOW_BOUND, MAX_GAIN, OFFSET_LIMIT, TOP_BOUND, HmmFormat, suits
+from paircore.cpu.hmm import MAX_GAIN, OFFSET_LIMIT, HmmFormat, suits
 from paircore.cpu.prime import Prime, header
 from paircore.curves import built_in_curves, curve_named
 from tests.support.cpus import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 
-BOUNDS = (*[LOW_BOUND] * 4, TOP_BOUND)
+BOUNDS = (*[(1 << 62) + (1 << 32)] * 4, 18)  # of each coefficient, as firmware/hmm.h gives them
 BN258 = curve_named("bn258").seed
 # The arithmetic does not need p to be prime, so any seed serves to try the limits of s.
 EXTREME_SEEDS = (2**63 + OFFSET_LIMIT - 1, -(2**63 - OFFSET_LIMIT + 1))

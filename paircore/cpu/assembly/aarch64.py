@@ -4,8 +4,6 @@ There is one carry flag, so a row adds its low halves in one chain and its high 
 No kernel stores its return address, so none has to sign it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """Stack frames that an unwinder can follow."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 

@@ -5,8 +5,6 @@ value: just room for one more product. After each row, a lane's high half joins 
 the next, which shifts the sum down a limb without a chain of carries.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 

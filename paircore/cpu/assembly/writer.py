@@ -1,7 +1,5 @@
 """What the generators of assembly share. GNU as and clang must both take all that they write."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass

@@ -4,8 +4,6 @@ Seven registers cannot hold a row, so the products are summed a column at a time
 them. The limbs of p are immediates, which needs no address of a table.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

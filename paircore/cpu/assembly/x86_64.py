@@ -1,7 +1,5 @@
 """A program's blocks for x86-64 with MULX and ADX. Each has a twin in C, for other processors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from paircore.cpu.assembly.frames import x86_frame

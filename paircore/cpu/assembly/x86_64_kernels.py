@@ -4,8 +4,6 @@ A kernel may overwrite any register. Its scratch, and the pointers that have no 
 the bottom of its caller's frame.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from paircore.cpu import horner
