@@ -27,7 +27,7 @@ STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within
 RUNNER_SOURCES = [library.FIRMWARE / "host" / name for name in ("runner.c", "threads.c")]
 
 _LAYERS = [PACKAGE / name for name in ("formats", "jobs", "cpu", "toolchain")]
-_GENERATOR = (*COMPILER, *_LAYERS, library.FIRMWARE, Path(__file__))
+_GENERATOR = [*COMPILER, *_LAYERS, library.FIRMWARE, Path(__file__)]
 _RUNNER = "runner"
 _ENTRIES = "entries.json"
 _NO_ADX_STATUS = 4
@@ -49,8 +49,8 @@ class Cpu:
     def built(self, source: Source) -> Path:
         """The folder with the library, its sources and its runner."""
         compiler = self.architecture.tool("cc").identity
-        inputs = (compiler, source_key(source), repr(self), *_GENERATOR)
-        return cached("cpu", inputs, partial(self._build, source))
+        names = (compiler, source_key(source), repr(self))
+        return cached("cpu", [*names, *_GENERATOR], partial(self._build, source))
 
     def _build(self, source: Source, folder: Path) -> None:
         architecture = self.architecture
