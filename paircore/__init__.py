@@ -15,10 +15,10 @@ else:
 
         if name.isidentifier() and find_spec(f"{__name__}.{name}"):
             return import_module(f"{__name__}.{name}")
-        if name == "__all__" or not name.startswith("_"):
-            public = import_module(f"{__name__}.public")
-            if name in ("__all__", *public.__all__):
-                return getattr(public, name)
+        if name == "__all__":
+            return [key for key in vars(import_module(f"{__name__}.public")) if key[0] != "_"]
+        if not name.startswith("_") and name in __getattr__("__all__"):
+            return getattr(import_module(f"{__name__}.public"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

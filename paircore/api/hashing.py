@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from paircore.formats.elements import Element
-from paircore.formats.place import Place, require_choice
+from paircore.formats.place import Place, require_bytes, require_choice
+from paircore.formats.tags import parse_tag
 from paircore.jobs.session import Session
 from paircore.microcode.groups import GROUPS
-from paircore.protocols.hashing import hashed, require_bytes, tag_curve, take_tag
+from paircore.protocols.hashing import hashed, tag_curve
 from paircore.targets.choice import Where, choose_target
 
 HASH_GROUPS = ("g1", "g2")
@@ -36,7 +37,7 @@ def hash_to_curve(
     agree with it. Where it names no curve, `curve` is required.
     """
     require_choice("group", group, HASH_GROUPS)
-    message, tag = require_bytes(message, Place("message")), take_tag(dst)
+    message, tag = require_bytes(message, Place("message")), parse_tag(dst)
     session = Session(choose_target(tag_curve(tag, curve), **where))
-    (point,) = hashed(session, GROUPS[group], [message], tag.data, encode=encode)
+    (point,) = hashed(session, GROUPS[group], [message], tag, encode)
     return HashResult(point, session.cycles, session.curve.name, session.curve.p)

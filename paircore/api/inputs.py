@@ -14,7 +14,7 @@ from paircore.formats.curve_file import load_curve
 from paircore.formats.image_file import ImageFile, read_image
 from paircore.formats.job import parse_job
 from paircore.formats.place import Place, quote
-from paircore.formats.text import read_json, source_name
+from paircore.formats.text import source_name, take_json
 from paircore.jobs.listed import ListedJob
 from paircore.machine import load_profile
 from paircore.microcode.programs.pairings import BETA_WEIL, pairings_on
@@ -69,10 +69,7 @@ def take_image(
 
 
 def take_job(job: JobFile, program: ir.Program) -> ListedJob:
-    if isinstance(job, str | Path):
-        given = parse_job(read_json(job), source_name(job))
-    else:
-        given = parse_job(job, "input")
+    given = parse_job(*take_json(job))
     agreed_curve(program.curve, [(given.curve, given.place.source)])
     return ListedJob.checked(given, program)
 
@@ -81,22 +78,17 @@ def agreed_curve(curve: str | Curve | None, named: Iterable[tuple[str | None, st
     """`named` has the curve that each input names, if any, and what messages call that input."""
     chosen = None if curve is None else load_curve(curve)
     for name, source in named:
-        chosen = _agreed_curve(chosen, name, source)
+        if name is None or (chosen and is_called(chosen, name)):
+            continue
+        place = Place(source)["curve"]
+        try:
+            own = curve_named(name)  # an input can name no curve file
+        except InputError as error:
+            raise place.refusal(str(error)) from None
+        if chosen and not same_equations(chosen, own):
+            raise place.refusal(f"{own.name}, but the curve in use is {chosen.name}")
+        chosen = chosen or own
     return chosen_curve(chosen)
-
-
-def _agreed_curve(chosen: Curve | None, named: str | None, source: str) -> Curve | None:
-    """The curve in force once an input has had its say. An input can name no curve file."""
-    if named is None or (chosen and is_called(chosen, named)):
-        return chosen
-    place = Place(source)["curve"]
-    try:
-        curve = curve_named(named)
-    except InputError as error:
-        raise place.refusal(str(error)) from None
-    if chosen and not same_equations(chosen, curve):
-        raise place.refusal(f"{curve.name}, but the curve in use is {chosen.name}")
-    return chosen or curve
 
 
 def agreed_pairing(chosen: str | None, given: PairsInput, curve: Curve) -> str:

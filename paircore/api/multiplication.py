@@ -11,8 +11,8 @@ from paircore.formats.elements import Element
 from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
 from paircore.formats.pairs import read_name
 from paircore.formats.place import Place, reading_secrets, require_choice
-from paircore.formats.precompile import read_hex
-from paircore.formats.text import read_json, source_name
+from paircore.formats.precompile import take_hex
+from paircore.formats.text import take_json
 from paircore.jobs import multiples
 from paircore.jobs.session import Session
 from paircore.microcode.groups import GROUPS
@@ -67,15 +67,11 @@ def mul(
 
 @reading_secrets()
 def _parsed(given: object, format: str | None, curve: str | None) -> MultipleInput:
-    source = source_name(given) if isinstance(given, str | Path) else "input"
-    if format is None:
-        document = read_json(given) if isinstance(given, str | Path) else given
-        if isinstance(document, Mapping):  # first, or another degree's GT would look malformed
-            named = read_name(document.get("curve"), Place(source)["curve"])
-            agreed_curve(curve, [(named, source)]).require_degree_12("mul")
-        return parse_multiple(document, source)
-    require_choice("format", format, list(MULTIPLICATIONS))
-    data = read_hex(given) if isinstance(given, str | Path) else given
-    if not isinstance(data, bytes):
-        raise InputError(f"{format} takes bytes, or the name of a file of hex text")
-    return MULTIPLICATIONS[format].parse(data, source)
+    if format is not None:
+        require_choice("format", format, MULTIPLICATIONS)
+        return MULTIPLICATIONS[format].parse(*take_hex(given))
+    document, source = take_json(given)
+    if isinstance(document, Mapping):  # first, or another degree's GT would look malformed
+        named = read_name(document.get("curve"), Place(source)["curve"])
+        agreed_curve(curve, [(named, source)]).require_degree_12("mul")
+    return parse_multiple(document, source)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from paircore.api.checks import CheckResult
+from paircore.formats.tags import parse_tag
 from paircore.jobs.session import Session
 from paircore.protocols import bls
-from paircore.protocols.hashing import tag_curve, take_tag
+from paircore.protocols.hashing import tag_curve
 from paircore.targets.choice import Where, choose_target
 
 SIGNATURE_CURVE = "bls12-381"
@@ -33,7 +34,7 @@ def bls_verify(
     Each key has its own message, or all share one. Keys may sign the same message only if `dst`
     names the scheme AUG, or POP, whose proofs of possession the caller has checked.
     """
-    tag = take_tag(dst)
+    tag = parse_tag(dst)
     session = Session(choose_target(tag_curve(tag, curve, SIGNATURE_CURVE), **where), validate)
     result, reason = bls.verify(session, pk, sig, message, tag)
     return VerifyResult(result, session.cycles, session.curve.name, reason)

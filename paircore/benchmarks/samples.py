@@ -1,14 +1,14 @@
 """Valid inputs for any curve. They are the same in every run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from hashlib import shake_128
 
 from paircore.curves import G1, G2, Curve
 from paircore.curves.groups import multiple
 from paircore.formats import Pair
-from paircore.formats.place import Place
-from paircore.formats.snarkjs import Proof, VerificationKey
+from paircore.formats.place import Named, Place
+from paircore.formats.snarkjs import Points, PublicInputs
 from paircore.jobs.layout import Layout
 from paircore.jobs.pairings import pair_rows, pairing_layout
 from paircore.jobs.session import Job, Session
@@ -49,19 +49,18 @@ def cancelling_pairs(curve: Curve) -> tuple[Pair, ...]:
 
 
 @cache
-def groth16_case(curve: Curve) -> tuple[VerificationKey, Proof, list[int]]:
+def groth16_case(curve: Curve) -> tuple[Points, Points, PublicInputs]:
     """With one public input. Whoever knows the key's logarithms can solve for the proof's C."""
     alpha, beta, gamma, delta, first, second, a, b, public = numbers("groth16", 9, curve.r)
     c = (a * b - alpha * beta - (first + public * second) * gamma) * pow(delta, -1, curve.r)
-    key = VerificationKey(
-        curve=curve.name,
-        alpha=in_g1(curve, alpha),
-        beta=in_g2(curve, beta),
-        gamma=in_g2(curve, gamma),
-        delta=in_g2(curve, delta),
-        ic=(in_g1(curve, first), in_g1(curve, second)),
-    )
-    return key, Proof(curve.name, in_g1(curve, a), in_g2(curve, b), in_g1(curve, c)), [public]
+
+    def named(group: Callable[[Curve, int], object], **logarithms: int) -> dict[str, Named]:
+        return {name: (group(curve, k), PLACE) for name, k in logarithms.items()}
+
+    key = named(in_g1, alpha=alpha) | named(in_g2, beta=beta, gamma=gamma, delta=delta)
+    proof = Points(PLACE, curve.name, named(in_g1, a=a, c=c) | named(in_g2, b=b))
+    ic = [(in_g1(curve, k), PLACE) for k in (first, second)]
+    return Points(PLACE, curve.name, key, ic), proof, PublicInputs(PLACE, [public])
 
 
 def in_gt(target: Target) -> tuple[int, ...]:

@@ -116,13 +116,15 @@ def _precompile(name: str) -> Workload:
 
 def _groth16(target: Target) -> list[Task]:
     case = samples.groth16_case(target.design.curve)
-    return [Session(target).task(pairings.groth16_job(target.design, *case, [PLACE] * 3))]
+    return [Session(target).task(pairings.groth16_job(target.design, *case))]
 
 
 def _groth16_request(curve: Curve) -> Request:
     key, proof, inputs = samples.groth16_case(curve)
-    g1, g2 = (proof.a, key.alpha, proof.c, *key.ic), (proof.b, key.beta, key.delta, key.gamma)
-    return Request("groth16", list(filter(None, g1)), list(filter(None, g2)), inputs)
+    points = {name: point for name, (point, _) in {**key.named, **proof.named}.items()}
+    g1 = [points["a"], points["alpha"], points["c"], *(point for point, _ in key.ic)]
+    g2 = [points[name] for name in ("b", "beta", "delta", "gamma")]
+    return Request("groth16", g1, g2, inputs.numbers)
 
 
 _affine = partial(_pairings, coordinates="affine")

@@ -13,7 +13,7 @@ from paircore.formats.precompile import PRECOMPILES
 
 @click.command()
 @click.argument("file")
-@click.option("--format", type=click.Choice(list(PRECOMPILES), case_sensitive=False), required=True)
+@options.one_of("--format", PRECOMPILES, required=True)
 @options.running_on("the format's")
 def check(file: str, as_json: bool, **choices: Any) -> int:
     """Run an Ethereum pairing precompile on the hex text in FILE.

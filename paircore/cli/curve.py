@@ -9,7 +9,8 @@ from paircore.api.curves import CurveFacts, find_curve, list_curves, show_curve
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 from paircore.curves.search import FAMILIES
-from paircore.formats import to_hex
+from paircore.formats.elements import to_json
+from paircore.formats.numbers import to_hex
 
 
 @click.group()
@@ -47,7 +48,7 @@ def show(name: str, as_json: bool) -> None:
 
 
 @curve.command()
-@click.option("--family", required=True, type=click.Choice(tuple(FAMILIES), case_sensitive=False))
+@options.one_of("--family", FAMILIES, required=True)
 @click.option("--bits", type=int, help="The least size of p. BN sizes are 4 apart, BLS12 sizes 6.")
 @click.option("--seed", metavar="SUM", help="Try only this seed, such as -2^74+3128.")
 @click.option("--out", metavar="FILE", help="Write a curve file, for --curve.")
@@ -75,8 +76,8 @@ def _document(facts: CurveFacts) -> dict[str, object]:
     return asdict(facts) | {
         "p": to_hex(facts.p, facts.p),
         "r": to_hex(facts.r, facts.r),
-        "g1": [to_hex(number, facts.p) for number in facts.g1],
-        "g2": [[to_hex(number, facts.p) for number in coordinate] for coordinate in facts.g2],
+        "g1": to_json(facts.g1, facts.p),
+        "g2": to_json(facts.g2, facts.p),
     }
 
 

@@ -6,7 +6,7 @@ import click
 
 from paircore.api.pairing import pair
 from paircore.benchmarks.published import FAN_CURVE
-from paircore.benchmarks.table4 import table4
+from paircore.benchmarks.table4 import Row, table4
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 from paircore.curves import curve_named
@@ -47,16 +47,11 @@ def demo(on: str, profile: str, as_json: bool) -> None:
         ((name, f"{n:,}", f"{n / result.cycles:.1%}") for name, n in listed.items()),
     )
     click.echo("\nBeside Table 4 of Fan et al.: subroutines one at a time, and no validation.\n")
-    print_table(
-        ("", "Fp products", "cycles (simulated)", "paper (published)", "speed-up"),
-        (
-            (
-                row.name,
-                f"{row.products:,}",
-                f"{row.cycles:,.0f}",
-                f"{row.published:,}" if row.published else "",
-                f"{row.published / row.cycles:.1f}x" if row.published else "",
-            )
-            for row in rows
-        ),
-    )
+    headers = "", "Fp products", "cycles (simulated)", "paper (published)", "speed-up"
+    print_table(headers, map(_cells, rows))
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    paper = row.published
+    beside = (f"{paper:,}", f"{paper / row.cycles:.1f}x") if paper else ("", "")
+    return row.name, f"{row.products:,}", f"{row.cycles:,.0f}", *beside

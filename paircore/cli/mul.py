@@ -15,10 +15,10 @@ from paircore.formats.multiples import MULTIPLICATIONS
 @click.argument("file")
 @click.option("--public", is_flag=True, help="k is no secret, so the time may depend on it.")
 @click.option("--comb", is_flag=True, help="Treat each element as a fixed base, with a table.")
-@click.option(
+@options.one_of(
     "--format",
-    type=click.Choice(list(MULTIPLICATIONS), case_sensitive=False),
-    help="FILE is the input of an Ethereum multiplication precompile, as hex text.",
+    MULTIPLICATIONS,
+    "FILE is the input of an Ethereum multiplication precompile, as hex text.",
 )
 @options.running
 def mul(file: str, as_json: bool, **choices: Any) -> None:

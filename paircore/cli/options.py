@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
@@ -16,6 +16,13 @@ from paircore.targets.choice import BACK_ENDS, KERNELS
 Command = TypeVar("Command", bound=Callable[..., object])
 
 
+def one_of(
+    name: str, choices: Iterable[object], about: str | None = None, **settings: Any
+) -> Callable[[Command], Command]:
+    kind = click.Choice(tuple(choices), case_sensitive=False)
+    return click.option(name, type=kind, help=about, show_default=True, **settings)
+
+
 def curve_option(default: str) -> Callable[[Command], Command]:
     about = f"A curve or a curve file. Default: {default}."
     return click.option("--curve", metavar="NAME|FILE", help=about)
@@ -29,55 +36,35 @@ profile = click.option(
     show_default=True,
     help=f"The core's size: {', '.join(profile_names())}, or a profile file.",
 )
-multiplier = click.option(
+multiplier = one_of(
     "--multiplier",
-    type=click.Choice(tuple(MULTIPLIERS), case_sensitive=False),
-    help="Default: hmm where the curve's seed allows it, and else montgomery.",
+    MULTIPLIERS,
+    "Default: hmm where the curve's seed allows it, and else montgomery.",
 )
-on = click.option(
+on = one_of(
     "--on",
-    type=click.Choice(BACK_ENDS, case_sensitive=False),
+    BACK_ENDS,
+    "The RTL under Verilator, in lock-step with the C model; the model alone; or a CPU.",
     default=BACK_ENDS[0],
-    show_default=True,
-    help="The RTL under Verilator, in lock-step with the C model; the model alone; or a CPU.",
 )
-kernel = click.option(
-    "--kernel",
-    type=click.Choice(KERNELS, case_sensitive=False),
-    help="A CPU's field arithmetic. Default: the fastest.",
-)
+kernel = one_of("--kernel", KERNELS, "A CPU's field arithmetic. Default: the fastest.")
 validate = click.option(
     "--validate/--no-validate",
     default=True,
     help="Check that points are on the curve and in the subgroup (the default).",
 )
-gt_power = click.option(
+gt_power = one_of(
     "--gt-power",
-    type=click.Choice(GT_POWERS, case_sensitive=False),
+    GT_POWERS,
+    "peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
     default=GT_POWERS[0],
-    show_default=True,
-    help="peer is the cheaper fixed power that blst, mcl, gnark and arkworks return.",
 )
-cores = click.option(
-    "--cores",
-    type=click.Choice(CORES),
-    default=1,
-    show_default=True,
-    help="Of a cluster, or threads on a CPU.",
-)
+cores = one_of("--cores", CORES, "Of a cluster, or threads on a CPU.", default=1)
 waves = click.option(
     "--waves", metavar="OUT.fst", help="Write waves, and a GTKWave layout as OUT.gtkw."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-program = click.option(
-    "--program",
-    type=click.Choice(list(PROGRAMS), case_sensitive=False),
-    default=DEFAULT_PROGRAM,
-    show_default=True,
-    help="What the ROM holds.",
-)
-
-
+program = one_of("--program", PROGRAMS, "What the ROM holds.", default=DEFAULT_PROGRAM)
 image = click.option(
     "--image", metavar="FILE", help="What `compile` wrote, in place of a built-in program."
 )

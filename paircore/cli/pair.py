@@ -8,31 +8,26 @@ import click
 
 from paircore.api import lines, pairing
 from paircore.cli import options
-from paircore.cli.output import print_cycles, print_json
-from paircore.formats import to_hex
+from paircore.cli.output import print_cycles, print_element, print_json
+from paircore.formats.elements import to_json
 from paircore.microcode.design import COORDINATES, SQUARINGS
 from paircore.microcode.programs.pairings import BETA_WEIL, PAIRINGS
 
 
 @click.command()
 @click.argument("file", required=False)
-@click.option(
-    "--pairing",
-    type=click.Choice((*PAIRINGS, BETA_WEIL), case_sensitive=False),
-    help=f"Default: the input's, or else {PAIRINGS[0]}.",
+@options.one_of(
+    "--pairing", (*PAIRINGS, BETA_WEIL), f"Default: the input's, or else {PAIRINGS[0]}."
 )
 @options.gt_power
-@click.option(
+@options.one_of(
     "--coordinates",
-    type=click.Choice(COORDINATES, case_sensitive=False),
+    COORDINATES,
+    "Of the Miller loop. affine shares each inversion among the pairs.",
     default=COORDINATES[0],
-    show_default=True,
-    help="Of the Miller loop. affine shares each inversion among the pairs.",
 )
-@click.option(
-    "--squaring",
-    type=click.Choice(SQUARINGS, case_sensitive=False),
-    help="In the final exponentiation. Default: the faster on the back end.",
+@options.one_of(
+    "--squaring", SQUARINGS, "In the final exponentiation. Default: the faster on the back end."
 )
 @click.option("--each", is_flag=True, help="Compute each pairing, not their product.")
 @click.option("--lines", metavar="FILE", help="Use the lines that `precompute` wrote.")
@@ -45,19 +40,18 @@ def pair(file: str | None, as_json: bool, **choices: Any) -> None:
     With no FILE, pair the generators; - is standard input.
     """
     result = pairing.pair(file, **choices)
-    gts = [[to_hex(number, result.p) for number in gt] for gt in result.gts]
     if as_json:
+        gts = [to_json(gt, result.p) for gt in result.gts]
         facts = {k: v for k, v in asdict(result).items() if k not in ("gts", "p")}
         print_json(({"gts": gts} if choices["each"] else {"gt": gts[0]}) | facts)
         return
     pairs = "1 pair" if result.pairs == 1 else f"{result.pairs:,} pairs"
     cores = f", {result.cores} cores" * (result.cores > 1)
     click.echo(f"{result.pairing} pairing on {result.curve}, {pairs}{cores}")
-    for number, gt in enumerate(gts):
+    for number, gt in enumerate(result.gts):
         if choices["each"]:
             click.echo(f"pair {number}")
-        for index, coefficient in enumerate(gt):
-            click.echo(f"{f'gt[{index}]':<8}{coefficient}")
+        print_element("gt", gt, result.p)
     print_cycles(result.cycles, choices["on"])
     if choices["waves"]:
         click.echo(f"waves   open {Path(choices['waves']).with_suffix('.gtkw')} in GTKWave")

@@ -21,9 +21,7 @@ _SUITES = f"A tag's suite may name {', '.join(EXPANDERS)}. Default: {DEFAULT_EXP
 
 
 @click.command("hash", epilog=_SUITES)
-@click.option(
-    "--group", type=click.Choice(hashing.HASH_GROUPS, case_sensitive=False), required=True
-)
+@options.one_of("--group", hashing.HASH_GROUPS, required=True)
 @_one("--message", metavar="HEX")
 @_dst
 @click.option(

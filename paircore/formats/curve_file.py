@@ -1,6 +1,7 @@
 """Curve files: the JSON that the built-in curves are kept in, read with every check."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,7 +13,7 @@ from paircore.curves.seeds import format_sum, parse_sum
 from paircore.curves.validity import problem_with
 from paircore.errors import InputError
 from paircore.formats.numbers import MAX_BITS, NumberReader
-from paircore.formats.place import Place, describe, quote
+from paircore.formats.place import Place, describe, quote, require_list
 from paircore.formats.slips import refuse_slips
 from paircore.formats.text import read_json, source_name
 
@@ -32,16 +33,9 @@ def load_curve(choice: str | Path | Curve) -> Curve:
         try:
             return curve_named(choice)
         except InputError as error:
-            if not re.search(r"[./\\]", choice) and not _is_file(choice):
+            if not re.search(r"[./\\]", choice) and not os.path.isfile(choice):  # noqa: PTH113
                 raise InputError(f"{error}, or name a curve file") from None
     return parse_curve(read_json(choice), source_name(choice))
-
-
-def _is_file(name: str) -> bool:
-    try:
-        return Path(name).is_file()
-    except OSError:
-        return False
 
 
 def parse_curve(document: object, source: str) -> Curve:
@@ -106,13 +100,13 @@ def _curve(members: Mapping[str, object], top: Place) -> Curve:
     reader = NumberReader()
 
     def numbers(value: object, place: Place, count: int) -> tuple[int, ...]:
-        return tuple(reader.read(n, place[i]) for i, n in enumerate(_list(value, place, count)))
+        return reader.read_all(require_list(value, place, f"a list of {count}", count), place)
 
     family = FAMILIES[_choice(members["family"], top["family"], *FAMILIES)]
     g1x, g1y = numbers(members["g1"], top["g1"], 2)
-    xi0, xi1 = _list(members["xi"], top["xi"], 2)
-    x, y = _list(members["g2"], top["g2"], 2)
-    aliases = _list(members.get("aliases") or [], top["aliases"])
+    xi0, xi1 = require_list(members["xi"], top["xi"], "a list of 2", 2)
+    x, y = require_list(members["g2"], top["g2"], "a list of 2", 2)
+    aliases = require_list(members.get("aliases") or [], top["aliases"], "a list of names")
     return Curve(
         name=checked_name(members["curve"], top["curve"]),
         aliases=tuple(checked_name(name, top["aliases"][i]) for i, name in enumerate(aliases)),
@@ -163,9 +157,3 @@ def signed_integer(value: object, place: Place) -> int:
     if number.bit_length() > MAX_BITS:
         raise place.refusal(f"a number of more than {MAX_BITS} bits")
     return number
-
-
-def _list(value: object, place: Place, count: int | None = None) -> list[object]:
-    if not isinstance(value, list) or count not in (None, len(value)):
-        raise place.refusal(f"{describe(value)}; expected a list of {count or 'names'}")
-    return value

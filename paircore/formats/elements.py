@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from paircore.curves import G1, G2
 from paircore.formats.numbers import NumberReader, to_hex
 from paircore.formats.pairs import read_g1, read_g2
-from paircore.formats.place import Place, describe
+from paircore.formats.place import Place, require_list
 
 GT = tuple[int, ...]
 Element = G1 | G2 | GT | None
@@ -15,9 +15,8 @@ GT_NUMBERS = 12
 
 
 def read_gt(value: object, place: Place, numbers: NumberReader) -> GT:
-    if not isinstance(value, list | tuple) or len(value) != GT_NUMBERS:
-        raise place.refusal(f"{describe(value)}; expected a list of {GT_NUMBERS} numbers")
-    return tuple(numbers.read(number, place[i]) for i, number in enumerate(value))
+    shape = f"a list of {GT_NUMBERS} numbers"
+    return numbers.read_all(require_list(value, place, shape, GT_NUMBERS), place)
 
 
 READERS = {"g1": read_g1, "g2": read_g2, "gt": read_gt}

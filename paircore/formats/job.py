@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from paircore.formats.numbers import NumberReader
-from paircore.formats.place import Place, describe
+from paircore.formats.place import Place, describe, require_list
 from paircore.formats.slips import refuse_slips
 from paircore.machine.isa import ITEM_BITS, OPTION_BITS
 
@@ -27,9 +27,7 @@ def parse_job(document: object, source: str) -> JobInput:
     refuse_slips(members, top, ("inputs", *_SETTINGS))
     if "inputs" not in members and not members.keys() <= {*_SETTINGS}:
         raise top["inputs"].refusal('missing; expected {"inputs": [numbers and flags]}')
-    inputs = members.get("inputs", [])
-    if not isinstance(inputs, list | tuple):
-        raise top["inputs"].refusal(f"{describe(inputs)}; expected a list of numbers and flags")
+    inputs = require_list(members.get("inputs", []), top["inputs"], "a list of numbers and flags")
 
     def count(key: str, bits: int) -> int:
         number = 0 if members.get(key) is None else NumberReader().read(members[key], top[key])

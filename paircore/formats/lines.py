@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.curves import G2, Curve
-from paircore.formats.numbers import NumberReader, to_hex
+from paircore.formats.elements import flattened, to_json
+from paircore.formats.numbers import NumberReader
 from paircore.formats.output import Kind
 from paircore.formats.pairs import read_g2
 from paircore.formats.place import Place, describe
@@ -47,17 +48,13 @@ def digest(table: Table, curve: Curve, validated: bool) -> str:
     """Lines cannot be checked without computing them again, so this guards against damage."""
     numbers = [curve.p, curve.b, curve.beta, *curve.xi, int(validated)]
     for q, lines in table.items():
-        numbers += [*q[0], *q[1], *lines] if q else lines
+        numbers += [*flattened(q), *lines]
     return hashlib.sha256(",".join(map(str, numbers)).encode()).hexdigest()
 
 
 def lines_json(table: Table, curve: Curve, validated: bool) -> str:
     points = [
-        {
-            "q": q and [[to_hex(number, curve.p) for number in coordinate] for coordinate in q],
-            "lines": [to_hex(number, curve.p) for number in lines],
-        }
-        for q, lines in table.items()
+        {"q": to_json(q, curve.p), "lines": to_json(lines, curve.p)} for q, lines in table.items()
     ]
     header = {"format": FORMAT, "version": VERSION, "curve": curve.name, "validated": validated}
     body = {"sha256": digest(table, curve, validated), "points": points}
@@ -84,16 +81,13 @@ def read_lines(path: str | Path) -> Lines:
     for key, kind in kinds.items():
         if not isinstance(document.get(key), kind):
             raise place[key].refusal(f"{describe(document.get(key))}; the file is damaged")
-    numbers = {}
+    table = {}
     for index, point in enumerate(document["points"]):
         where = place["points"][index]
         match point:
             case {"q": q, "lines": list(lines)}:
                 refuse_slips(point, where, ("q", "lines"))
-                values = (reader.read(v, where["lines"][i]) for i, v in enumerate(lines))
-                numbers[read_g2(q, where["q"], reader)] = tuple(values)
+                table[read_g2(q, where["q"], reader)] = reader.read_all(lines, where["lines"])
             case _:
                 raise where.refusal('expected {"q": point, "lines": [numbers]}')
-    return Lines(
-        place.source, document["curve"], document["validated"], document["sha256"], numbers
-    )
+    return Lines(place.source, document["curve"], document["validated"], document["sha256"], table)

@@ -1,6 +1,7 @@
 """Reads numbers as people write them, and writes them as fixed-width hex."""
 
 import re
+from collections.abc import Iterable
 
 from paircore.formats.place import Place, describe, quote
 
@@ -44,6 +45,9 @@ class NumberReader:
         if value.bit_length() > MAX_BITS:
             raise place.refusal(_TOO_LARGE)
         return value
+
+    def read_all(self, values: Iterable[object], place: Place) -> tuple[int, ...]:
+        return tuple(self.read(value, place[i]) for i, value in enumerate(values))
 
     def _read_string(self, text: str, place: Place) -> int:
         compact = "".join(text.split()).lower()

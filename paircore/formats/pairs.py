@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paircore.curves import G1, G2
 from paircore.formats.numbers import NumberReader
-from paircore.formats.place import Place, describe
+from paircore.formats.place import Place, describe, require_list
 from paircore.formats.slips import refuse_slips
 from paircore.formats.text import read_json, source_name
 
@@ -47,9 +47,7 @@ def parse_pairs(document: object, source: str, *, needs_p: bool = True) -> Pairs
     if "pairs" not in document:
         raise place.refusal(f"missing; expected a list of {_PAIR_SHAPE}")
     refuse_slips(document, top, ("pairs", "curve", "pairing"))
-    pairs = document["pairs"]
-    if not isinstance(pairs, list | tuple):
-        raise place.refusal(f"{describe(pairs)}; expected a list of {_PAIR_SHAPE}")
+    pairs = require_list(document["pairs"], place, f"a list of {_PAIR_SHAPE}")
     if len(pairs) > MAX_PAIRS:
         raise place.refusal(f"too many pairs: {len(pairs)}, and the limit is {MAX_PAIRS}")
     if not needs_p:
@@ -84,29 +82,18 @@ def _pair(value: object, place: Place, numbers: NumberReader) -> Pair:
 
 
 def read_g1(value: object, place: Place, numbers: NumberReader) -> G1 | None:
-    return None if value is None else _two_numbers(value, place, f"{_G1_SHAPE} or null", numbers)
+    if value is None:
+        return None
+    x, y = numbers.read_all(require_list(value, place, f"{_G1_SHAPE} or null", 2), place)
+    return x, y
 
 
 def read_g2(value: object, place: Place, numbers: NumberReader) -> G2 | None:
+    """A coordinate has two numbers, or on some curves three or four. The curve is not known yet."""
     if value is None:
         return None
-    x, y = _two(value, place, f"{_G2_SHAPE} or null")
-    return _coordinate(x, place[0], "x", numbers), _coordinate(y, place[1], "y", numbers)
-
-
-def _coordinate(value: object, place: Place, name: str, numbers: NumberReader) -> tuple[int, ...]:
-    """Two numbers, or on some curves three or four. The curve is not known yet."""
-    if not isinstance(value, list | tuple) or not 2 <= len(value) <= 4:
-        raise place.refusal(f"{describe(value)}; expected [{name}0, {name}1]")
-    return tuple(numbers.read(number, place[i]) for i, number in enumerate(value))
-
-
-def _two_numbers(value: object, place: Place, shape: str, numbers: NumberReader) -> tuple[int, int]:
-    first, second = _two(value, place, shape)
-    return numbers.read(first, place[0]), numbers.read(second, place[1])
-
-
-def _two(value: object, place: Place, shape: str) -> tuple[object, object]:
-    if isinstance(value, list | tuple) and len(value) == 2:
-        return value[0], value[1]
-    raise place.refusal(f"{describe(value)}; expected {shape}")
+    x, y = require_list(value, place, f"{_G2_SHAPE} or null", 2)
+    return (
+        numbers.read_all(require_list(x, place[0], "[x0, x1]", 2, 3, 4), place[0]),
+        numbers.read_all(require_list(y, place[1], "[y0, y1]", 2, 3, 4), place[1]),
+    )

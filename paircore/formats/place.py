@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 from paircore.errors import InputError
 
@@ -30,6 +31,10 @@ class Place:
         return InputError(": ".join(filter(None, (self.source, self.path, cause))))
 
 
+Named = tuple[Any, Place]
+"""A value, and what a refusal calls it."""
+
+
 @contextmanager
 def reading_secrets() -> Iterator[None]:
     """Meanwhile `quote` leaves out long numbers, since messages end up in logs."""
@@ -50,6 +55,20 @@ def quote(text: str) -> str:
 def require_choice(what: str, given: str, choices: Collection[str]) -> None:
     if given not in choices:
         raise InputError(f"unknown {what} {quote(given)}; choose from {', '.join(choices)}")
+
+
+def require_bytes(given: object, place: Place) -> bytes:
+    """Text is refused, since it could mean its letters or hex."""
+    if not isinstance(given, bytes | bytearray | memoryview):
+        raise place.refusal(f"{describe(given)}; expected bytes")
+    return bytes(given)
+
+
+def require_list(value: object, place: Place, shape: str, *sizes: int) -> Sequence[object]:
+    """Of one of the `sizes`, if any is given. From Python, a list may be a tuple."""
+    if not isinstance(value, list | tuple) or (sizes and len(value) not in sizes):
+        raise place.refusal(f"{describe(value)}; expected {shape}")
+    return value
 
 
 def describe(value: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.formats.pairs import MAX_PAIRS, Pair, PairsInput
-from paircore.formats.place import Place, quote
+from paircore.formats.place import Place, quote, require_bytes
 from paircore.formats.text import read_text, source_name
 
 _NUMBERS = 6  # in a pair
@@ -58,8 +58,11 @@ PRECOMPILES = {
 }
 
 
-def read_hex(path: str | Path) -> bytes:
-    return parse_hex(read_text(path), Place(source_name(path)))
+def take_hex(given: object) -> tuple[bytes, str]:
+    """From bytes or the name of a file of hex text: the bytes, and what messages call them."""
+    if isinstance(given, str | Path):
+        return parse_hex(read_text(given), Place(source_name(given))), source_name(given)
+    return require_bytes(given, Place("input")), "input"
 
 
 def parse_hex(text: str, place: Place) -> bytes:
@@ -70,9 +73,8 @@ def parse_hex(text: str, place: Place) -> bytes:
     first, *rest = ("".join(piece.split()) for piece in re.split(r"(?<!\S)0[xX]", text))
     digits = first + "".join(rest)
     if stray := re.search(r"[^0-9a-fA-F]", digits):
-        raise place.refusal(
-            f"not hex after {stray.start()} digits: {quote(digits[stray.start() :])}"
-        )
+        at = stray.start()
+        raise place.refusal(f"not hex after {at} digits: {quote(digits[at:])}")
     if any(len(piece) % 2 for piece in (first, *rest)):
         raise place.refusal("an odd number of hex digits; is it truncated?")
     return bytes.fromhex(digits)

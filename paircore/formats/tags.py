@@ -10,7 +10,7 @@ from enum import Enum
 
 from paircore.curves.catalog import spelling
 from paircore.formats.hash_to_field import DEFAULT_EXPANDER, EXPANDERS
-from paircore.formats.place import Place, quote
+from paircore.formats.place import Place, quote, require_bytes
 
 DST = Place("dst")
 
@@ -60,7 +60,8 @@ class Tag:
     scheme: Scheme | None = None
 
 
-def parse_tag(data: bytes) -> Tag:
+def parse_tag(dst: str | bytes) -> Tag:
+    data = dst.encode(errors="surrogateescape") if isinstance(dst, str) else require_bytes(dst, DST)
     if not data:
         raise DST.refusal("empty; RFC 9380 requires a domain separation tag")
     text = data.decode("latin-1")
@@ -69,7 +70,7 @@ def parse_tag(data: bytes) -> Tag:
     expander, map_, encoding = suite.groups() if suite else (None, "", "")
     rest = f"{before} {after}"
     curve, group = _curve_and_group(before if suite else "", rest)
-    is_partial = not expander and (suite or group)
+    is_partial = not expander and (suite or curve or group)
     if stray := _SUITE_WORD.search(rest) or (is_partial and _HASH_WORD.search(rest)):
         form = f"one suite, such as BLS12381G1_{DEFAULT_EXPANDER}_SSWU_RO_"
         raise DST.refusal(f"{quote(stray[0])} is out of place; RFC 9380 writes {form}")
@@ -112,11 +113,12 @@ def _is_nonuniform(encoding: str) -> bool:
 
 def _scheme(text: str, after_suite: str | None) -> Scheme | None:
     """Only POSSESSION can admit a forgery, so a tag that casts any doubt on it names none."""
-    if after_suite is not None:
-        found = re.match("(NUL|AUG|POP)", after_suite)
-    else:
+    if after_suite is None:
         found = re.search(r"_(NUL|AUG|POP(?=[^_]*_))(?::[^_]*)?_?\Z", text)
+    else:
+        found = re.match("(NUL|AUG|POP)", after_suite) or re.search(r"_(NUL|AUG)_\Z", text)
+    rival = re.search("_(NUL|AUG)(?![A-Z])", text if after_suite is None else after_suite)
     # BLS_POP_ starts the tag of the proofs themselves, under which no message is signed.
-    if not found or (found[1] == "POP" and re.search(r"BLS_POP_|_(NUL|AUG)(?![A-Z])", text)):
+    if not found or (found[1] == "POP" and (rival or "BLS_POP_" in text)):
         return None
     return Scheme(found[1])

@@ -64,6 +64,13 @@ def read_json(path: str | Path) -> object:
     return parse_json(read_text(path), source_name(path))
 
 
+def take_json(given: object, name: str = "input") -> tuple[object, str]:
+    """From a file's name or a parsed file: the document, and what messages call it."""
+    if isinstance(given, str | Path):
+        return read_json(given), source_name(given)
+    return given, name
+
+
 def parse_json(text: str, source: str) -> object:
     """Floats, NaN and giant integers pass, for whoever reads them to refuse by their place."""
     place = Place(source)

@@ -75,11 +75,11 @@ def mapped(
     us = [numbers[at : at + size] for at in range(0, len(numbers), size)]
     points = session.run(Job(map_layout(group), [{"u": (u, _HASH)} for u in us]))
     signed = [([*x, sgn0(*u) ^ sgn0(*x[size:])], _HASH) for u, x in zip(us, points, strict=True)]
-    pairs = (
-        zip(signed, signed, strict=True) if encode else zip(signed[::2], signed[1::2], strict=True)
-    )
-    rows = [{"first": first, "second": second} for first, second in pairs]
-    return list(map(from_numbers, session.run(Job(layout, rows))))
+    if encode:
+        rows = [{"first": point} for point in signed]
+    else:
+        rows = [{"first": a, "second": b} for a, b in zip(signed[::2], signed[1::2], strict=True)]
+    return session.elements(Job(layout, rows))
 
 
 def decompressed(session: Session, group: Group, points: Sequence[Compressed]) -> list[Element]:

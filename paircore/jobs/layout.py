@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from paircore.formats.place import Place
+from paircore.formats.place import Named, Place
 from paircore.microcode.design import Source
 from paircore.microcode.groups import Group
-
-Named = tuple[Any, Place]
-"""A value, and what a refusal calls it."""
 
 Row = Mapping[str, Named]
 """Values by the names of their fields."""

@@ -113,8 +113,8 @@ def products(
     session: Session, group: Group, terms: Sequence[Term], *, trusted: bool = False
 ) -> list[Element]:
     """Each term's product, in a time that depends on neither factor."""
-    job = Job(multiply_layout(session.design, group), [term.row for term in terms], trusted=trusted)
-    return list(map(from_numbers, session.run(job)))
+    rows = [term.row for term in terms]
+    return session.elements(Job(multiply_layout(session.design, group), rows, trusted=trusted))
 
 
 def public_sums(
@@ -126,8 +126,7 @@ def public_sums(
         for terms in sums
         for count, term in enumerate(terms, start=1)
     ]
-    job = Job(sums_layout(session.design, group), rows, trusted=trusted)
-    return list(map(from_numbers, session.run(job)))
+    return session.elements(Job(sums_layout(session.design, group), rows, trusted=trusted))
 
 
 def comb_table(
@@ -156,5 +155,4 @@ def comb_products(
     if plus is not None:
         layout = comb_plus_layout(session.design)
         rows = [{**row, **term.row} for row, term in zip(rows, plus, strict=True)]
-    job = Job(layout, rows, {"table": (table, place)}, trusted=trusted)
-    return list(map(from_numbers, session.run(job)))
+    return session.elements(Job(layout, rows, {"table": (table, place)}, trusted=trusted))

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from paircore.curves import Curve
 from paircore.formats import Pair, PairsInput
 from paircore.formats.lines import Table
-from paircore.formats.place import Place, require_choice
-from paircore.formats.snarkjs import Proof, VerificationKey
+from paircore.formats.place import Named, Place, require_choice
+from paircore.formats.snarkjs import Points, PublicInputs
 from paircore.jobs.fields import element, result
-from paircore.jobs.layout import Chunks, Each, Field, Interleaved, Layout, Named, Row
+from paircore.jobs.layout import Chunks, Each, Field, Interleaved, Layout, Row
 from paircore.jobs.session import Job, Session
+from paircore.machine.isa import ITEM_BITS
 from paircore.microcode.design import Design, Source
 from paircore.microcode.groups import G1, G2, GT
 from paircore.microcode.options import Option
@@ -86,7 +87,6 @@ def lines_layout(design: Design, each: bool = False) -> Layout:
 
 
 def precompute_layout(design: Design) -> Layout:
-    design.curve.require_degree_12("precompute")
     return Layout(
         "precompute",
         "The Miller loop's lines for each Q, to be stored",
@@ -116,7 +116,6 @@ def mixed_layout(design: Design) -> Layout:
 
 def groth16_layout(design: Design) -> Layout:
     curve, places = design.curve, design.curve.r.bit_length()
-    curve.require_degree_12("groth16")
     bit = Field(
         "input_bit",
         "One bit of a public input, which must be below r. The top bit comes first",
@@ -174,24 +173,15 @@ def mixed_product(
     return session.run(Job(mixed_layout(session.design), rows, once, options))[0]
 
 
-def groth16_job(
-    design: Design, key: VerificationKey, proof: Proof, inputs: Sequence[int], at: Sequence[Place]
-) -> Job:
-    """`at` names the key, the proof and the inputs."""
-    key_at, proof_at, inputs_at = at
-    once = {
-        "ic0": (key.ic[0], key_at["IC"][0]),
-        "a": (proof.a, proof_at["pi_a"]),
-        "b": (proof.b, proof_at["pi_b"]),
-        "c": (proof.c, proof_at["pi_c"]),
-        "alpha": (key.alpha, key_at["vk_alpha_1"]),
-        "beta": (key.beta, key_at["vk_beta_2"]),
-        "gamma": (key.gamma, key_at["vk_gamma_2"]),
-        "delta": (key.delta, key_at["vk_delta_2"]),
-    }
+def groth16_job(design: Design, key: Points, proof: Points, inputs: PublicInputs) -> Job:
+    (ic0, *bases), place, count = key.ic, inputs.place, len(inputs.numbers)
+    if count != len(bases):
+        raise place.refusal(f"{count} public inputs, but the key takes {len(bases)}")
+    if count >> ITEM_BITS:
+        raise place.refusal(f"too many public inputs; the limit is {(1 << ITEM_BITS) - 1}")
     rows: list[Row] = []
-    for i, (k, point) in enumerate(zip(inputs, key.ic[1:], strict=True)):
+    for i, k in enumerate(inputs.numbers):
         if k >= design.curve.r:  # the job refuses it too, if its bits can be sent
-            raise inputs_at[i].refusal(f"not below the group order r of {design.curve.name}")
-        rows.append({"ic": (point, key_at["IC"][i + 1]), "input_bit": (k, inputs_at[i])})
-    return Job(groth16_layout(design), rows, once, CHECK)
+            raise place[i].refusal(f"not below the group order r of {design.curve.name}")
+        rows.append({"ic": bases[i], "input_bit": (k, place[i])})
+    return Job(groth16_layout(design), rows, {"ic0": ic0, **key.named, **proof.named}, CHECK)

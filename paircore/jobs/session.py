@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from paircore.curves import Curve
+from paircore.formats.elements import Element, from_numbers
 from paircore.jobs.layout import Layout, Piece, Row, bits, pieces
 from paircore.jobs.refusals import explain, require_sendable
 from paircore.jobs.task import Target, Task, to_words
@@ -63,3 +64,6 @@ class Session:
             self.cycles = (self.cycles or 0) + answer.cycles
         numbers, size = answer.numbers, job.layout.result.numbers
         return [tuple(numbers[at : at + size]) for at in range(0, len(numbers), size)]
+
+    def elements(self, job: Job) -> list[Element]:
+        return [from_numbers(numbers) for numbers in self.run(job)]

@@ -11,7 +11,7 @@ from paircore.formats.compressed import (
 )
 from paircore.formats.elements import Element
 from paircore.formats.pairs import MAX_PAIRS
-from paircore.formats.place import Place
+from paircore.formats.place import Place, require_bytes
 from paircore.formats.tags import Scheme, Tag
 from paircore.jobs.hashing import decompressed
 from paircore.jobs.multiples import Term, public_sums
@@ -19,7 +19,7 @@ from paircore.jobs.pairings import CHECK, pairing_layout
 from paircore.jobs.session import Job, Session
 from paircore.microcode.groups import G1, G2, Group
 from paircore.microcode.groups.roots import degree
-from paircore.protocols.hashing import hashed, require_bytes, require_suite
+from paircore.protocols.hashing import hashed, require_suite
 
 _REPEATS = {
     Scheme.BASIC: "a message repeats, which a _NUL_ tag forbids",
@@ -52,7 +52,7 @@ def verify(
     sums = _sums(session, key_group, list(signers.values()))
     if None in sums:
         return False, "the keys add up to infinity"
-    pairs = list(zip(sums, hashed(session, group, list(signers), tag.data), strict=True))
+    pairs = list(zip(sums, hashed(session, group, list(signers), tag), strict=True))
     pairs.append((getattr(curve, key_group.name), negated))
     in_order = (pair if group is G2 else pair[::-1] for pair in pairs)
     rows = [{"p": (p, Place("pairs")), "q": (q, Place("pairs"))} for p, q in in_order]

@@ -8,24 +8,12 @@ from paircore.curves.maps import map_for
 from paircore.formats.curve_file import load_curve
 from paircore.formats.elements import Element
 from paircore.formats.hash_to_field import hash_to_field
-from paircore.formats.place import Place, describe, quote
-from paircore.formats.tags import DST, Tag, parse_tag
+from paircore.formats.place import quote
+from paircore.formats.tags import DST, Tag
 from paircore.jobs.hashing import mapped
 from paircore.jobs.session import Session
 from paircore.microcode.groups import Group
 from paircore.microcode.groups.roots import degree
-
-
-def require_bytes(given: object, place: Place) -> bytes:
-    """Text is refused, since it could mean its letters or hex."""
-    if not isinstance(given, bytes | bytearray | memoryview):
-        raise place.refusal(f"{describe(given)}; expected bytes")
-    return bytes(given)
-
-
-def take_tag(dst: str | bytes) -> Tag:
-    given = dst.encode(errors="surrogateescape") if isinstance(dst, str) else dst
-    return parse_tag(require_bytes(given, DST))
 
 
 def tag_curve(tag: Tag, choice: str | None, default: str | None = None) -> Curve:
@@ -54,20 +42,14 @@ def require_suite(tag: Tag, curve: Curve, group: Group) -> None:
 
 
 def hashed(
-    session: Session,
-    group: Group,
-    messages: Sequence[bytes],
-    dst: bytes,
-    *,
-    encode: bool | None = None,
+    session: Session, group: Group, messages: Sequence[bytes], tag: Tag, encode: bool | None = None
 ) -> list[Element]:
-    """Each message's point, in G1 or G2, by the suite that `dst` names."""
-    tag, p = parse_tag(dst), session.curve.p
+    """Each message's point, in G1 or G2, by the suite that the tag names."""
     require_suite(tag, session.curve, group)
     if {encode, tag.encode} == {True, False}:
         named, option = ("RO", "--encode") if encode else ("NU", "--no-encode")
         raise DST.refusal(f"names a _{named}_ suite, which contradicts {option}")
     encode = bool(encode or tag.encode)
-    count = degree(group) * (1 if encode else 2)
-    numbers = [n for each in messages for n in hash_to_field(each, dst, tag.expander, p, count)]
+    p, count = session.curve.p, degree(group) * (1 if encode else 2)
+    numbers = [n for m in messages for n in hash_to_field(m, tag.data, tag.expander, p, count)]
     return mapped(session, group, numbers, encode=encode)

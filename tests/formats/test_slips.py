@@ -14,7 +14,6 @@ from paircore.formats.curve_file import curve_text, parse_curve
 from paircore.formats.job import parse_job
 from paircore.formats.lines import read_lines
 from paircore.formats.multiples import parse_multiple
-from paircore.formats.place import Place
 from paircore.formats.snarkjs import parse_key, parse_proof
 from tests.support.vectors import vectors
 
@@ -36,8 +35,8 @@ READERS = {
     "job": lambda more: parse_job({"inputs": []} | more, "in"),
     "curve": lambda more: parse_curve(json.loads(curve_text(CURVE)) | more, "in"),
     "lines": lines_with,
-    "key": lambda more: parse_key(KEY | more, Place("in")),
-    "proof": lambda more: parse_proof(dict.fromkeys(["pi_a", "pi_b", "pi_c"]) | more, Place("in")),
+    "key": lambda more: parse_key(KEY | more, "in"),
+    "proof": lambda more: parse_proof(dict.fromkeys(["pi_a", "pi_b", "pi_c"]) | more, "in"),
 }
 
 

@@ -52,6 +52,7 @@ def test_each_part_of_a_suite_is_read(text, parts):
         (SUITE.replace(":", "_"), "'XMD' is out of place"),
         ("BLS_SIG_BLS12381G2-SHA256-SSWU-RO_POP_", "'SSWU' is out of place"),
         ("APP-BLS12381G1-SHA512", "'SHA512' is out of place"),
+        ("BLS12-381-SHAKE-256", "'SHAKE' is out of place"),
         ("BLS12381G1-BN254G1", "names both 'BLS12381' and 'BN254'"),
     ],
 )
@@ -69,8 +70,8 @@ def test_a_suite_that_cannot_be_followed_is_refused(text, cause):
         (None, [f"BLS_SIG_{SUITE}{end}" for end in ("", "pop_", "APP_POP_", "POP_NUL_")]),
         (None, [f"BLS_POP_{SUITE}POP_", f"POP_{SUITE}", "MYAPP-V1", "MY_POP_APP", "K_POP"]),
         (None, ["APP_POPCORN_", "APP_AUGUST_", "APP_NUL_POP_"]),
-        ("POP", ["APP_POP_", "APP_POP:v2_"]),
-        ("AUG", ["APP_AUG_", "APP_AUG:v2_"]),
+        ("POP", ["APP_POP_", "APP_POP:v2_", f"APP_AUG_2025_BLS_SIG_{SUITE}POP_"]),
+        ("AUG", ["APP_AUG_", "APP_AUG:v2_", f"BLS_SIG_{SUITE}APP_AUG_"]),
     ],
 )
 def test_the_scheme_starts_the_field_after_the_suite(scheme, texts):

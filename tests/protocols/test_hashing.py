@@ -22,6 +22,7 @@ from paircore.formats.compressed import Compressed
 from paircore.formats.elements import flattened
 from paircore.formats.hash_to_field import EXPANDERS
 from paircore.formats.place import Place
+from paircore.formats.tags import parse_tag
 from paircore.jobs.hashing import decompressed, mapped
 from paircore.jobs.session import Session
 from paircore.machine.isa import Repeat
@@ -29,7 +30,7 @@ from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
 from paircore.microcode.groups.roots import degree
 from paircore.microcode.programs.hashing import hash_program
-from paircore.protocols.hashing import hashed, tag_curve, take_tag
+from paircore.protocols.hashing import hashed, tag_curve
 from paircore.targets.choice import choose_target, configure
 from tests.support import plain_hashing
 from tests.support.configurations import slow
@@ -86,19 +87,21 @@ def test_the_rfcs_vectors_hold(group, kind, on):
 @BOTH_GROUPS
 def test_the_rtl_agrees_with_py_ecc(group):
     messages, session = [b"", bytes(range(200))], Session(choose_target(BLS, "rtl"))
-    assert hashed(session, group, messages, DST) == [ecc_hash(group, m, DST) for m in messages]
+    assert hashed(session, group, messages, parse_tag(DST)) == [
+        ecc_hash(group, m, DST) for m in messages
+    ]
 
 
 def test_a_tag_past_255_bytes_is_hashed_first():
     longest, session = b"x" * 255, interpreted(BLS)
-    assert hashed(session, G1, [b"m"], longest) == [ecc_hash(G1, b"m", longest)]
+    assert hashed(session, G1, [b"m"], parse_tag(longest)) == [ecc_hash(G1, b"m", longest)]
     short = sha256(b"H2C-OVERSIZE-DST-" + longest + b"x").digest()
-    assert hashed(session, G1, [b"m"], longest + b"x") == [ecc_hash(G1, b"m", short)]
+    assert hashed(session, G1, [b"m"], parse_tag(longest + b"x")) == [ecc_hash(G1, b"m", short)]
 
 
 def test_the_isogenies_go_by_the_equation_and_not_the_name():
     session = interpreted(replace(BLS, name="mine", aliases=(), gt=()))
-    assert hashed(session, G1, [b""], DST) == [ecc_hash(G1, b"", DST)]
+    assert hashed(session, G1, [b""], parse_tag(DST)) == [ecc_hash(G1, b"", DST)]
 
 
 @BOTH_GROUPS
@@ -233,8 +236,8 @@ def test_other_back_ends_give_the_same_points(curve, choices):
         require_cpu(choices["on"])
     session, messages = Session(choose_target(curve, **choices)), [b"a", b"b", b"c"]
     for group in (G1, G2):
-        expected = hashed(interpreted(session.curve), group, messages, DST)
-        assert hashed(session, group, messages, DST) == expected
+        expected = hashed(interpreted(session.curve), group, messages, parse_tag(DST))
+        assert hashed(session, group, messages, parse_tag(DST)) == expected
 
 
 def test_the_command_takes_its_curve_from_the_tag(capsys):
@@ -296,7 +299,7 @@ def test_the_expanders_give_the_rfcs_bytes(name, tag, message, start):
 def test_a_tag_may_name_a_curve_file_or_a_curve_with_its_equations():
     mine = replace(BLS, name="my-curve", aliases=())
     for name in ("MYCURVE", "BLS12381"):
-        assert tag_curve(take_tag(f"APP-{name}G1_XMD:SHA-256_SSWU_RO_"), mine) is mine
+        assert tag_curve(parse_tag(f"APP-{name}G1_XMD:SHA-256_SSWU_RO_"), mine) is mine
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from paircore import InputError, check
 from paircore.cli import main
-from paircore.formats.precompile import read_hex
+from paircore.formats.precompile import take_hex
 from tests.support.precompiles import CURVES, balanced, encoded
 from tests.support.public_vectors import public_json
 
@@ -61,7 +61,7 @@ def test_padding_must_be_zero():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_hex_reads_the_same_however_it_is_saved(saved, encoding, tmp_path):
     (tmp_path / "in").write_text(saved, encoding=encoding)
-    assert read_hex(tmp_path / "in") == bytes([0, 0xAB, 0xFF, 0x10])
+    assert take_hex(tmp_path / "in")[0] == bytes([0, 0xAB, 0xFF, 0x10])
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_hex_reads_the_same_however_it_is_saved(saved, encoding, tmp_path):
 def test_text_that_is_not_whole_bytes_is_refused(saved, cause, tmp_path):
     (tmp_path / "in").write_text(saved)
     with pytest.raises(InputError, match=cause):
-        read_hex(tmp_path / "in")
+        take_hex(tmp_path / "in")
 
 
 def test_the_exit_status_is_the_verdict(tmp_path):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from paircore.errors import UnsatisfiedPolicyError
 from paircore.formats.elements import Element
 from paircore.formats.place import Place
+from paircore.formats.tags import parse_tag
 from paircore.jobs.multiples import Term, comb_products, comb_table, products, public_sums
 from paircore.jobs.pairings import mixed_product, pairing_layout
 from paircore.jobs.session import Job, Session
@@ -31,7 +32,7 @@ _SHOWN = 200  # characters of a policy in a message
 
 def attribute_points(session: Session, names: Iterable[str]) -> dict[str, Element]:
     distinct = list(dict.fromkeys(names))
-    points = hashed(session, G1, [name.encode() for name in distinct], _ATTRIBUTE_DST)
+    points = hashed(session, G1, [name.encode() for name in distinct], parse_tag(_ATTRIBUTE_DST))
     return dict(zip(distinct, points, strict=True))
 
 
