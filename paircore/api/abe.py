@@ -105,7 +105,7 @@ def abe_decrypt(
 
 
 def _output(path: str | Path, force: bool | None, where: Where, *inputs: object) -> Output:
-    profile = profile_file(where.get("profile", DEFAULT_PROFILE))
+    profile = profile_file(where.get("profile") or DEFAULT_PROFILE)
     return Output(path, force=force, inputs=[profile, *inputs])
 
 

@@ -18,7 +18,7 @@ from paircore.formats.curve_file import (
     signed_integer,
 )
 from paircore.formats.output import Output, writing
-from paircore.formats.place import Place, quote
+from paircore.formats.place import Place, require_choice
 from paircore.formats.text import parse_json
 from paircore.machine import DEFAULT_PROFILE, Profile, build_machine, load_profile
 from paircore.machine.hmm import Hmm
@@ -94,9 +94,8 @@ def find_curve(
     force: bool = False,
 ) -> FoundCurve:
     """A curve whose p has at least `bits` bits, or the curve of one `seed`, saved as `out`."""
-    if family.lower() not in (families := search.FAMILIES):
-        raise InputError(f"unknown family {quote(family)}; choose from {', '.join(families)}")
-    kind, size = families[family.lower()], load_profile(profile)
+    require_choice("family", family.lower(), search.FAMILIES)
+    kind, size = search.FAMILIES[family.lower()], load_profile(profile)
     name = None if name is None else checked_name(name, Place("--name"))
     if (bits is None) == (seed is None):
         raise InputError("give either --bits, to search, or --seed, to try one seed")

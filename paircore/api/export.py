@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from paircore.api.compilation import built_in_image
-from paircore.api.inputs import JobFile, take_image, take_job
+from paircore.api.inputs import JobFile, image_target, take_job
 from paircore.api.listing import assembly
 from paircore.errors import InputError
 from paircore.exports.core import CoreExport
@@ -20,9 +20,9 @@ from paircore.machine.profile import profile_file
 from paircore.microcode.design import Design
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by
 from paircore.microcode.programs.pairings import pairing_program
-from paircore.targets.choice import Where, choose_target, target_for
+from paircore.targets.choice import Where, choose_target
 from paircore.targets.cluster import require_cores
-from paircore.targets.core import SIMULATORS, Core
+from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
 from paircore.targets.spread import SHARED, sharing
 from paircore.toolchain.roms import Compiled, pairing_rom
@@ -55,14 +55,13 @@ def export(
     An `image` brings its own program and machine, and `job` is what its bench and example run.
     """
     require_cores(cores)
-    profile = where.get("profile", DEFAULT_PROFILE)
+    profile = where.get("profile") or DEFAULT_PROFILE
     files = [name for name in (image, job) if isinstance(name, str | Path)]
     require_publishable(folder, inputs=[curve, profile_file(profile), *files])
     if image is not None:
         if cores > 1:
             raise InputError("an image is not split among cores; leave out --image or --cores")
-        file = take_image(image, curve, where.get("profile"), where.get("multiplier"))
-        target = target_for(file.machine, where.get("on", SIMULATORS[0]), where.get("kernel"))
+        file, target = image_target(image, curve, for_hardware=True, **where)
         return _published(Path(folder), _of_image(file, job, target))
     if job is not None:
         raise InputError("--job is for the bench of an image; add --image, or leave it out")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from paircore.compiler import ir
 from paircore.curves import Curve, curve_named
@@ -18,7 +19,9 @@ from paircore.formats.text import source_name, take_json
 from paircore.jobs.listed import ListedJob
 from paircore.machine import load_profile
 from paircore.microcode.programs.pairings import BETA_WEIL, pairings_on
-from paircore.targets.choice import chosen_curve
+from paircore.targets.choice import choose_target, chosen_curve
+from paircore.targets.core import Core
+from paircore.targets.cpu import Cpu
 from paircore.toolchain.roms import recompiled
 
 Pairs = str | Path | Mapping[str, object] | Sequence[object] | None
@@ -66,6 +69,21 @@ def take_image(
     if multiplier is not None and multiplier.lower() != own.multiplier:
         raise place.refusal(f"built for the {own.multiplier} multiplier, not {quote(multiplier)}")
     return file
+
+
+def image_target(
+    path: str | Path,
+    curve: str | Path | Curve | None,
+    *,
+    profile: str | Path | None = None,
+    multiplier: str | None = None,
+    for_hardware: bool = False,
+    **choices: Any,
+) -> tuple[ImageFile, Core | Cpu]:
+    """An image brings its own machine. The other `choices` are as for any target."""
+    file = take_image(path, curve, profile, multiplier, for_hardware=for_hardware)
+    target = choose_target(file.machine.curve, **choices)
+    return file, target if isinstance(target, Cpu) else replace(target, machine=file.machine)
 
 
 def take_job(job: JobFile, program: ir.Program) -> ListedJob:

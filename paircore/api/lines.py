@@ -48,7 +48,7 @@ def precompute(
     size, session = lines_field(chosen).numbers, Session(target, validate)
     if len(places) > (most := most_points(chosen, size)):
         raise place.refusal(f"{len(places)} distinct q, and a lines file has room for {most}")
-    inputs = [pairs, profile_file(where.get("profile", DEFAULT_PROFILE))]
+    inputs = [pairs, profile_file(where.get("profile") or DEFAULT_PROFILE)]
     with writing(Output(out, LINES_FILE, inputs=inputs)) as (draft,):
         table = dict(zip(places, lines_of(session, list(places.items())), strict=True))
         draft.write(lines_json(table, chosen, validate))

@@ -1,17 +1,18 @@
 """The program ROM as annotated assembly, or a CPU's program as C."""
 
 from pathlib import Path
+from typing import Unpack
 
-from paircore.api.inputs import take_image
+from paircore.api.inputs import image_target
 from paircore.compiler.estimate import estimate
 from paircore.compiler.image import Image
 from paircore.compiler.listing import listing as lines
 from paircore.curves import Curve
 from paircore.errors import InputError
-from paircore.machine import DEFAULT_PROFILE, Machine, load_profile
+from paircore.machine import Machine
 from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, held_by, program_named
-from paircore.targets.choice import choose_target, target_for
+from paircore.targets.choice import Where, choose_target, chosen_profile
 from paircore.targets.cpu import Cpu
 from paircore.toolchain.library import PROGRAM, generated_files
 from paircore.toolchain.roms import Compiled
@@ -20,24 +21,21 @@ from paircore.toolchain.roms import Compiled
 def listing(
     *,
     curve: str | Path | Curve | None = None,
-    profile: str | Path | None = None,
-    multiplier: str | None = None,
     program: str | None = None,
     image: str | Path | None = None,
-    on: str = "rtl",
-    kernel: str | None = None,
+    **where: Unpack[Where],
 ) -> str:
     """Of a built-in program, or of an image file.
 
     Beside each instruction stand the cycles that the first entry point spends on it.
     """
     if image is None:
-        profile = profile or DEFAULT_PROFILE
-        target = choose_target(curve, on, profile, multiplier, kernel)
-        source = held_by(load_profile(profile), program_named(program or DEFAULT_PROGRAM))
+        target = choose_target(curve, **where)
+        profile = chosen_profile(where.get("profile"), target.design.curve)
+        source = held_by(profile, program_named(program or DEFAULT_PROGRAM))
     elif program is None:
-        file = take_image(image, curve, profile, multiplier, for_hardware=False)
-        target, source = target_for(file.machine, on, kernel), Compiled(file.program, file.image)
+        file, target = image_target(image, curve, **where)
+        source = Compiled(file.program, file.image)
     else:
         raise InputError("choose --program or --image, not both")
     if isinstance(target, Cpu):

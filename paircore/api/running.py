@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
-from paircore.api.inputs import JobFile, take_image, take_job
+from paircore.api.inputs import JobFile, image_target, take_job
 from paircore.curves import Curve
-from paircore.targets.choice import target_for
+from paircore.targets.choice import Where
 from paircore.toolchain.roms import Compiled
 
 
@@ -24,19 +25,15 @@ def run_image(
     job: JobFile = (),
     *,
     curve: str | Path | Curve | None = None,
-    on: str = "rtl",
-    profile: str | Path | None = None,
-    multiplier: str | None = None,
-    kernel: str | None = None,
     waves: str | Path | None = None,
+    **where: Unpack[Where],
 ) -> RunResult:
     """`job` is a file's name, a parsed file or a list of inputs.
 
     The curve, the profile and the multiplier are the image's; any that is given must agree.
     """
-    file = take_image(image, curve, profile, multiplier, for_hardware=False)
+    file, target = image_target(image, curve, waves=waves, **where)
     listed, own = take_job(job, file.program), file.machine.curve
-    target = target_for(file.machine, on, kernel, waves)
     answer = listed.run(Compiled(file.program, file.image), target)
     return RunResult(
         answer.numbers, answer.cycles, answer.subroutines, listed.entry, own.name, own.p

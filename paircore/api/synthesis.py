@@ -9,9 +9,8 @@ from paircore.api.inputs import take_image
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
 from paircore.exports.publish import SYNTHESIS, publish, require_publishable
-from paircore.formats.place import Place, quote, require_choice
+from paircore.formats.place import Place, require_choice
 from paircore.formats.text import source_name
-from paircore.machine import DEFAULT_PROFILE
 from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE, program_named
 from paircore.synthesis import asic, library, pdk
@@ -69,9 +68,8 @@ def synth(
     `out` is a folder for copies of the files.
     `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
     """
-    if target not in TARGETS:
-        raise InputError(f"unknown target {quote(target)}; choose from {', '.join(TARGETS)}")
-    require_choice("top", top, list(TOPS))
+    require_choice("target", target, TARGETS)
+    require_choice("top", top, TOPS)
     if target != TARGETS[0] and (liberty, mhz) != (None, None):
         raise InputError(f"--liberty and --mhz are for the ASIC flow, not for {target}")
     if mhz is not None and not _MHZ_RANGE[0] <= mhz <= _MHZ_RANGE[1]:
@@ -79,7 +77,7 @@ def synth(
     if liberty is not None and not os.path.isfile(liberty):  # noqa: PTH113 (never raises)
         raise Place(source_name(liberty)).refusal("no such Liberty file")
     if image is None:
-        machine = configure(curve, DEFAULT_PROFILE if profile is None else profile, multiplier)
+        machine = configure(curve, profile, multiplier)
         name = DEFAULT_PROGRAM if program is None else program
         source, name = program_named(name), SUITE if machine.profile.suite else name
     elif program is None:

@@ -1,19 +1,18 @@
 """The core beside Table 4 of Fan et al., on their curve."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Unpack
 
 from paircore.benchmarks import samples
 from paircore.benchmarks.published import FAN_CURVE, FAN_CYCLES
 from paircore.compiler.replay import replay
+from paircore.errors import InputError
 from paircore.jobs.pairings import pairing_layout
-from paircore.machine import DEFAULT_PROFILE
 from paircore.machine.isa import PRODUCTS
-from paircore.microcode.design import Design
 from paircore.microcode.programs.building_blocks import BLOCKS, building_blocks_program
 from paircore.microcode.programs.pairings import PAIRINGS
-from paircore.targets.choice import configure
-from paircore.targets.core import Core, Job, simulate
+from paircore.targets.choice import Where, choose_target
+from paircore.targets.core import SIMULATORS, Core, Job, simulate
 from paircore.toolchain.roms import Rom, compiled, pairing_rom
 
 
@@ -25,11 +24,14 @@ class Row:
     published: int | None
 
 
-def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Row]:
-    machine = configure(FAN_CURVE, profile)
+def table4(**where: Unpack[Where]) -> list[Row]:
+    core = choose_target(FAN_CURVE, **where)
+    if not isinstance(core, Core):
+        raise InputError(f"Table 4 counts a core's cycles; choose {' or '.join(SIMULATORS)}")
+    machine = core.machine
     blocks = compiled(building_blocks_program, machine)
     jobs = [Job(entry, options=run) for entry in range(len(BLOCKS)) for run in (0, 1)]
-    outcomes = iter(simulate(blocks, jobs, on))
+    outcomes = iter(simulate(blocks, jobs, core.on))
     rows = []
     for entry, (name, block) in enumerate(BLOCKS.items()):
         idle, busy = next(outcomes), next(outcomes)
@@ -37,7 +39,7 @@ def table4(*, on: str = "rtl", profile: str | Path = DEFAULT_PROFILE) -> list[Ro
         name, runs = ("Fp product", products) if name == "products" else (name, block.count)
         cycles = (busy.cycles - idle.cycles) / runs
         rows.append(Row(name, products // runs, cycles, FAN_CYCLES[name]))
-    core, generators = Core(machine, on, Design.of(machine)), samples.pairs(machine.curve, 1)
+    generators = samples.pairs(machine.curve, 1)
     for entry, name in enumerate(PAIRINGS):
         (task,) = samples.pair_tasks(core, pairing_layout(core.design, name), generators)
         result, products = core.run(task), _products(pairing_rom(machine), entry, task.options)

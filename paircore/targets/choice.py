@@ -9,7 +9,7 @@ from paircore.errors import InputError
 from paircore.formats.curve_file import load_curve
 from paircore.formats.output import require_writable
 from paircore.formats.place import require_choice
-from paircore.machine import DEFAULT_PROFILE, Machine, build_machine, load_profile
+from paircore.machine import DEFAULT_PROFILE, Machine, Profile, build_machine, load_profile
 from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import COORDINATES, SQUARINGS, Design
 from paircore.microcode.pairing.power_plans import compression_pays
@@ -27,28 +27,32 @@ class Where(TypedDict, total=False):
     """The keywords with which every public function chooses its target."""
 
     on: str  # one of BACK_ENDS; the RTL by default
-    profile: str | Path
+    profile: str | Path | None  # an image's own, or else the default
     multiplier: str | None  # a core's
     kernel: str | None  # a CPU's field arithmetic
 
 
 def configure(
     curve: str | Path | Curve | None = None,
-    profile: str | Path = DEFAULT_PROFILE,
+    profile: str | Path | None = None,
     multiplier: str | None = None,
 ) -> Machine:
     chosen = chosen_curve(curve)
-    return build_machine(chosen, load_profile(profile, chosen.degree), multiplier)
+    return build_machine(chosen, chosen_profile(profile, chosen), multiplier)
 
 
 def chosen_curve(curve: str | Path | Curve | None) -> Curve:
     return load_curve(DEFAULT_CURVE if curve is None else curve)
 
 
+def chosen_profile(profile: str | Path | None, curve: Curve) -> Profile:
+    return load_profile(DEFAULT_PROFILE if profile is None else profile, curve.degree)
+
+
 def choose_target(
     curve: str | Path | Curve | None = None,
     on: str = SIMULATORS[0],
-    profile: str | Path = DEFAULT_PROFILE,
+    profile: str | Path | None = None,
     multiplier: str | None = None,
     kernel: str | None = None,
     *,
@@ -71,7 +75,7 @@ def choose_target(
     if on in ARCHITECTURES:
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
-        load_profile(profile, curve.degree)  # a CPU has no use for it, but a slip is still a slip
+        chosen_profile(profile, curve)  # a CPU has no use for it, but a slip is still a slip
         design = Design(curve, STORAGE_WORDS, costs=CPU_COSTS)
         return _cpu(on, _with_choices(design, coordinates, squaring), kernel)
     if kernel is not None:
@@ -79,14 +83,6 @@ def choose_target(
     machine = configure(curve, profile, multiplier)
     design = _with_choices(Design.of(machine), coordinates, squaring)
     return Core(machine, on, design, None if waves is None else Path(waves))
-
-
-def target_for(
-    machine: Machine, on: str, kernel: str | None = None, waves: str | Path | None = None
-) -> Core | Cpu:
-    """For an image file, which brings its own machine."""
-    target = choose_target(machine.curve, on, kernel=kernel, waves=waves)
-    return target if isinstance(target, Cpu) else replace(target, machine=machine)
 
 
 def _with_choices(design: Design, coordinates: str, squaring: str | None) -> Design:

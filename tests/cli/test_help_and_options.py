@@ -2,6 +2,7 @@
 
 import pytest
 
+import paircore
 from paircore.api.abe import DEFAULT_ABE_CURVE
 from paircore.api.signatures import SIGNATURE_CURVE
 from paircore.cli import main
@@ -45,3 +46,15 @@ def test_an_option_that_would_change_nothing_is_refused(line, cause, capsys, tmp
     assert main(line.split()) == 2
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["run_image", "listing", "export"])
+def test_a_misspelt_keyword_beside_an_image_is_an_error(name, tmp_path):
+    image = tmp_path / "a.img"
+    (tmp_path / "a.py").write_text(
+        "from paircore.language import entry\n\n@entry\ndef nothing():\n    pass\n"
+    )
+    paircore.compile_image(tmp_path / "a.py", image)
+    given = {"folder": tmp_path / "out"} if name == "export" else {}
+    with pytest.raises(TypeError, match="kernal"):
+        getattr(paircore, name)(image=image, kernal="asm", **given)
