@@ -15,6 +15,7 @@ from paircore.microcode.programs.catalog import PROGRAMS
 from paircore.microcode.programs.operations import halves_program
 from paircore.targets.choice import choose_target
 from paircore.targets.core import Job, simulate
+from paircore.targets.spread import spread
 from paircore.toolchain.cpus import ARCHITECTURES
 from tests.support.cpus import require_cpu
 from tests.support.interpreted import CORE_WORDS, Interpreted, traced
@@ -38,6 +39,20 @@ def test_only_the_named_bit_skips_validation(on):
     job = choose_target("bn254", on, "fast", None, None), PROGRAMS["pairing"], "optimal-ate"
     assert {off_the_curve(*job, options) for options in VALIDATING} == {Fault.NOT_ON_CURVE}
     assert off_the_curve(*job, 0x10) is Fault.NONE
+
+
+@pytest.mark.parametrize("on", ["rtl", pytest.param("x86-64", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("entry", ["optimal-ate", "optimal-ate each"])
+def test_so_it_is_on_a_cluster(on, entry):
+    if on in ARCHITECTURES:
+        require_cpu(on)
+    single = choose_target("bn258", on, "fast", None, None)
+    curve = single.design.curve
+    task = pairing_task(single, [Pair(curve.g1, curve.g2), Pair((1, 3), curve.g2)])
+    cluster, task = spread(single, 2, replace(task, entry=entry))
+    faults = {cluster.run(replace(task, options=options)).fault for options in VALIDATING}
+    assert faults == {Fault.NOT_ON_CURVE}
+    assert cluster.run(replace(task, options=0x10)).fault is Fault.NONE
 
 
 @pytest.mark.parametrize(
