@@ -1,7 +1,7 @@
 """The public names, which `paircore` imports from here when one is first used."""
 
 from paircore.api.abe import AbeResult, abe_decrypt, abe_encrypt, abe_keygen, abe_setup
-from paircore.api.bench import BenchResult, bench, write_csv
+from paircore.api.bench import bench
 from paircore.api.checks import CheckResult, check, groth16
 from paircore.api.compilation import CompileResult, compile_image
 from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
@@ -15,6 +15,8 @@ from paircore.api.running import RunResult, run_image
 from paircore.api.signatures import VerifyResult, bls_verify
 from paircore.api.synthesis import SynthResult, synth
 from paircore.benchmarks.plot import plot, plot_times
+from paircore.benchmarks.rows import BenchResult
+from paircore.benchmarks.sheet import write_csv
 from paircore.benchmarks.table4 import table4
 from paircore.errors import (
     InputError,

@@ -5,15 +5,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from paircore.benchmarks.measuring import measured
-from paircore.benchmarks.rows import BenchResult, BenchRow
+from paircore.benchmarks.rows import BenchResult
 from paircore.benchmarks.selection import Selection
-from paircore.benchmarks.sheet import write_csv
-from paircore.benchmarks.workloads import WORKLOADS
 from paircore.errors import InputError
-
-__all__ = ["OPERATIONS", "BenchResult", "BenchRow", "bench", "write_csv"]
-
-OPERATIONS = tuple(WORKLOADS)
 
 _Name = TypeVar("_Name", bound=str | Path)
 

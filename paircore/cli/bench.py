@@ -13,7 +13,7 @@ from paircore.benchmarks.recorded import STALE
 from paircore.benchmarks.rivals import FEWEST_ROUNDS, MOST_ROUNDS, TURN_SECONDS
 from paircore.benchmarks.rows import BenchRow, CountRow, ProductRow, SubroutineRow
 from paircore.benchmarks.selection import TOUR, plain_systems
-from paircore.benchmarks.sheet import SHEET
+from paircore.benchmarks.sheet import SHEET, write_csv
 from paircore.benchmarks.workloads import WORKLOADS
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
@@ -140,7 +140,7 @@ def bench(
         _print_counts(_IN_FP, result.products, "Miller loop", "final exp.", "pairing", "inversions")
         _print_subroutines(result.subroutines)
     if sheet is not None:
-        benchmark.write_csv(result.rows, sheet)
+        write_csv(result.rows, sheet)
     if times is not None:
         plot_times(result.rows, times)
     if picture is not None:
