@@ -11,7 +11,7 @@ from paircore.api import bench as benchmark
 from paircore.benchmarks.plot import PLOT, plot, plot_times, require_plottable
 from paircore.benchmarks.recorded import STALE
 from paircore.benchmarks.rivals import FEWEST_ROUNDS, MOST_ROUNDS, TURN_SECONDS
-from paircore.benchmarks.rows import BenchRow, CountRow, ProductRow, SubroutineRow
+from paircore.benchmarks.rows import BenchResult, BenchRow, CountRow, ProductRow, SubroutineRow
 from paircore.benchmarks.selection import TOUR, plain_systems
 from paircore.benchmarks.sheet import SHEET, write_csv
 from paircore.benchmarks.workloads import WORKLOADS
@@ -131,20 +131,23 @@ def bench(
     result = benchmark.bench(**filters)
     for note in result.skipped:
         click.echo(f"paircore: skipped {note.system}: {note.reason}", err=True)
-    # The table first: it may have taken minutes, and a file can still fail.
+    # The run may have taken minutes: neither a failed file nor a closed pipe may lose the rest.
+    try:
+        for path, write in ((sheet, write_csv), (times, plot_times), (picture, plot)):
+            if path is not None:
+                write(result.rows, path)
+    finally:
+        _print_result(result, as_json)
+
+
+def _print_result(result: BenchResult, as_json: bool) -> None:
     if as_json:
         print_json(asdict(result))
-    else:
-        _print_rows(result.rows)
-        _print_counts(_IN_FP2, result.counts, "M", "S", "A", "I", "by xi", "Fp M")
-        _print_counts(_IN_FP, result.products, "Miller loop", "final exp.", "pairing", "inversions")
-        _print_subroutines(result.subroutines)
-    if sheet is not None:
-        write_csv(result.rows, sheet)
-    if times is not None:
-        plot_times(result.rows, times)
-    if picture is not None:
-        plot(result.rows, picture)
+        return
+    _print_rows(result.rows)
+    _print_counts(_IN_FP2, result.counts, "M", "S", "A", "I", "by xi", "Fp M")
+    _print_counts(_IN_FP, result.products, "Miller loop", "final exp.", "pairing", "inversions")
+    _print_subroutines(result.subroutines)
 
 
 def _cell(value: str | float | None) -> str:

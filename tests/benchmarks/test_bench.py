@@ -2,7 +2,9 @@
 
 import csv
 import json
+import os
 import re
+import subprocess
 from dataclasses import replace
 from functools import cache
 
@@ -35,6 +37,7 @@ from paircore.microcode.programs.operations import (
 from paircore.targets.choice import configure
 from paircore.toolchain import cpus
 from paircore.toolchain.cpus import ARCHITECTURES
+from tests.support.command import COMMAND
 from tests.support.configurations import SIZES, slow
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
@@ -393,3 +396,12 @@ def test_every_operation_gives_the_same_on_the_core_and_a_cpu():
     assert {row.operation for row in rows if row.cycles} == names
     timed = {row.operation for row in rows if row.source == "measured" and row.microseconds > 0}
     assert timed >= {name for name in names if WORKLOADS[name].cores == 1}
+
+
+def test_a_closed_pipe_loses_no_file(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = "bench", "--system", "published", "--csv", tmp_path / "rows.csv"
+    subprocess.run([*COMMAND, *arguments], stdout=writer)
+    os.close(writer)
+    assert "Fan et al." in (tmp_path / "rows.csv").read_text()
