@@ -54,8 +54,8 @@ def synthesise(
 ) -> Report:
     """Map a design with one clock, `clk_i`, for the least area at this period.
 
-    Leaves netlist.v, constraints.sdc, cells.sv (simulation models), report.json, map.log and, if
-    macros are used, pc_ram.sv in `workdir`.
+    Leaves netlist.v, netlist.json, constraints.sdc, cells.sv (simulation models), report.json,
+    map.log and, if macros are used, pc_ram.sv in `workdir`.
     """
     if not 0 < period_ns < 1e6:
         raise InputError(f"the clock period must be a positive number of ns, not {period_ns}")
@@ -74,6 +74,7 @@ def synthesise(
             for name in _KEPT:
                 if (scratch / name).exists():
                     shutil.copyfile(scratch / name, workdir / name)
+    netlist.save(workdir / "netlist.json")
     (workdir / "cells.sv").write_text(cell_models(it.cell for it in netlist.instances))
     (workdir / "report.json").write_text(json.dumps(asdict(report), indent=1) + "\n")
     return report

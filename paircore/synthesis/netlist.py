@@ -1,10 +1,12 @@
 """A flat netlist of library cells, and its Verilog form."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 
 from paircore.synthesis.liberty import Cell
 
@@ -76,22 +78,38 @@ class Netlist:
             for index, it in enumerate(self.instances)
         }
 
-    def verilog(self) -> str:
+    def port_bits(self) -> dict[str, int]:
+        """The net of each bit of a port, the inputs first."""
+        return {
+            f"{port}[{index}]" if len(nets) > 1 else port: net
+            for port, nets in (self.inputs | self.outputs).items()
+            for index, net in enumerate(nets)
+        }
+
+    def net_names(self) -> dict[int, str]:
+        """As in the Verilog. A net is named after the first port that it reaches."""
         names = {net: f"n{net}" for net in self.nets()}
-        tied = self.drivers().keys() & {ZERO, ONE}
-        names |= {net: f"1'b{net}" for net in (ZERO, ONE) if net not in tied}
+        names |= {net: bit for bit, net in reversed(self.port_bits().items())}
+        return names | {net: f"1'b{net}" for net in {ZERO, ONE} - self.drivers().keys()}
+
+    def save(self, path: Path) -> None:
+        """With what the Verilog leaves out: each cell's block."""
+        rows = [(it.cell.name, it.pins, it.block, it.name) for it in self.instances]
+        path.write_text(json.dumps([self.top, self.inputs, self.outputs, rows]))
+
+    @staticmethod
+    def load(path: Path, cells: Mapping[str, Cell]) -> "Netlist":
+        top, inputs, outputs, rows = json.loads(path.read_text())
+        return Netlist(top, inputs, outputs, [Instance(cells[cell], *rest) for cell, *rest in rows])
+
+    def verilog(self) -> str:
+        names, bits = self.net_names(), self.port_bits().items()
         lines = [f"module {self.top} ({', '.join([*self.inputs, *self.outputs])});"]
-        assignments = []
+        assignments = [f"  assign {bit} = {names[net]};" for bit, net in bits if names[net] != bit]
         for direction, ports in (("input", self.inputs), ("output", self.outputs)):
             for port, nets in ports.items():
                 wide = len(nets) > 1
                 lines.append(f"  {direction} {f'[{len(nets) - 1}:0] ' if wide else ''}{port};")
-                for index, net in enumerate(nets):
-                    bit = f"{port}[{index}]" if wide else port
-                    if names[net] == f"n{net}":
-                        names[net] = bit
-                    else:
-                        assignments.append(f"  assign {bit} = {names[net]};")
         lines += [f"  wire n{net};" for net in sorted(names) if names[net] == f"n{net}"]
         for identifier, instance in self.identifiers().items():
             buses = defaultdict(list)
