@@ -13,10 +13,12 @@ from paircore.api.multiplication import MulResult, mul
 from paircore.api.pairing import PairResult, pair
 from paircore.api.running import RunResult, run_image
 from paircore.api.signatures import VerifyResult, bls_verify
+from paircore.api.sweep import sweep
 from paircore.api.synthesis import SynthResult, synth
 from paircore.benchmarks.plot import plot, plot_times
 from paircore.benchmarks.rows import BenchResult
 from paircore.benchmarks.sheet import write_csv
+from paircore.benchmarks.sweep import SweepResult
 from paircore.benchmarks.table4 import table4
 from paircore.errors import (
     InputError,

@@ -1,7 +1,6 @@
 """From a selection to its rows: our own, the peers' and the published ones."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 
 from paircore.benchmarks.clusters import with_speedups
@@ -20,7 +19,7 @@ from paircore.benchmarks.systems import Entry
 from paircore.benchmarks.workloads import WORKLOADS
 from paircore.curves import Curve, built_in_curves
 from paircore.errors import InputError, MismatchError, ToolError
-from paircore.toolchain.progress import display
+from paircore.toolchain.progress import labelled
 
 
 def measured(selection: Selection, rounds: int | None) -> BenchResult:
@@ -83,7 +82,7 @@ def _entries(
     name = choice.system.name
     for workload in choice.workloads:
         try:
-            with _labelled(f"{workload.name} on {name}"):
+            with labelled(f"{workload.name} on {name}"):
                 entry = choice.system.entry(workload)
         except ToolError as error:
             if choice.is_named:
@@ -99,17 +98,6 @@ def _entries(
             continue
         if entry:
             yield entry
-
-
-@contextmanager
-def _labelled(label: str) -> Iterator[None]:
-    """Slow steps then say which row they are for."""
-    outer = display.get()
-    token = display.set(lambda description: outer(f"{label}: {description}"))
-    try:
-        yield
-    finally:
-        display.reset(token)
 
 
 def _require_agreement(entries: Sequence[Entry]) -> None:

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.util import find_spec
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from paircore.benchmarks.drawing import drawing, plot_kind
 from paircore.benchmarks.recorded import STALE, STALE_MARK
 from paircore.benchmarks.rows import BenchRow
-from paircore.errors import InputError, ToolError
-from paircore.formats.output import Kind, Output, starts_with, writing
-from paircore.formats.place import Place
-from paircore.formats.text import source_name
+from paircore.errors import InputError
 from paircore.microcode.programs.pairings import PAIRINGS
 
 if TYPE_CHECKING:
@@ -30,46 +26,15 @@ _COLOURS = {
     "peer: measured": "tab:orange",
     "published": "tab:gray",
 }
-_MAKER = "paircore bench"
-_METADATA: dict[str, dict[str, str | None]] = {
-    ".svg": {"Creator": _MAKER, "Date": None},
-    ".png": {"Software": _MAKER},
-    ".pdf": {"Creator": _MAKER},
-}
-# Our mark, where Matplotlib puts it. An editor may keep the mark, but moves it or appends.
-PLOT = Kind(
-    "a plot from `bench`",
-    starts_with(
-        rb"<\?xml [^>]*>\s<!DOCTYPE svg .{,1000}<dc:title>paircore bench</dc:title>"
-        rb"|\x89PNG.{8}IHDR.{21}tEXtSoftware\0paircore bench"
-        rb"|%PDF(?!.*%%EOF.*%%EOF).*/Creator \(paircore bench\)\s/Producer \(Matplotlib"
-    ),
-)
-
-
-def require_plottable(path: str | Path) -> None:
-    if Path(path).suffix.lower() not in _METADATA:
-        endings = " or ".join(_METADATA)
-        raise Place(source_name(path)).refusal(f"a plot's name must end in {endings}")
-    if find_spec("matplotlib") is None:
-        raise ToolError("matplotlib is missing: install paircore with its `plot` extra")
+PLOT = plot_kind("bench")
 
 
 @contextmanager
 def _drawing(path: str | Path, height: float, rows: Sequence[BenchRow]) -> Iterator[Figure]:
-    require_plottable(path)
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    style = {"svg.hashsalt": "paircore", "text.parse_math": False, "font.size": 10}
-    with writing(Output(path, PLOT)) as (draft,), rc_context(style):  # type: ignore[arg-type]
-        figure = Figure(figsize=(7.5, height), layout="constrained")
+    with drawing(path, "bench", height) as figure:
         if any(row.stale for row in rows):
             figure.suptitle(f"{STALE_MARK} Area and clock are {STALE}", size=8)
         yield figure
-        suffix, picture = Path(path).suffix.lower(), BytesIO()
-        figure.savefig(picture, format=suffix[1:], metadata=_METADATA[suffix])
-        draft.write(picture.getvalue())
 
 
 def plot(rows: Sequence[BenchRow], path: str | Path) -> None:

@@ -16,10 +16,13 @@ SHEET = Kind(
 
 
 def write_csv(rows: Iterable[BenchRow], path: str | Path) -> None:
-    with writing(Output(path, SHEET)) as (draft,):
-        writer = csv.writer(draft, lineterminator="\n")
-        writer.writerow(column.name for column in fields(BenchRow))
-        writer.writerows(map(_inert, astuple(row)) for row in rows)
+    header = [column.name for column in fields(BenchRow)]
+    write_sheet(Output(path, SHEET), [header, *map(astuple, rows)])
+
+
+def write_sheet(output: Output, lines: Iterable[Iterable[object]]) -> None:
+    with writing(output) as (draft,):
+        csv.writer(draft, lineterminator="\n").writerows(map(_inert, line) for line in lines)
 
 
 def _inert(cell: object) -> object:

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from paircore.api import bench as benchmark
-from paircore.benchmarks.plot import PLOT, plot, plot_times, require_plottable
+from paircore.benchmarks.drawing import require_plottable
+from paircore.benchmarks.plot import PLOT, plot, plot_times
 from paircore.benchmarks.recorded import STALE
 from paircore.benchmarks.rivals import FEWEST_ROUNDS, MOST_ROUNDS, TURN_SECONDS
 from paircore.benchmarks.rows import BenchResult, BenchRow, CountRow, ProductRow, SubroutineRow
