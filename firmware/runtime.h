@@ -36,7 +36,7 @@ typedef struct {
 #endif
 
 /* Kernels are too hot to note their depth, so the wipe goes this far below the lowest block. It is
- * about twice what gcc or clang takes, and tests/cpu/test_wipe.py holds each of them to it. */
+ * about twice what gcc or clang takes, and tests/cpu/test_residue.py holds each of them to it. */
 #if defined(__has_feature)
 #define PC_HAS(feature) __has_feature(feature)
 #else

@@ -10,7 +10,9 @@ from tests.support.command import COMMAND
 
 # Sends itself a signal from where an exception is lost, as the module is about to be imported.
 INTERRUPTED = """
-import os, runpy, sys
+import os, runpy, signal, sys
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 
 class Sender:
     def __del__(self):

@@ -123,9 +123,12 @@ def test_every_back_end_gives_the_same_outputs_and_the_same_refusal(image, on, k
         ({"curve": "bn254"}, "curve: bn254, but the curve in use is bn258"),
     ],
 )
-def test_a_job_that_does_not_fit_is_refused_before_any_back_end_sees_it(image, job, cause):
+def test_a_job_that_does_not_fit_is_refused_before_any_back_end_sees_it(
+    image, job, cause, monkeypatch
+):
+    monkeypatch.setattr("paircore.targets.core.Core.run", pytest.fail)
     with pytest.raises(InputError, match=f"^input: .*{cause}"):
-        run_image(image, job, on="no back end")
+        run_image(image, job, on="model")
 
 
 def test_the_command_reads_standard_input_and_prints_fixed_width_hex(image, capsys, monkeypatch):
