@@ -177,7 +177,7 @@ install_python_packages() {
         --constraint scripts/constraints.txt --editable ".$extras"
 }
 
-scope=all extras='[board,dev,formal,fpga,plot,synth]'
+scope=all extras='[board,dev,formal,fpga,place,plot,synth]'
 case $* in
 "" | --cross) ;;
 --run) scope=run extras='' ;;

@@ -13,6 +13,7 @@ from paircore.formats.place import Place, require_choice
 from paircore.formats.text import source_name
 from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE, program_named
+from paircore.placement import flow, technology
 from paircore.synthesis import asic, library, pdk
 from paircore.synthesis.core import mapped_core, target_mhz
 from paircore.synthesis.fpga import synthesise_fpga
@@ -62,20 +63,26 @@ def synth(
     mhz: float | None = None,
     out: str | Path | None = None,
     top: str = DEFAULT_TOP,
+    placed: bool = False,
 ) -> SynthResult:
     """Synthesises the core with `program` in its ROM, or the core that the file `image` is for.
 
     `out` is a folder for copies of the files.
     `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
+    `placed` goes on to place the netlist, and adds its clock and area with wires.
     """
     require_choice("target", target, TARGETS)
     require_choice("top", top, TOPS)
     if target != TARGETS[0] and (liberty, mhz) != (None, None):
         raise InputError(f"--liberty and --mhz are for the ASIC flow, not for {target}")
+    if placed and (target != TARGETS[0] or liberty is not None):
+        raise InputError(f"--placed is for {TARGETS[0]}, whose cells' outlines and wires we know")
     if mhz is not None and not _MHZ_RANGE[0] <= mhz <= _MHZ_RANGE[1]:
         raise InputError(f"--mhz must be from {_MHZ_RANGE[0]} to {_MHZ_RANGE[1]}")
     if liberty is not None and not os.path.isfile(liberty):  # noqa: PTH113 (never raises)
         raise Place(source_name(liberty)).refusal("no such Liberty file")
+    if placed:
+        flow.require_tools()
     if image is None:
         machine = configure(curve, profile, multiplier)
         name = DEFAULT_PROGRAM if program is None else program
@@ -90,7 +97,7 @@ def synth(
         require_publishable(out, SYNTHESIS, [liberty, image])
     rom = compiled(source, machine)
     if target == TARGETS[0]:
-        figures, files = _asic(rom, TOPS[top], liberty, mhz)
+        figures, files = _asic(rom, TOPS[top], liberty, mhz, placed)
     else:
         figures, files = _fpga(rom, TOPS[top], target)
     clock, area = (figures.get(key) for key in ("mhz", "kge"))
@@ -113,15 +120,21 @@ def synth(
 _Flow = tuple[dict[str, object], dict[str, Path]]
 
 
-def _asic(rom: Rom, top: Top, liberty: str | Path | None, mhz: float | None) -> _Flow:
+def _asic(rom: Rom, top: Top, liberty: str | Path | None, mhz: float | None, placed: bool) -> _Flow:
     cells = pdk.sg13g2() if liberty is None else library.Library(Path(liberty))
+    outlines = technology.sg13g2_outlines() if placed else None
     folder = mapped_core(rom, cells, mhz or target_mhz(rom.machine), top)
     names = {"netlist": "netlist.v", "sdc": "constraints.sdc", "cell_models": "cells.sv"}
     report = asic.Report.load(folder)
     figures = dict(vars(report))
     if top is not TOPS[DEFAULT_TOP]:
         figures["wrapper_kge"] = round(sum(report.blocks.get(b, 0) for b in _WRAPPER_BLOCKS), 3)
-    return figures, {key: folder / name for key, name in names.items()}
+    files = {key: folder / name for key, name in names.items()}
+    if outlines:
+        folder = flow.placed(folder, cells, outlines)
+        figures |= vars(flow.Placed.load(folder))
+        files |= {key: folder / name for key, name in flow.FILES.items()}
+    return figures, files
 
 
 def _fpga(rom: Rom, top: Top, target: str) -> _Flow:

@@ -13,6 +13,10 @@ from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS
 
 _FPGA_CELLS = {"luts": "LUTs", "ffs": "flip-flops", "dsps": "DSPs", "brams": "block RAMs"}
+_PLACED = (
+    "placed         {mhz_placed} MHz and {kge_placed:.1f} kGE, with estimated wires (not routed)\n"
+    "die            {die_mm2:.2f} mm^2, {utilisation:.0%} full, with {wire_mm:,.0f} mm of wire"
+)
 
 
 @click.command()
@@ -24,6 +28,7 @@ _FPGA_CELLS = {"luts": "LUTs", "ffs": "flip-flops", "dsps": "DSPs", "brams": "bl
 )
 @click.option("--liberty", metavar="FILE", help="Another cell library; registers are flip-flops.")
 @click.option("--mhz", type=float, help="The clock that the ASIC flow aims for.")
+@click.option("--placed", is_flag=True, help="Also place it, and give its clock with wires.")
 @click.option("--out", metavar="DIR", help="Copy the netlist and its companions to a folder.")
 @options.one_of(
     "--top",
@@ -51,7 +56,7 @@ def synth(as_json: bool, **choices: Any) -> None:
     click.echo(f"{result.curve}, {result.profile}, {result.multiplier}, on {result.target}\n")
     (_print_asic if result.kge else _print_fpga)(result, result.figures)
     for key, path in result.files.items():
-        click.echo(f"{key.replace('_', ' '):<15}{path}")
+        click.echo(f"{key.replace('_', ' '):<14} {path}")
 
 
 def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
@@ -65,6 +70,8 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
     clocks = {"": "mhz", " with wire load": "mhz_wire_load", " at the slow corner": "mhz_slow"}
     listed = (f"{figures[key]} MHz{label}" for label, key in clocks.items() if figures[key])
     click.echo(f"\nclock          {', '.join(listed)} (pre-layout)")
+    if "mhz_placed" in figures:
+        click.echo(_PLACED.format(**figures))
     start, end = re.findall(r"(?m)^(?:Start|End)point: +(\S+)", figures["critical_path"])[:2]
     click.echo(f"critical path  from {start}\n{'':<15}to {end} (--json has every gate)")
     power = f"{figures['power_mw']} mW, estimated for {figures['power_assumptions']}"
