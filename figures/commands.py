@@ -17,6 +17,7 @@ _Picked = Iterator[tuple[str, int | float | None]]
 _CALL = ["python", "-m", "figures", "call"]
 _CPU_FIELDS = ("microseconds", "instructions", "code_bytes", "stack_bytes")
 _SYNTH_FIELDS = ("kge", "mhz", "mhz_wire_load", "mhz_slow", "power_mw", "wrapper_kge")
+_PLACED_FIELDS = ("mhz_placed", "kge_placed", "die_mm2", "wire_mm", "utilisation")
 FPGA_FIELDS = ("luts", "ffs", "dsps", "brams")
 PARTS = {
     "Multiplier": ("u_multiplier",),
@@ -63,7 +64,7 @@ def _bench(printed: Any) -> _Picked:
 
 
 def _synth(printed: Any) -> _Picked:
-    yield from ((key, printed.get(key)) for key in (*_SYNTH_FIELDS, *FPGA_FIELDS))
+    yield from ((key, printed.get(key)) for key in (*_SYNTH_FIELDS, *_PLACED_FIELDS, *FPGA_FIELDS))
     if "blocks" in printed:
         for part, blocks in PARTS.items():
             yield part, round(sum(printed["blocks"][block] for block in blocks), 1)
