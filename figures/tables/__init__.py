@@ -9,6 +9,8 @@ from paircore.jobs.tables import options_text
 TABLES: dict[str, Callable[[View], str]] = {
     "headline": silicon.headline,
     "asic": silicon.asic,
+    "placed": silicon.placed,
+    "routing": silicon.routing,
     "parts": silicon.parts,
     "fan-split": silicon.fan_split,
     "axi": silicon.axi,
@@ -44,10 +46,12 @@ TABLES: dict[str, Callable[[View], str]] = {
 """For `<!-- table: NAME -->`. One that holds no figures may ignore the record."""
 
 PHRASES: dict[str, Callable[[View], Cell]] = {
-    "asic-tools": lambda view: view.setting("asic/"),
+    "asic-tools": lambda view: view.setting("asic/bn258/"),
+    "placement-tools": lambda view: view.setting("asic/placed/"),
     "fpga-tools": lambda view: view.setting("fpga/"),
     "processor": lambda view: view.setting("cpu/"),
     "run-setting": lambda view: view.setting("runs/soak"),
+    "routing-setting": lambda view: view.setting("runs/routing"),
     "fuzz-setting": lambda view: view.setting("runs/fuzz"),
     "board-milliseconds": cycles.board_milliseconds,
     "batch-speedup": cycles.batch_speedup,

@@ -85,6 +85,23 @@ def asic(view: View) -> str:
     return table((*headers, *headers_after), map(row, view.under("cycles/exact/")))
 
 
+def placed(view: View) -> str:
+    def row(size: str) -> list[Cell]:
+        x, mark = view[f"asic/placed/{size}"], view.mark(f"asic/placed/{size}")
+        sizes = (x["kge"], x["kge_placed"], x["die_mm2"], f"{x['utilisation']:.0%}", x["wire_mm"])
+        return [f"`{size}`{mark}", x["mhz"], x["mhz_placed"], *sizes]
+
+    clocks, areas = ("MHz, before layout", "MHz, placed"), ("kGE, before layout", "kGE, placed")
+    headers = ("", *clocks, *areas, "die, mm^2", "filled", "wire, mm")
+    return table(headers, map(row, view.under("asic/placed/")))
+
+
+def routing(view: View) -> str:
+    found, kinds = view["runs/routing"], ("estimated", "routed")
+    rows = ([kind.capitalize(), found[f"{kind}_mm"], found[f"{kind}_mhz"]] for kind in kinds)
+    return table(("", "wire, mm", "MHz"), rows)
+
+
 def parts(view: View) -> str:
     names = {size: f"asic/{_on_fan_curve(size)}" for size in SIZES}
     return table(
