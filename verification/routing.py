@@ -17,7 +17,7 @@ from paircore.targets.choice import configure
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS
 from paircore.toolchain.tools import find_tool
 
-BLOCK = "pc_digit_mult"  # one of the multipliers of `compact`
+BLOCK = "pc_issue"  # the issue logic and its scoreboard
 _LONG_UM = 20  # on a shorter net, reaching the pins outweighs the distance between them
 _NET = re.compile(r"\*D_NET (\S+) (\S+)\n.*?\*END", re.S)
 _ROUTE = """\
