@@ -43,10 +43,10 @@ def test_a_stale_synthesis_is_still_close(name):
     else:
         require("yosys", "nextpnr-ecp5")
     values, recorded = run(RECORD[name].command), RECORD[name].values
-    sizes = recorded.keys() & {"kge", "luts", "ffs", "dsps", "brams"}
+    sizes = recorded.keys() & {"kge", "kge_placed", "luts", "ffs", "dsps", "brams"}
     assert all(values[key] <= recorded[key] * 1.01 for key in sizes), "run `make figures`"
-    if "mhz" in recorded:
-        assert values["mhz"] >= recorded["mhz"] * 0.99, "run `make figures`"
+    clocks = recorded.keys() & {"mhz", "mhz_placed"}
+    assert all(values[key] >= recorded[key] * 0.99 for key in clocks), "run `make figures`"
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,16 @@ def test_cycles_and_areas_meet_their_targets(name, key, most):
 )
 def test_clocks_meet_their_targets(design, least):
     assert RECORD[f"asic/{design}"].values["mhz"] >= least
+
+
+@pytest.mark.parametrize("size", ["compact", "fast"])
+def test_a_placed_core_is_dense_and_grows_by_under_a_fifth(size):
+    placed = RECORD[f"asic/placed/{size}"].values
+    assert placed["kge_placed"] <= 1.2 * placed["kge"] and placed["utilisation"] >= 0.65
+
+
+def test_compact_keeps_160_mhz_once_it_is_placed():
+    assert RECORD["asic/placed/compact"].values["mhz_placed"] >= 160
 
 
 def test_the_register_file_is_nearly_all_of_our_lead_in_area_as_the_manual_says():
