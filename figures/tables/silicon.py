@@ -97,8 +97,8 @@ def placed(view: View) -> str:
 
 
 def routing(view: View) -> str:
-    found, kinds = view["runs/routing"], ("estimated", "routed")
-    rows = ([kind.capitalize(), found[f"{kind}_mm"], found[f"{kind}_mhz"]] for kind in kinds)
+    found = view["runs/routing"]
+    rows = ((x.capitalize(), found[f"{x}_mm"], found[f"{x}_mhz"]) for x in ("estimated", "routed"))
     return table(("", "wire, mm", "MHz"), rows)
 
 
