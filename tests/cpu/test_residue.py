@@ -10,6 +10,8 @@ from typing import NamedTuple
 import pytest
 
 from paircore.exports.driver import COMBS_HEADER, DRIVER, combs_header
+from paircore.jobs.multiples import comb_layout, multiply_layout
+from paircore.jobs.tables import fields_in
 from paircore.jobs.task import to_words
 from paircore.machine.isa import Fault
 from paircore.microcode.groups import G1, G2, GT
@@ -135,14 +137,16 @@ def test_a_check_leaves_no_verdict(on, kernel, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(("on", "kernel"), FASTEST)
 @pytest.mark.parametrize(
-    ("source", "entry"), [(multiply_program, "multiply"), (comb_program, "comb")]
+    ("source", "declared"), [(multiply_program, multiply_layout), (comb_program, comb_layout)]
 )
-def test_a_multiplication_leaves_no_scalar(on, kernel, source, entry, tmp_path):
+def test_a_multiplication_leaves_no_scalar(on, kernel, source, declared, tmp_path):
     cpu = target(on, kernel)
-    program, number = linked(cpu, source, tmp_path), cpu.entries(source).index(entry)
+    program = linked(cpu, source, tmp_path)
     for group in (G1, G2, GT):
-        header = [number, 1 << group.option | TRUSTING, 1]
-        assert leaks(cpu.architecture, program, header, [2] * 15_000) == []
+        layout = declared(cpu.design, group)
+        header = [cpu.entries(source).index(layout.entry), 1 << group.option | TRUSTING, 1]
+        fields = (numbers(cpu, x.numbers) + [2] * x.flags for x in fields_in(layout.inputs))
+        assert leaks(cpu.architecture, program, header, list(chain(*fields))) == []
 
 
 USERS = [("x86-64", "portable", "clang", "-O0"), ("armv7", "neon", "gcc", "-Os -flto")]
