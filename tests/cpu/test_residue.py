@@ -98,6 +98,8 @@ def linked(cpu, source, folder, *flags):
 def rebuilt(cpu, folder, name, *flags):
     """As a user would, with none of our flags."""
     sources = [each for each in (UNIT, ASSEMBLY) if (folder / each).exists()]
+    if (cpu.architecture.name, name) == ("armv7", "clang") and "-flto" in flags:
+        flags += ("-fuse-ld=gold",)  # the default linker crashes on clang 14's ARM bitcode
     command = [*compiler(cpu.architecture, name), *flags, *cpu.architecture.link_flags, "-I."]
     subprocess.run([*command, *HARNESS, *sources, "-o", "program"], cwd=folder, check=True)
     return folder / "program"
