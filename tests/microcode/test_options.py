@@ -36,7 +36,7 @@ def off_the_curve(target, source, entry, options):
 def test_only_the_named_bit_skips_validation(on):
     if on in ARCHITECTURES:
         require_cpu(on)
-    job = choose_target("bn254", on, "fast", None, None), PROGRAMS["pairing"], "optimal-ate"
+    job = choose_target("bn254", on), PROGRAMS["pairing"], "optimal-ate"
     assert {off_the_curve(*job, options) for options in VALIDATING} == {Fault.NOT_ON_CURVE}
     assert off_the_curve(*job, 0x10) is Fault.NONE
 
@@ -46,7 +46,7 @@ def test_only_the_named_bit_skips_validation(on):
 def test_so_it_is_on_a_cluster(on, entry):
     if on in ARCHITECTURES:
         require_cpu(on)
-    single = choose_target("bn258", on, "fast", None, None)
+    single = choose_target("bn258", on)
     curve = single.design.curve
     task = pairing_task(single, [Pair(curve.g1, curve.g2), Pair((1, 3), curve.g2)])
     cluster, task = spread(single, 2, replace(task, entry=entry))

@@ -33,7 +33,7 @@ def interpreted(name):
 def target_on(on, name):
     if on in ARCHITECTURES:
         require_cpu(on)
-    return interpreted(name) if on is None else choose_target(name, on, "fast", None, None)
+    return interpreted(name) if on is None else choose_target(name, on)
 
 
 def generator(target, group):
@@ -52,7 +52,7 @@ def groth16_fault(target, inputs, options=0):
 
 
 @pytest.mark.parametrize(
-    ("on", "name"), [("model", "bn254"), ("x86-64", "bn254"), (None, "bls12-381"), (None, "bn258")]
+    ("on", "name"), [("rtl", "bn254"), ("x86-64", "bn254"), (None, "bls12-381"), (None, "bn258")]
 )
 def test_groth16_takes_just_the_inputs_below_r(on, name):
     target = target_on(on, name)
@@ -79,10 +79,10 @@ def test_groth16_refuses_a_changed_bit_just_if_it_passes_r():
         assert groth16_fault(target, [k]) is (Fault.NONE if k < r else Fault.REFUSED)
 
 
-@pytest.mark.parametrize("name", ["bn254", "bls12-381"])
+@pytest.mark.parametrize(("on", "name"), [(None, "bn254"), ("rtl", "bls12-381")])
 @pytest.mark.parametrize(("group", "fault"), [(G1, Fault.NOT_ON_CURVE), (G2, Fault.NOT_ON_TWIST)])
-def test_a_hash_checks_each_point_that_comes_back(name, group, fault):
-    target = interpreted(name)
+def test_a_hash_checks_each_point_that_comes_back(on, name, group, fault):
+    target = target_on(on, name)
 
     def run(words, options):
         return target.run(Task(PROGRAMS["hash"], "hash", words, 1, options | 1 << group.option))
@@ -105,7 +105,7 @@ def test_a_hash_refuses_a_point_of_the_curve_where_the_isogenous_one_is_due():
     assert target.run(task).fault is Fault.NOT_ON_CURVE
 
 
-@pytest.mark.parametrize("on", [None, "model"])
+@pytest.mark.parametrize("on", [None, "rtl"])
 @pytest.mark.parametrize(
     ("program", "entry", "groups"),
     [
@@ -124,7 +124,7 @@ def test_a_job_names_just_one_group(on, program, entry, groups):
 
 
 def test_the_last_term_must_end_its_sum():
-    target = interpreted("bn254n")
+    target = target_on("rtl", "bn254n")
     term = generator(target, G1) + naf_flags(target.design.curve, G1, 3)
     task = Task(PROGRAMS["multiply"], "public-sums", [*term, 1, *term, 0], 2, 1 << G1.option)
     assert target.run(task).fault is Fault.REFUSED
