@@ -159,9 +159,12 @@ static inline void pc_note_depth(uintptr_t *lowest) {
     (void)lowest;
 }
 
+static inline void pc_clear_registers(void) {}
+
 static inline int pc_wiped(pc_work *work, void *argument, size_t beneath) {
+    uintptr_t lowest = UINTPTR_MAX;
     (void)beneath;
-    return work(argument, NULL);
+    return work(argument, &lowest);
 }
 
 #endif
