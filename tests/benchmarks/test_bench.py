@@ -6,15 +6,13 @@ import os
 import re
 import subprocess
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
 from paircore import InputError, MismatchError, ToolError, bench, pair, plot_times, write_csv
-from paircore.benchmarks import samples, systems
-from paircore.benchmarks.counts import count_halves
+from paircore.benchmarks import systems
 from paircore.benchmarks.peers import libraries
-from paircore.benchmarks.peers.driver import Reply, ask
+from paircore.benchmarks.peers.driver import Reply
 from paircore.benchmarks.peers.libraries import PEERS
 from paircore.benchmarks.recorded import read_record, with_area
 from paircore.benchmarks.rivals import Rival, race
@@ -22,17 +20,10 @@ from paircore.benchmarks.rows import BenchRow
 from paircore.benchmarks.selection import Selection
 from paircore.benchmarks.workloads import WORKLOADS
 from paircore.cli import main
-from paircore.compiler.interpret import Interpreter
 from paircore.curves import curve_named
 from paircore.machine import MULTIPLIERS
-from paircore.microcode.design import Design
-from paircore.microcode.options import Option
 from paircore.microcode.programs.operations import (
-    DEGREES,
     FIELD_OPERATIONS,
-    degree_of,
-    field_program,
-    halves_program,
 )
 from paircore.targets.choice import configure
 from paircore.toolchain import cpus
@@ -41,20 +32,6 @@ from tests.support.command import COMMAND
 from tests.support.configurations import SIZES, slow
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
-PEER_CURVES = [(peer.name, curve) for peer in PEERS.values() for curve in peer.curves]
-
-
-@cache
-def traced(source, curve):
-    return source(Design(curve, 128))
-
-
-def interpret(source, curve, entry, inputs, items=1, options=0):
-    return Interpreter(traced(source, curve), inputs, items, options).run(entry)
-
-
-def generators(curve):
-    return [*curve.g1, 0, *curve.g2[0], *curve.g2[1], 0]
 
 
 def planned(curve, **filters):
@@ -74,36 +51,6 @@ def without_tools(monkeypatch):
     monkeypatch.setattr(cpus, "find_tool", missing)
     monkeypatch.setattr(systems.CpuSystem, "entry", lambda cpu, _: ARCHITECTURES[cpu.on].tool("cc"))
     monkeypatch.setattr(systems.CoreSystem, "entry", lambda *_: None)  # only to save time
-
-
-@pytest.mark.parametrize("field", DEGREES)
-@pytest.mark.parametrize("curve", ["bn254b", "bls12-381"])
-def test_field_operations_obey_the_laws_of_a_field(curve, field):
-    curve = curve_named(curve)
-    x, y = (samples.numbers(label, DEGREES[field], curve.p) for label in "xy")
-
-    def run(operation, a, b, items=1):
-        return interpret(field_program, curve, f"{field}-{operation}", a + b, items)
-
-    assert run("add", x, y, items=3) == [(a + 3 * b) % curve.p for a, b in zip(x, y, strict=True)]
-    assert run("square", x, y) == run("multiply", x, x)
-    assert run("multiply", run("multiply", x, y), run("invert", y, x)) == x
-    assert run("multiply", x, y, items=0) == x
-
-
-@pytest.mark.parametrize("curve", ["bn254b", "bls12-381"])
-def test_the_halves_make_a_pairing_and_their_counts_are_what_runs(curve):
-    curve = curve_named(curve)
-    numbers = generators(curve)
-    for row in count_halves(curve, "exact")[:2]:
-        interpreter = Interpreter(
-            traced(halves_program, curve), numbers, 1, 1 << Option.NO_VALIDATE
-        )
-        numbers = interpreter.run(row.operation)
-        # The interpreter also multiplies for results that nothing reads.
-        counted = 3 * row.products + 2 * row.squares + row.fp_products
-        assert 0.98 * interpreter.products <= counted <= interpreter.products
-    assert tuple(numbers) == curve.gt
 
 
 def test_bench_puts_our_cores_beside_the_published_ones():
@@ -335,58 +282,6 @@ def test_a_csv_replaces_only_an_earlier_table(tmp_path):
     assert main(["bench", "--csv", str(tmp_path / "mine.csv")]) == 2
     assert main(["bench", "--csv", str(tmp_path / "none" / "rows.csv")]) == 2
     assert (tmp_path / "mine.csv").read_text() == "my,data\n"
-
-
-def drivers_or_skip(name):
-    try:
-        return PEERS[name].drivers()
-    except ToolError as error:
-        pytest.skip(str(error))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "curve"), PEER_CURVES)
-def test_a_peer_computes_what_we_do(name, curve):
-    drivers, curve = drivers_or_skip(name), curve_named(curve)
-
-    def result(operation, **changes):
-        request = replace(WORKLOADS[operation].request(curve), **changes)
-        return ask(drivers, curve.name, request, 0).numbers
-
-    def ours(count):
-        pairs = [(each.p, each.q) for each in samples.pairs(curve, count)]
-        return list(pair(pairs, curve=curve.name, on=HOST, gt_power="peer").gt)
-
-    for operation in ("pairing", "miller-loop", "final-exponentiation", "fixed-argument"):
-        assert result(operation) == ours(1), operation
-    assert result("product-of-20") == ours(20)
-    for operation in filter(PEERS[name].offers, FIELD_OPERATIONS):
-        operands = WORKLOADS[operation].request(curve).fields
-        inputs = [n for operand in operands for n in operand[: degree_of(operation)]]
-        assert result(operation) == interpret(field_program, curve, operation, inputs), operation
-    assert result("groth16") == result("eip197") == [1]
-    assert result("groth16", scalars=[5]) == result("eip197", g2=[curve.g2] * 2) == [0]
-    # These two cancel, so only validation can tell that they are off the curve.
-    assert result("eip197", g1=[(1, 1), (1, curve.p - 1)], g2=[curve.g2] * 2) == [0]
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(HOST != "x86-64", reason="the target is for x86-64")
-@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bn254n"])
-def test_a_pairing_takes_at_most_a_tenth_longer_than_the_fastest_peer(curve):
-    names = [name for name, own in PEER_CURVES if own == curve and drivers_or_skip(name)]
-    ours, *peers = bench(curve=curve, operations=["pairing"], systems=[HOST, *names]).rows
-    assert ours.microseconds <= 1.10 * min(row.microseconds for row in peers)
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(HOST != "x86-64", reason="the target is for x86-64")
-@pytest.mark.parametrize("operation", ["g1-glv", "g2-gs"])
-@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bn254n"])
-def test_a_multiplication_takes_at_most_a_quarter_longer_than_the_fastest_peer(curve, operation):
-    names = [name for name, own in PEER_CURVES if own == curve and drivers_or_skip(name)]
-    ours, *peers = bench(curve=curve, operations=[operation], systems=[HOST, *names]).rows
-    assert ours.microseconds <= 1.25 * min(row.microseconds for row in peers)
 
 
 @pytest.mark.slow

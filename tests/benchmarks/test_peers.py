@@ -1,0 +1,74 @@
+"""Other libraries compute what we do, and we keep pace with them."""
+
+from dataclasses import replace
+
+import pytest
+
+from paircore import ToolError, bench, pair
+from paircore.benchmarks import samples
+from paircore.benchmarks.peers.driver import ask
+from paircore.benchmarks.peers.libraries import PEERS
+from paircore.benchmarks.workloads import WORKLOADS
+from paircore.curves import curve_named
+from paircore.microcode.programs.operations import (
+    FIELD_OPERATIONS,
+    degree_of,
+    field_program,
+)
+from paircore.toolchain.cpus import ARCHITECTURES
+from tests.support.operations import interpret
+
+HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
+PEER_CURVES = [(peer.name, curve) for peer in PEERS.values() for curve in peer.curves]
+
+
+def drivers_or_skip(name):
+    try:
+        return PEERS[name].drivers()
+    except ToolError as error:
+        pytest.skip(str(error))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "curve"), PEER_CURVES)
+def test_a_peer_computes_what_we_do(name, curve):
+    drivers, curve = drivers_or_skip(name), curve_named(curve)
+
+    def result(operation, **changes):
+        request = replace(WORKLOADS[operation].request(curve), **changes)
+        return ask(drivers, curve.name, request, 0).numbers
+
+    def ours(count):
+        pairs = [(each.p, each.q) for each in samples.pairs(curve, count)]
+        return list(pair(pairs, curve=curve.name, on=HOST, gt_power="peer").gt)
+
+    for operation in ("pairing", "miller-loop", "final-exponentiation", "fixed-argument"):
+        assert result(operation) == ours(1), operation
+    assert result("product-of-20") == ours(20)
+    for operation in filter(PEERS[name].offers, FIELD_OPERATIONS):
+        operands = WORKLOADS[operation].request(curve).fields
+        inputs = [n for operand in operands for n in operand[: degree_of(operation)]]
+        assert result(operation) == interpret(field_program, curve, operation, inputs), operation
+    assert result("groth16") == result("eip197") == [1]
+    assert result("groth16", scalars=[5]) == result("eip197", g2=[curve.g2] * 2) == [0]
+    # These two cancel, so only validation can tell that they are off the curve.
+    assert result("eip197", g1=[(1, 1), (1, curve.p - 1)], g2=[curve.g2] * 2) == [0]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(HOST != "x86-64", reason="the target is for x86-64")
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bn254n"])
+def test_a_pairing_takes_at_most_a_tenth_longer_than_the_fastest_peer(curve):
+    names = [name for name, own in PEER_CURVES if own == curve and drivers_or_skip(name)]
+    ours, *peers = bench(curve=curve, operations=["pairing"], systems=[HOST, *names]).rows
+    assert ours.microseconds <= 1.10 * min(row.microseconds for row in peers)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(HOST != "x86-64", reason="the target is for x86-64")
+@pytest.mark.parametrize("operation", ["g1-glv", "g2-gs"])
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bn254n"])
+def test_a_multiplication_takes_at_most_a_quarter_longer_than_the_fastest_peer(curve, operation):
+    names = [name for name, own in PEER_CURVES if own == curve and drivers_or_skip(name)]
+    ours, *peers = bench(curve=curve, operations=[operation], systems=[HOST, *names]).rows
+    assert ours.microseconds <= 1.25 * min(row.microseconds for row in peers)
