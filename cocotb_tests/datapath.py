@@ -6,9 +6,8 @@ from itertools import count
 from pins import MACHINE, SLICE_BITS, SLICES, cycle, pack, reset, signed_fields, slice_of, word_of
 
 from paircore.compiler.image import Word
-from paircore.machine.arithmetic import scaled
+from paircore.machine.bits import Bounds, scaled
 from paircore.machine.isa import TERM_BITS, Opcode, ProductMode, SumMode, Term
-from paircore.machine.number_formats import Bounds
 from tests.support.operands import Residues, is_within, product_of, residues, sum_of
 
 ARITHMETIC, PORTS = MACHINE.arithmetic, MACHINE.profile.read_ports

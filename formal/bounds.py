@@ -1,10 +1,10 @@
 """The bounds that paircore/machine derives, as a package for the harnesses."""
 
 from paircore.machine import Machine
-from paircore.machine.arithmetic import signed_bits
+from paircore.machine.bits import Bounds, signed_bits
 from paircore.machine.hmm import Hmm
 from paircore.machine.isa import IO_WORD_BITS, MAX_GAIN
-from paircore.machine.number_formats import Bounds, PolynomialFormat
+from paircore.machine.number_formats import PolynomialFormat
 
 _HEADROOM_BITS = 8
 

@@ -6,7 +6,7 @@ from proof import Fault, Proof, check
 from toys import hmm_toy, montgomery_toy
 
 from paircore.machine import Machine
-from paircore.machine.arithmetic import signed_bits
+from paircore.machine.bits import signed_bits
 from paircore.machine.hmm import Hmm
 from paircore.targets.choice import configure
 

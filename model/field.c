@@ -8,10 +8,18 @@ static pc_element plus(pc_element x, const pc_element *y, int factor) {
     return x;
 }
 
-/* (k0 a0 + k1 a1) * y / R */
-static pc_element product(const pc_word *a, int k0, int k1, const pc_element *y) {
+static const pc_columns NOTHING;
+
+/* sum + (k0 a0 + k1 a1) * y */
+static pc_columns with_product(pc_columns sum, const pc_word *a, int k0, int k1,
+                               const pc_element *y) {
     pc_element x = plus(plus(ZERO, &a->lane[0], k0), &a->lane[1], k1);
-    return pc_fp_product(&x, y);
+    pc_add_product(&sum, &x, y);
+    return sum;
+}
+
+static pc_element product(const pc_word *a, int k0, int k1, const pc_element *y) {
+    return pc_reduce(with_product(NOTHING, a, k0, k1, y));
 }
 
 pc_word pc_word_product(unsigned opcode, unsigned mode, const pc_word *a, const pc_word *b) {
@@ -20,9 +28,9 @@ pc_word pc_word_product(unsigned opcode, unsigned mode, const pc_word *a, const 
     pc_element b_sum = plus(*b0, b1, 1);
     switch (opcode) {
     case PC_OP_MUL: {
-        pc_element k = product(a, 1, 0, &b_sum);
-        return (pc_word){
-            {plus(product(a, -1, PC_BETA, b1), &k, 1), plus(product(a, -1, 1, b0), &k, 1)}};
+        pc_columns k = with_product(NOTHING, a, 1, 0, &b_sum);
+        return (pc_word){{pc_reduce(with_product(k, a, -1, PC_BETA, b1)),
+                          pc_reduce(with_product(k, a, -1, 1, b0))}};
     }
     case PC_OP_SQUARE:
         return (pc_word){{product(a, 1, -1, &b_sum), product(a, 0, 2, b0)}};
@@ -48,11 +56,14 @@ void pc_accumulate(pc_word *sum, const pc_word *word, unsigned term) {
     sum->lane[1] = plus(plus(sum->lane[1], x, turn * lower), y, scale * upper);
 }
 
-/* How often the modulus goes into a loose number, estimated from its leading bits. */
+wide pc_estimate(wide value, int drop, int reciprocal, int shift) {
+    wide half = wide_of(1 << (shift - 1));
+    return wide_high(wide_add_times(half, wide_high(value, drop), reciprocal), shift);
+}
+
+/* How often the modulus goes into a loose number. */
 static wide fold_quotient(const pc_element *loose) {
-    wide lead = wide_high(loose->coef[PC_COEFS - 1], PC_FOLD_DROP);
-    wide half = wide_of(1 << (PC_FOLD_SHIFT - 1));
-    return wide_high(wide_add_times(half, lead, PC_FOLD_RECIPROCAL), PC_FOLD_SHIFT);
+    return pc_estimate(loose->coef[PC_COEFS - 1], PC_FOLD_DROP, PC_FOLD_RECIPROCAL, PC_FOLD_SHIFT);
 }
 
 pc_word pc_normalise(const pc_word *loose) {

@@ -15,30 +15,28 @@ module pc_multiplier
   input  slice_t [ReadPorts-1:0] operands_i,
   output loose_t [1:0]           product_o
 );
-  // Where a product goes.
-  typedef struct packed {
-    logic       adds_upper;  // k waits in the upper lane
-    logic [1:0] lanes;       // both: the lower lane takes it, and the upper is zeroed
-  } route_t;
+  // The lanes that take a product. With both, the lower takes it and the upper is zeroed.
+  typedef logic [1:0] route_t;
 
   // x = (0, 1 or -1) a0 + (0, 1, -1, 2 or beta) a1 and y = (0 or 1) b0 + (0 or 1) b1.
   typedef struct packed {
     logic   plus_a0, minus_a0;
     logic   plus_a1, minus_a1, twice_a1, beta_a1;
     logic   b0, b1;
+    role_t  role;
     route_t route;
   } recipe_t;
 
   function automatic recipe_t recipe_for(logic [OpcodeBits-1:0] opcode, logic upper, logic [1:0] n);
     case ({opcode, n})
-      {OpMul, 2'd0}:    return {2'b10, 4'b0000, 2'b11, 3'b0_10};
-      {OpMul, 2'd1}:    return {2'b01, Beta == -1 ? 4'b0100 : 4'b0001, 2'b01, 3'b1_01};
-      {OpMul, 2'd2}:    return {2'b01, 4'b1000, 2'b10, 3'b1_10};
-      {OpSquare, 2'd0}: return {2'b10, 4'b0100, 2'b11, 3'b0_01};
-      {OpSquare, 2'd1}: return {2'b00, 4'b0010, 2'b10, 3'b0_10};
-      {OpScale, 2'd0}:  return {2'b10, 4'b0000, !upper, upper, 3'b0_01};
-      {OpScale, 2'd1}:  return {2'b00, 4'b1000, !upper, upper, 3'b0_10};
-      default:          return {2'b10, 4'b0000, !upper, upper, 3'b0_11};
+      {OpMul, 2'd0}:    return {2'b10, 4'b0000, 2'b11, 4'b10_00};
+      {OpMul, 2'd1}:    return {2'b01, Beta == -1 ? 4'b0100 : 4'b0001, 2'b01, 4'b01_01};
+      {OpMul, 2'd2}:    return {2'b01, 4'b1000, 2'b10, 4'b01_10};
+      {OpSquare, 2'd0}: return {2'b10, 4'b0100, 2'b11, 4'b00_01};
+      {OpSquare, 2'd1}: return {2'b00, 4'b0010, 2'b10, 4'b00_10};
+      {OpScale, 2'd0}:  return {2'b10, 4'b0000, !upper, upper, 4'b00_01};
+      {OpScale, 2'd1}:  return {2'b00, 4'b1000, !upper, upper, 4'b00_10};
+      default:          return {2'b10, 4'b0000, !upper, upper, 4'b00_11};
     endcase
   endfunction
 
@@ -91,11 +89,10 @@ module pc_multiplier
   word_t a, b;
   x_t x;
   y_t y;
-  loose_t addend, result;
+  loose_t result;
 
   assign a = a_q;
   assign b = b_q;
-  assign addend = route.adds_upper ? product_o[1] : '0;
 
   for (genvar i = 0; i < Coefs; i++) begin : g_coef
     typedef logic signed [XBits[i]-1:0] x_coef_t;
@@ -125,8 +122,8 @@ module pc_multiplier
     assign y[i] = MaxYBits'(y_sum);
 
     always_ff @(posedge clk_i) begin
-      if (route.lanes[0]) lower_q <= LooseBits[i]'(result[i]);
-      if (route.lanes[1]) upper_lane_q <= route.lanes[0] ? '0 : LooseBits[i]'(result[i]);
+      if (route[0]) lower_q <= LooseBits[i]'(result[i]);
+      if (route[1]) upper_lane_q <= route[0] ? '0 : LooseBits[i]'(result[i]);
     end
 
     assign product_o[0][i] = MaxLooseBits'(lower_q);
@@ -134,7 +131,7 @@ module pc_multiplier
   end
 
   pc_fp_mult u_fp_mult (
-    .clk_i, .clear_i, .start_i(start), .x_i(x), .y_i(y), .addend_i(addend), .result_o(result)
+    .clk_i, .clear_i, .start_i(start), .role_i(recipe_q.role), .x_i(x), .y_i(y), .result_o(result)
   );
 
   wire unused_bits = ^{tag_i, a, b, result};

@@ -23,6 +23,12 @@ package pc_pkg;
   typedef logic [Coefs-1:0][MaxYBits-1:0] y_t;
   typedef logic [Coefs-1:0][MaxLooseBits-1:0] loose_t;
 
+  // Both lanes of an Fp2 product have one Fp product in common. That one has no result of its own.
+  typedef struct packed {
+    logic is_common;
+    logic adds_common;
+  } role_t;
+
   // The multiple of the modulus that the normaliser takes away.
   typedef logic signed [QuotientBits-1:0] quotient_t;
 

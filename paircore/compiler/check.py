@@ -12,7 +12,8 @@ from paircore.compiler.control import check_control, unsound
 from paircore.compiler.image import Image, Note
 from paircore.compiler.replay import Step, Stretch, stretches
 from paircore.machine import Machine
-from paircore.machine.arithmetic import Arithmetic, scaled
+from paircore.machine.arithmetic import Arithmetic
+from paircore.machine.bits import Bounds, scaled
 from paircore.machine.isa import (
     NO_VALIDATE_BIT,
     OPTION_BITS,
@@ -25,7 +26,6 @@ from paircore.machine.isa import (
     Repeat,
     SumMode,
 )
-from paircore.machine.number_formats import Bounds
 
 _MAX_STRETCHES = 1 << 21
 

@@ -5,7 +5,7 @@ from functools import cache
 from math import gcd
 
 from paircore.compiler.ir import Matrix
-from paircore.machine.arithmetic import ceiling
+from paircore.machine.bits import ceiling
 from paircore.machine.isa import MAX_GAIN, Lanes, Term
 
 Form = dict[int, Matrix]

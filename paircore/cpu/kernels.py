@@ -19,7 +19,7 @@ from paircore.cpu.steps import (
     Sum,
     Terms,
 )
-from paircore.machine.arithmetic import ceiling
+from paircore.machine.bits import ceiling
 
 MAX_GAIN = 1 << 13  # of one sum
 _MAX_GROWTH = 1 << 8  # of a value between kernels; times MAX_GAIN, it is within a fold's range

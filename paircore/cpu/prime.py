@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from paircore.machine.arithmetic import ceiling
+from paircore.machine.bits import ceiling
 from paircore.machine.isa import IO_WORD_BITS
 
 _SPARE_BITS = 2  # so that sums of a few elements need no reduction

@@ -5,26 +5,13 @@ A stored number carries the multiplier's Montgomery factor.
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
-from itertools import count
 from typing import ClassVar
 
+from paircore.machine.bits import Bounds, ceiling, scaled, signed_bits
 from paircore.machine.isa import IO_WORD_BITS, MAX_GAIN
-from paircore.machine.number_formats import Bounds, Constants, Fold, NumberFormat
+from paircore.machine.number_formats import Constants, NumberFormat
 from paircore.machine.profile import Profile
-
-
-def signed_bits(magnitude: int) -> int:
-    return magnitude.bit_length() + 1
-
-
-def ceiling(numerator: int, denominator: int) -> int:
-    return -(-numerator // denominator)
-
-
-def scaled(bounds: Bounds, factor: int) -> Bounds:
-    return tuple(bound * factor for bound in bounds)
 
 
 @dataclass(frozen=True)
@@ -51,15 +38,11 @@ class Arithmetic(NumberFormat):
 
     @abstractmethod
     def product_bounds(self, x: Bounds, y: Bounds) -> Bounds:
-        """The loose result of one Fp product."""
+        """The loose result of one Fp product. A sum of two is within twice that."""
 
     @abstractmethod
     def parameters(self) -> Constants:
         """The multiplier's own constants, for the RTL and the model."""
-
-    def wide_parameters(self) -> Constants:
-        """Those that do not fit an int."""
-        return {}
 
     def misfit(self) -> str | None:
         """Why it does not suit the curve."""
@@ -76,7 +59,7 @@ class Arithmetic(NumberFormat):
     @property
     def integer_words(self) -> int:
         """IO words in one Fp element: enough for any stored value as a signed integer."""
-        return ceiling(signed_bits(self.value(self.modulus_digits)), IO_WORD_BITS)
+        return ceiling(signed_bits(max(self.curve.p, self.value(self.stored_bounds))), IO_WORD_BITS)
 
     @property
     def x_bounds(self) -> Bounds:
@@ -103,18 +86,6 @@ class Arithmetic(NumberFormat):
         """The most that reaches the normaliser: two products, or a full accumulator."""
         products = scaled(self.product_bounds(self.x_bounds, self.y_bounds), 2)
         return tuple(map(max, products, self.sum_bounds))
-
-    @cached_property
-    def fold(self) -> Fold:
-        """The coarsest quotient estimate that restores the top coefficient."""
-        unit = self.modulus_digits[-1]
-        drop = unit.bit_length() - 4
-        room = self.stored_bounds[-1] - unit // 64  # the rest is for the carry from below
-        folds = (Fold(drop, round(Fraction(1 << drop + k, unit)), k) for k in count(1))
-        return next(f for f in folds if f.remainder_bound(self.loose_bounds[-1], unit) <= room)
-
-    def normalised_bounds(self, loose: Bounds) -> Bounds:
-        return self.restored_bounds(loose, self.fold)
 
     def encode(self, x: int) -> tuple[int, ...]:
         """The stored form of a field element."""

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from enum import Enum
 
 from paircore.machine import isa
-from paircore.machine.arithmetic import ceiling, signed_bits
+from paircore.machine.bits import ceiling, signed_bits, widths
 from paircore.machine.loading import IMAGE_MAGIC, Layout
 from paircore.machine.machine import Machine
-from paircore.machine.number_formats import Bounds, Constants
+from paircore.machine.number_formats import Constants
 
 _NOTICE = "Generated from paircore/machine; `paircore export` writes it again."
 _ENUMS: dict[type[Enum], tuple[str, int]] = {
@@ -25,10 +25,6 @@ _ISA_CONSTANTS = (
     *("ENTRY_STRIDE", "IMAGE_VERSION", "VALIDATE_BIT", "NO_VALIDATE_BIT"),
 )
 _LAYOUT_CONSTANTS = ("curve_id", "profile_id", "instruction_words", "slice_words", "constant_rows")
-
-
-def _widths(bounds: Bounds) -> tuple[int, ...]:
-    return tuple(map(signed_bits, bounds))
 
 
 def small_constants(machine: Machine) -> Constants:
@@ -58,14 +54,14 @@ def small_constants(machine: Machine) -> Constants:
         "fold_shift": fold.shift,
         "quotient_bits": signed_bits(fold.quotient(arithmetic.loose_bounds[-1]) + 1),
         "coef_bits": arithmetic.coefficient_bits,
-        "stored_bits": (*_widths(arithmetic.stored_bounds)[:-1], arithmetic.coefficient_bits),
+        "stored_bits": (*widths(arithmetic.stored_bounds)[:-1], arithmetic.coefficient_bits),
     }
     layout = Layout(machine)
     constants |= {name: getattr(layout, name) for name in _LAYOUT_CONSTANTS}
     constants |= {"image_magic": IMAGE_MAGIC, "image_words": layout.words}
     for name in ("x", "y", "sum", "loose"):
-        widths = _widths(getattr(arithmetic, f"{name}_bounds"))
-        constants |= {f"{name}_bits": widths, f"max_{name}_bits": max(widths)}
+        bits = widths(getattr(arithmetic, f"{name}_bounds"))
+        constants |= {f"{name}_bits": bits, f"max_{name}_bits": max(bits)}
     constants |= _unit_constants(machine)
     return constants | arithmetic.format_parameters() | arithmetic.parameters()
 

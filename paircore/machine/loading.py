@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from paircore.machine.arithmetic import ceiling
+from paircore.machine.bits import ceiling
 from paircore.machine.isa import IMAGE_VERSION, IO_WORD_BITS
 from paircore.machine.machine import Machine
 

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from paircore.curves import Curve
 from paircore.errors import InputError
-from paircore.machine.arithmetic import Arithmetic, ceiling
+from paircore.machine.arithmetic import Arithmetic
+from paircore.machine.bits import ceiling
 from paircore.machine.hmm import Hmm
 from paircore.machine.isa import Encoding, Opcode
 from paircore.machine.montgomery import Montgomery

@@ -1,7 +1,8 @@
 """Montgomery multiplication, for any prime: a number is one signed integer."""
 
-from paircore.machine.arithmetic import Arithmetic, ceiling, signed_bits
-from paircore.machine.number_formats import Bounds, Constants, IntegerFormat
+from paircore.machine.arithmetic import Arithmetic
+from paircore.machine.bits import Bounds, ceiling, signed_bits
+from paircore.machine.number_formats import Constants, IntegerFormat
 
 
 class Montgomery(IntegerFormat, Arithmetic):

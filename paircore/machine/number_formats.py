@@ -6,15 +6,18 @@ magnitudes, one for each coefficient, and every datapath width is derived from t
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from paircore.curves import Curve
 from paircore.curves.seeds import nearest_power
+from paircore.machine.bits import Bounds, signed_bits
 
-Bounds = tuple[int, ...]
 Constants = dict[str, int | tuple[int, ...]]
+
+_LEAD_BITS = 5  # of the unit, that an estimate reads
+_MAX_SHIFT = 30  # a reciprocal is an int in the RTL and in the model
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,17 @@ class Fold:
     drop: int
     reciprocal: int
     shift: int
+
+    @staticmethod
+    def coarsest(top: int, unit: int, room: int) -> "Fold":
+        """The cheapest that leaves at most `room`. If none does, the finest."""
+        drop = max(unit.bit_length() - _LEAD_BITS, 0)
+        shifts = range(1, _MAX_SHIFT + 1)
+        folds = [Fold(drop, round(Fraction(1 << drop + k, unit)), k) for k in shifts]
+        return next((f for f in folds if f.remainder_bound(top, unit) <= room), folds[-1])
+
+    def quotient_bound(self, top: int) -> int:
+        return max(self.quotient(top), -self.quotient(-top))
 
     def quotient(self, top: int) -> int:
         return ((top >> self.drop) * self.reciprocal + (1 << self.shift - 1)) >> self.shift
@@ -50,6 +64,11 @@ class NumberFormat(ABC):
 
     @property
     @abstractmethod
+    def loose_bounds(self) -> Bounds:
+        """The most that reaches the normaliser, which depends on the units."""
+
+    @property
+    @abstractmethod
     def limb_bits(self) -> int:
         """An incoming integer is read in slices of this width."""
 
@@ -62,12 +81,23 @@ class NumberFormat(ABC):
         """The smallest coefficients that have this value."""
 
     @abstractmethod
-    def restored_bounds(self, loose: Bounds, fold: Fold) -> Bounds:
+    def normalised_bounds(self, loose: Bounds) -> Bounds:
         """What the normaliser makes of a loose number."""
 
     def format_parameters(self) -> Constants:
         """The constants of its normaliser and converter, for the RTL and the model."""
         return {}
+
+    def wide_parameters(self) -> Constants:
+        """Its own constants and its multiplier's that do not fit an int."""
+        return {}
+
+    @cached_property
+    def fold(self) -> Fold:
+        """Estimates how often the modulus goes into the top coefficient."""
+        unit = self.modulus_digits[-1]
+        room = self.stored_bounds[-1] - unit // 64  # the rest is for the carry from below
+        return Fold.coarsest(self.loose_bounds[-1], unit, room)
 
     @property
     def coefficients(self) -> int:
@@ -95,12 +125,12 @@ class IntegerFormat(NumberFormat):
     def split(self, value: int) -> tuple[int, ...]:
         return (value,)
 
-    def restored_bounds(self, loose: Bounds, fold: Fold) -> Bounds:
-        return (fold.remainder_bound(loose[0], self.curve.p),)
+    def normalised_bounds(self, loose: Bounds) -> Bounds:
+        return (self.fold.remainder_bound(loose[0], self.curve.p),)
 
 
 class PolynomialFormat(NumberFormat):
-    """A polynomial in the radix t = |seed| = 2^m + s, where a small s makes carries cheap."""
+    """A polynomial in the radix t = |seed|, with balanced coefficients."""
 
     @cached_property
     def polynomial(self) -> tuple[int, ...]:
@@ -114,7 +144,7 @@ class PolynomialFormat(NumberFormat):
 
     @cached_property
     def radix_bits(self) -> int:
-        """m"""
+        """m, in t = 2^m + s."""
         return nearest_power(self.curve.seed)
 
     @property
@@ -129,12 +159,13 @@ class PolynomialFormat(NumberFormat):
 
     @cached_property
     def stored_bounds(self) -> Bounds:
-        low = (5 << self.radix_bits) // 8  # half the radix, and room for a carry
-        return (low,) * (self.coefficients - 1) + (self.modulus_digits[-1] * 13 // 16,)
+        """Half a unit, and room for the error of an estimate. That gives way to save a bit."""
+        units = (self.radix,) * (self.coefficients - 1) + self.modulus_digits[-1:]
+        return tuple(min(5 * u // 8, (1 << (19 * u // 32).bit_length()) - 1) for u in units)
 
     @property
     def limb_bits(self) -> int:
-        return self.radix_bits - 1
+        return (self.stored_bounds[0] + 1).bit_length() - 1
 
     def value(self, coefficients: tuple[int, ...]) -> int:
         return sum(coefficient * self.radix**i for i, coefficient in enumerate(coefficients))
@@ -146,16 +177,29 @@ class PolynomialFormat(NumberFormat):
             low.append(digit - self.radix // 2)
         return (*low, value)
 
-    def restored_bounds(self, loose: Bounds, fold: Fold) -> Bounds:
+    @cached_property
+    def carry(self) -> Fold:
+        """Estimates how often t goes into one of the lower coefficients."""
+        *low, top = self.loose_bounds
+        folded = self.fold.quotient_bound(top) * max(map(abs, self.modulus_digits[:-1]))
+        room = self.stored_bounds[0] - folded - (max(low) // self.radix + 2)
+        return Fold.coarsest(max(low), self.radix, room)
+
+    def normalised_bounds(self, loose: Bounds) -> Bounds:
         *low, top = loose
-        quotient = max(fold.quotient(top), -fold.quotient(-top))
-        carries = [(bound >> self.radix_bits) + 1 for bound in low]
+        quotient = self.fold.quotient_bound(top)
         own = [
-            (1 << self.radix_bits - 1) + abs(self.radix_offset) * carry + quotient * abs(digit)
-            for carry, digit in zip(carries, self.modulus_digits, strict=False)
+            self.carry.remainder_bound(bound, self.radix) + quotient * abs(digit)
+            for bound, digit in zip(low, self.modulus_digits, strict=False)
         ]
-        own.append(fold.remainder_bound(top, self.modulus_digits[-1]))
-        return tuple(bound + carry for bound, carry in zip(own, [0, *carries], strict=True))
+        own.append(self.fold.remainder_bound(top, self.modulus_digits[-1]))
+        carries = [0, *map(self.carry.quotient_bound, low)]
+        return tuple(bound + carry for bound, carry in zip(own, carries, strict=True))
 
     def format_parameters(self) -> Constants:
-        return {"radix_bits": self.radix_bits, "radix_offset": self.radix_offset}
+        carries = self.carry.quotient_bound(max(self.loose_bounds[:-1]))
+        constants: Constants = {f"carry_{key}": n for key, n in asdict(self.carry).items()}
+        return constants | {"carried_bits": signed_bits(carries)}
+
+    def wide_parameters(self) -> Constants:
+        return {"radix": self.radix}

@@ -5,7 +5,8 @@ The RTL, the model, the compiler and the proofs all take their timing from here.
 
 from dataclasses import dataclass
 
-from paircore.machine.arithmetic import Arithmetic, ceiling
+from paircore.machine.arithmetic import Arithmetic
+from paircore.machine.bits import ceiling
 from paircore.machine.isa import PRODUCTS, SUMS, Opcode
 
 _SUM_CYCLES = 3  # memory, operand register, accumulator

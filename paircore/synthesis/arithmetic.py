@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 
+from paircore.machine.bits import signed_digits
 from paircore.synthesis import prefix
 from paircore.synthesis.gates import FALSE, TRUE, Gates
 from paircore.synthesis.sums import Sum, weighted
@@ -35,17 +36,6 @@ def build_sum(
         deadlines = [*deadlines[: width - 1], min(deadlines[width - 1 :])]
     bits = prefix.add(gates, pairs, carry, deadlines)
     return bits + [bits[-1] if low < 0 else FALSE] * spare
-
-
-def signed_digits(number: int) -> Iterator[tuple[int, int]]:
-    """(position, 1 or -1) for the fewest signed powers of two that add up to the number."""
-    while number:
-        position = (number & -number).bit_length() - 1
-        # Three is 2 + 1 rather than 4 - 1: as short, with no negative row.
-        rest = number >> position
-        digit = rest // 3 if abs(rest) == 3 else 2 - rest % 4
-        yield position, digit
-        number -= digit << position
 
 
 def _product(

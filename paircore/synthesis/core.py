@@ -17,7 +17,7 @@ from paircore.toolchain.tools import find_tool
 def target_mhz(machine: Machine) -> float:
     """The clock that the flow aims for unless told otherwise; area is spent only to reach it."""
     if machine.arithmetic.name == "hmm":
-        return 190 if machine.profile.unrolled else 225
+        return 225
     return 101 if machine.profile.unrolled else 151
 
 

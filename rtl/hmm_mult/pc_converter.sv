@@ -1,4 +1,4 @@
-// One IO word of integer * t + coefficient, in the same cycle, for t = 2^RadixBits + RadixOffset.
+// One IO word of integer * t + coefficient, in the same cycle.
 //
 // The coefficient enters as the carry into the lowest word.
 module pc_converter
@@ -9,6 +9,5 @@ module pc_converter
   input  logic signed [CarryBits-1:0] carry_i,
   output horner_t                     horner_o
 );
-  assign horner_o = horner_t'(carry_i) + (horner_t'(word_i) << RadixBits)
-                  + horner_t'(word_i) * horner_t'(RadixOffset);
+  assign horner_o = horner_t'(carry_i) + horner_t'(word_i) * horner_t'(Radix);
 endmodule

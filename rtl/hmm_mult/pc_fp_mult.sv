@@ -1,9 +1,9 @@
-// Hybrid modular multiplication in polynomial form, for t = 2^RadixBits + RadixOffset.
+// Hybrid modular multiplication: Montgomery's method on polynomials in the seed t.
 //
-// result_o = x * y / t^Coefs + addend_i, modulo Polynomial(t), with loose coefficients. It is
-// valid, and addend_i is read, MultiplierLatency - 1 cycles after start_i. A product can start
-// every MultiplierInterval cycles: one row serves every coefficient of y in turn, or each has
-// its own.
+// result_o = x * y / t^(LowestPower + 1), modulo Polynomial(t), with loose coefficients. It is
+// valid MultiplierLatency - 1 cycles after start_i. A product can start every MultiplierInterval
+// cycles. By Karatsuba it has three parts: the products of the low halves, of the halves'
+// differences, and of the high halves. One pc_half_mult forms them in turn, or each has its own.
 module pc_fp_mult
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -12,36 +12,66 @@ module pc_fp_mult
   input  logic   clk_i,
   input  logic   clear_i,
   input  logic   start_i,
+  input  role_t  role_i,
   input  x_t     x_i,
   input  y_t     y_i,
-  input  loose_t addend_i,
   output loose_t result_o
 );
-  columns_t columns;
+  localparam int LastPart = 1 + (Phases - 1) * Passes + HalfLatency;
 
-  if (Unrolled) begin : g_rows
-    pc_hmm_unrolled u_rows (.clk_i, .clear_i, .start_i, .x_i, .y_i, .columns_o(columns));
-  end else begin : g_row
-    pc_hmm_iterated u_rows (.clk_i, .clear_i, .start_i, .x_i, .y_i, .columns_o(columns));
+  x_t x_q;
+  y_t y_q;
+  logic [LastPart:1] age_q;  // bit n: a product started n cycles ago
+  role_t [LastPart:1] roles_q;
+  logic [Phases-1:0] begins;
+  logic [HalfLatency-1:1] turn_q;  // bit n: a phase began n cycles ago
+  beat_t beat;
+  part_t [Parts-1:0] parts;
+
+  wire [HalfLatency-1:0] turn = {turn_q, begins != '0};
+
+  always_ff @(posedge clk_i) begin
+    age_q   <= clear_i ? '0 : {age_q[LastPart-1:1], start_i};
+    turn_q  <= clear_i ? '0 : turn[HalfLatency-2:0];
+    roles_q <= clear_i ? '0 : {roles_q[LastPart-1:1], start_i ? role_i : role_t'(0)};
+    if (start_i) {x_q, y_q} <= {x_i, y_i};
   end
 
-  // The last Montgomery step. Unlike the others it reduces its quotient digit first, modulo t,
-  // which is what keeps the top coefficient of the result small.
-  // That digit is low - s * carry; its parts are scaled apart, to keep an adder off this path.
-  wire [RadixBits-1:0] low = columns[0][RadixBits-1:0];
-  wire signed [ColumnBits[0]-RadixBits-1:0] carry = columns[0][ColumnBits[0]-1:RadixBits];
-
-  for (genvar i = 0; i < Coefs; i++) begin : g_coef
-    typedef logic signed [LooseBits[i]-1:0] result_t;
-    localparam result_t CarryFactor =
-        result_t'(RadixOffset) * result_t'(Polynomial[i+1]) + result_t'(i == 0);
-    result_t result;
-
-    assign result = result_t'($signed(columns[i+1])) + result_t'($signed(addend_i[i]))
-                  - result_t'(low) * result_t'(Polynomial[i+1])
-                  + result_t'(carry) * CarryFactor;
-    assign result_o[i] = MaxLooseBits'(result);
+  for (genvar phase = 0; phase < Phases; phase++) begin : g_phase
+    assign begins[phase] = age_q[1+phase*Passes];
+    assign beat.phase[phase] = age_q[1+phase*Passes+HalfLatency];
   end
 
-  wire unused_sign_bits = ^{columns, addend_i};
+  assign beat.role = roles_q[LastPart];
+
+  // The high halves are both negated, which leaves their product as it is and spares a multiplexer.
+  for (genvar n = 0; n < Parts; n++) begin : g_part
+    wire with_low = Phases == 1 ? n != 2 : !begins[Phases-1];
+    wire with_high = Phases == 1 ? n != 0 : !begins[0];
+    half_x_t x;
+    half_y_t y;
+
+    for (genvar i = 0; i < Half; i++) begin : g_coef
+      typedef logic signed [XWordBits[i*Half+i]-1:0] x_word_t;
+      typedef logic signed [YWordBits[i*Half+i]-1:0] y_word_t;
+
+      wire x_word_t x_word = (with_low ? x_word_t'($signed(x_q[i])) : x_word_t'(0))
+                           - (with_high ? x_word_t'($signed(x_q[Half+i])) : x_word_t'(0));
+      wire y_word_t y_word = (with_low ? y_word_t'($signed(y_q[i])) : y_word_t'(0))
+                           - (with_high ? y_word_t'($signed(y_q[Half+i])) : y_word_t'(0));
+
+      assign x[i] = MaxXWordBits'(x_word);
+      assign y[i] = MaxYWordBits'(y_word);
+    end
+
+    pc_half_mult u_half (.clk_i, .turn_i(turn), .x_i(x), .y_i(y), .part_o(parts[n]));
+  end
+
+  if (DividesByShifts) begin : g_shifts
+    pc_shift_reducer u_reducer (.clk_i, .beat_i(beat), .parts_i(parts), .result_o);
+  end else begin : g_barrett
+    pc_barrett_reducer u_reducer (.clk_i, .beat_i(beat), .parts_i(parts), .result_o);
+  end
+
+  wire unused_sign_bits = ^{x_q, y_q};
 endmodule

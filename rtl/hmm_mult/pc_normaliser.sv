@@ -2,8 +2,8 @@
 // With several beats, the word's top coefficient must have been in place for a cycle.
 //
 // It subtracts the multiple of the modulus that the top coefficient calls for, and carries once
-// between neighbours: with t = 2^m + s, h * 2^m in one coefficient is -s * h there and h in the
-// next. Digits are balanced, which saves the multiplier a bit.
+// between neighbours. Each carry is estimated from its coefficient's leading bits. Digits are
+// balanced, which saves the multiplier a bit.
 module pc_normaliser
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -17,9 +17,13 @@ module pc_normaliser
   localparam int Top = Coefs - 1;
 
   typedef logic signed [CoefBits-1:0] coef_t;
+  typedef logic signed [CarriedBits-1:0] carried_t;
+  typedef logic signed [CarriedBits+CarryShift-1:0] estimate_t;
 
-  function automatic coef_t high_part(logic [MaxLooseBits-1:0] value);
-    return coef_t'($signed(value) >>> RadixBits);
+  function automatic carried_t carry_of(logic signed [MaxLooseBits-1:0] value);
+    estimate_t estimate = estimate_t'(value >>> CarryDrop) * estimate_t'(CarryReciprocal)
+                        + estimate_t'(1 << (CarryShift - 1));
+    return carried_t'(estimate >>> CarryShift);
   endfunction
 
   loose_t [1:0] loose;
@@ -29,29 +33,32 @@ module pc_normaliser
 
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
     wire quotient_t quotient = quotients[lane];
+    carried_t [Coefs:0] carries;  // into each coefficient
+
+    assign {carries[Coefs], carries[0]} = '0;
+
+    for (genvar i = 0; i < Top; i++) begin : g_carry
+      assign carries[i+1] = carry_of(MaxLooseBits'($signed(LooseBits[i]'(loose[lane][i]))));
+    end
 
     for (genvar k = 0; k < SliceCoefs; k++) begin : g_coef
-      logic [MaxLooseBits-1:0] split, below;
+      carried_t carry_in, carry_out;
       coef_t kept, stored;
       quotient_t [Coefs-1:0] folds;
 
       always_comb begin
-        {kept, split, below, folds} = '0;
+        {kept, carry_in, carry_out, folds} = '0;
         for (int slice = 0; slice < Beats; slice++) begin
           automatic int i = slice * SliceCoefs + k;
           if (Beats == 1 || slice_i == slice_index_t'(slice)) begin
-            folds[i] = quotient;
-            if (i > 0) below = loose[lane][i-1];
-            if (i < Top) split = loose[lane][i];
-            kept = i < Top ? coef_t'($signed(RadixBits'(split))) : coef_t'(loose[lane][i]);
+            {kept, folds[i]} = {coef_t'(loose[lane][i]), quotient};
+            {carry_out, carry_in} = carries[i+:2];
           end
         end
       end
 
       always_comb begin
-        stored = kept + high_part(below) + coef_t'(below[RadixBits-1])
-               - coef_t'(RadixOffset) * high_part(split)
-               + (split[RadixBits-1] ? -coef_t'(RadixOffset) : coef_t'(0));
+        stored = kept + coef_t'(carry_in) - coef_t'(carry_out) * coef_t'(Radix);
         for (int i = k; i < Coefs; i += SliceCoefs) begin
           stored = stored - coef_t'($signed(folds[i])) * coef_t'(ModulusDigits[i]);
         end

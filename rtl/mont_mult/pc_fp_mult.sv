@@ -1,7 +1,7 @@
 // Montgomery multiplication of signed integers, for any odd modulus, one digit of y a cycle.
 //
-// result_o = (x * y + q * Prime) / R + addend_i, where R = 2^(Digits * DigitBits) and q in [0, R)
-// makes the division exact. It is valid, and addend_i is read, Digits + 2 cycles after start_i.
+// result_o = (x * y + q * Prime) / R, where R = 2^(Digits * DigitBits) and q in [0, R) makes the
+// division exact. It is valid Digits + 2 cycles after start_i.
 // A product can start every Digits cycles: every cycle, if one digit holds all of y.
 module pc_fp_mult
   import pc_config_pkg::*;
@@ -10,9 +10,9 @@ module pc_fp_mult
   input  logic   clk_i,
   input  logic   clear_i,
   input  logic   start_i,
+  input  role_t  role_i,
   input  x_t     x_i,
   input  y_t     y_i,
-  input  loose_t addend_i,
   output loose_t result_o
 );
   typedef logic signed [MaxXBits+DigitBits-1:0] row_t;
@@ -29,7 +29,16 @@ module pc_fp_mult
   assign first_row   = Digits == 1 || age_q[1];
   assign finishing   = Digits == 1 || age_q[Digits+1];
 
-  always_ff @(posedge clk_i) age_q <= clear_i ? '0 : {age_q[Digits:0], start_i};
+  role_t [Digits+1:0] roles_q;
+  loose_t common_q, addend;
+
+  assign addend = roles_q[Digits+1].adds_common ? common_q : '0;
+
+  always_ff @(posedge clk_i) begin
+    age_q   <= clear_i ? '0 : {age_q[Digits:0], start_i};
+    roles_q <= clear_i ? '0 : {roles_q[Digits:0], start_i ? role_i : role_t'(0)};
+    if (roles_q[Digits+1].is_common) common_q <= result_o;
+  end
 
   // The product row. Only the last digit of y is signed.
   logic signed [MaxXBits-1:0] x_q;
@@ -52,7 +61,7 @@ module pc_fp_mult
   sum_t sum_q, incoming;
   total_t total;
 
-  assign incoming = finishing ? sum_t'($signed(addend_i)) : sum_t'(row_q);
+  assign incoming = finishing ? sum_t'($signed(addend)) : sum_t'(row_q);
   assign total = total_t'(sum_q) + total_t'(quotient_q) * total_t'(Prime)
                + (total_t'(incoming) << DigitBits);
   assign result_o = total[DigitBits+:MaxLooseBits];

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from paircore.machine.arithmetic import ceiling
+from paircore.machine.bits import ceiling
 
 _PROPERTY_NOTE = 5  # NT_GNU_PROPERTY_TYPE_0
 _X86_FEATURES, _AARCH64_FEATURES = 0xC0000002, 0xC0000000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from paircore.curves import Curve
 from paircore.curves.lattices import Lattice
-from paircore.machine.arithmetic import ceiling
+from paircore.machine.bits import ceiling
 from paircore.microcode.design import TEMPORARIES, Design
 from paircore.microcode.digits import signed_digits
 from paircore.microcode.groups import GROUPS, GT, Group

@@ -1,0 +1,75 @@
+// From half products to a result, for any t.
+//
+// The columns add up undivided, so that a sum of products is divided by t only once. They then
+// pass the dividers in Groups, one a cycle. result_o is valid Groups + 2 cycles after the last phase.
+module pc_barrett_reducer
+  import pc_config_pkg::*;
+  import pc_pkg::*;
+  import pc_hmm_pkg::*;
+(
+  input  logic              clk_i,
+  input  beat_t             beat_i,
+  input  part_t [Parts-1:0] parts_i,
+  output loose_t            result_o
+);
+  localparam int Groups = Columns / Dividers;
+  typedef logic [Dividers-1:0][MaxColumnBits-1:0] group_t;
+
+  logic [Groups:0] turn_q;  // bit n: group n enters the dividers, and the one before it leaves
+  group_t [Groups-1:0] columns;
+  group_t dividends;
+  logic [Columns-1:0][BarrettBits-1:0] quotients;
+  logic [Columns:0][RestBits-1:0] rests;
+
+  pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(parts_i), .columns_o(columns));
+
+  always_ff @(posedge clk_i) begin
+    turn_q <= {turn_q[Groups-1:0], beat_i.phase[Phases-1] && !beat_i.role.is_common};
+  end
+
+  if (Groups == 1) begin : g_at_once
+    assign dividends = columns[0];
+  end else begin : g_in_turn
+    // The next product may take the columns at once, so the later groups wait here.
+    group_t [Groups-1:1] waiting_q;
+
+    for (genvar n = 1; n < Groups; n++) begin : g_group
+      always_ff @(posedge clk_i) if (turn_q[0]) waiting_q[n] <= columns[n];
+    end
+
+    always_comb begin
+      dividends = columns[0];
+      for (int n = 1; n < Groups; n++) if (turn_q[n]) dividends = waiting_q[n];
+    end
+  end
+
+  for (genvar d = 0; d < Dividers; d++) begin : g_divider
+    logic [BarrettBits-1:0] quotient;
+    logic [RestBits-1:0] rest;
+
+    pc_barrett_divider u_divider (
+      .clk_i, .enable_i(turn_q[Groups-1:0] != '0), .dividend_i(dividends[d]),
+      .quotient_o(quotient), .rest_o(rest)
+    );
+
+    for (genvar n = 0; n < Groups; n++) begin : g_group
+      always_ff @(posedge clk_i) begin
+        if (turn_q[n+1]) {quotients[n*Dividers+d], rests[n*Dividers+d]} <= {quotient, rest};
+      end
+    end
+  end
+
+  assign rests[Columns] = '0;
+
+  // Each quotient moves up a column. The last Montgomery step then clears the lowest rest.
+  for (genvar i = 0; i < Coefs; i++) begin : g_coef
+    typedef logic signed [LooseBits[i]-1:0] result_t;
+    result_t result;
+
+    assign result = result_t'($signed(quotients[i])) + result_t'($signed(rests[i+1]))
+                  - result_t'($signed(rests[0])) * result_t'(Polynomial[i+1]);
+    assign result_o[i] = MaxLooseBits'(result);
+  end
+
+  wire unused_sign_bits = ^quotients;
+endmodule

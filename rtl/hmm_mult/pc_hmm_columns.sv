@@ -1,0 +1,84 @@
+// Adds up the three half products, and reduces their sum by Polynomial(t) as it goes.
+//
+// Both take only small factors, so a column is a sum of slots. In each phase, a slot holds one
+// source times a signed power of two. paircore/machine/columns.py derives that table.
+// A cycle after the last phase, columns_o is the product over t^LowestPower.
+module pc_hmm_columns
+  import pc_config_pkg::*;
+  import pc_hmm_pkg::*;
+(
+  input  logic               clk_i,
+  input  beat_t              beat_i,
+  input  input_t [Parts-1:0] inputs_i,
+  output columns_t           columns_o
+);
+  localparam int Own = Parts * Inputs, Common = Own + Columns, Sources = Common + Columns;
+  localparam int SourceBits = MaxInputBits > MaxColumnBits ? MaxInputBits : MaxColumnBits;
+
+  function automatic int shift_of(int factor);
+    return $clog2(factor < 0 ? -factor : factor);
+  endfunction
+
+  // No wider than its terms, so that no adder is spent on copies of a sign.
+  function automatic int slot_bits(int first);
+    int most = 1;
+    for (int entry = first; entry < first + Phases; entry++) begin
+      int source = SlotSources[entry];
+      int bits = source < Own ? InputBits[source%Inputs] : ColumnBits[(source-Own)%Columns];
+      bits += shift_of(SlotFactors[entry]);
+      if (SlotFactors[entry] != 0 && bits > most) most = bits;
+    end
+    return most;
+  endfunction
+
+  logic [Sources-1:0][SourceBits-1:0] sources;
+
+  for (genvar n = 0; n < Own; n++) begin : g_input
+    assign sources[n] = SourceBits'($signed(inputs_i[n/Inputs][n%Inputs]));
+  end
+
+  for (genvar k = 0; k < Columns; k++) begin : g_column
+    typedef logic signed [ColumnBits[k]-1:0] column_t;
+
+    column_t [Slots-1:0] terms, ones;
+    column_t column_d, column_q, common_q;
+
+    for (genvar slot = 0; slot < Slots; slot++) begin : g_slot
+      localparam int First = (k * Slots + slot) * Phases;
+      typedef logic signed [slot_bits(First)-1:0] term_t;
+
+      term_t term;
+      column_t one;  // -x is ~x + 1
+
+      always_comb begin
+        {term, one} = '0;
+        for (int phase = 0; phase < Phases; phase++) begin
+          automatic int factor = SlotFactors[First+phase];
+          automatic term_t source = term_t'($signed(sources[SlotSources[First+phase]]));
+          if (phase == 0 || beat_i.phase[phase]) begin
+            term = (factor == 0 ? '0 : factor < 0 ? ~source : source) << shift_of(factor);
+            one  = column_t'(factor < 0) << shift_of(factor);
+          end
+        end
+      end
+
+      assign terms[slot] = column_t'(term);
+      assign ones[slot] = one;
+      wire unused_sign_bits = ^term;
+    end
+
+    always_comb begin
+      column_d = '0;
+      for (int slot = 0; slot < Slots; slot++) column_d = column_d + terms[slot] + ones[slot];
+    end
+
+    always_ff @(posedge clk_i) begin
+      if (beat_i.phase != '0) column_q <= column_d;
+      if (beat_i.role.is_common) common_q <= column_d;
+    end
+
+    assign sources[Own+k] = SourceBits'(column_q);
+    assign sources[Common+k] = beat_i.role.adds_common ? SourceBits'(common_q) : '0;
+    assign columns_o[k] = MaxColumnBits'(column_q);
+  end
+endmodule
