@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from paircore.curves import Curve, built_in_curves, curve_named
+from paircore.curves.catalog import is_called
 from paircore.curves.families import FAMILIES
 from paircore.curves.seeds import format_sum, parse_sum
 from paircore.curves.validity import problem_with
@@ -23,18 +24,18 @@ _REQUIRED = ("version", "curve", "family", "seed", "b", "beta", "xi", "twist", "
 _OPTIONAL = ("aliases", "security", "gt")
 _DERIVED = ("p", "r")  # from the seed; a file that states them must state them right
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
+_UNRESERVED = ("bls12-377",)  # stored files of this version may use these names for other curves
 
 
 def load_curve(choice: str | Path | Curve) -> Curve:
     """A built-in curve by name or alias, or else a curve file."""
     if isinstance(choice, Curve):
         return choice
-    if isinstance(choice, str):
+    if isinstance(choice, str) and (_reserving(choice) or not _is_path(choice)):
         try:
             return curve_named(choice)
         except InputError as error:
-            if not re.search(r"[./\\]", choice) and not os.path.isfile(choice):  # noqa: PTH113
-                raise InputError(f"{error}, or name a curve file") from None
+            raise InputError(f"{error}, or name a curve file") from None
     return parse_curve(read_json(choice), source_name(choice))
 
 
@@ -46,9 +47,7 @@ def parse_curve(document: object, source: str) -> Curve:
     for key in _DERIVED:
         if key in members and NumberReader().read(members[key], top[key]) != getattr(curve, key):
             raise top[key].refusal(f"the family and the seed give another {key}")
-    try:
-        namesake = curve_named(curve.name)
-    except InputError:
+    if not (namesake := _reserving(curve.name)):
         return curve
     # Results and inputs go by a curve's name, so a name must not mean two things.
     notes = {key: getattr(namesake, key) for key in ("name", "aliases", "security", "gt")}
@@ -75,6 +74,16 @@ def curve_text(curve: Curve) -> str:
         "gt": [hex(number) for number in curve.gt],
     }
     return json.dumps({key: value for key, value in document.items() if value}, indent=2) + "\n"
+
+
+def _reserving(name: str) -> Curve | None:
+    """The built-in curve that alone may be called so."""
+    curves = (curve for curve in built_in_curves() if curve.name not in _UNRESERVED)
+    return next((curve for curve in curves if is_called(curve, name)), None)
+
+
+def _is_path(choice: str) -> bool:
+    return bool(re.search(r"[./\\]", choice)) or os.path.isfile(choice)  # noqa: PTH113
 
 
 def _members(document: object, top: Place) -> Mapping[str, object]:

@@ -67,7 +67,13 @@ def test_a_seed_with_an_unsound_subgroup_check_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("alias", "name"), [("alt_bn128", "bn254"), ("BN128", "bn254"), ("BLS12_381", "bls12-381")]
+    ("alias", "name"),
+    [
+        ("alt_bn128", "bn254"),
+        ("BN128", "bn254"),
+        ("BLS12_381", "bls12-381"),
+        ("bls377", "bls12-377"),
+    ],
 )
 def test_aliases(alias, name):
     assert load_curve(alias).name == name
@@ -125,6 +131,23 @@ def test_a_wrong_member_is_named(tmp_path, small, changes, message):
         load_curve(saved(tmp_path, small, **changes))
 
 
+@pytest.mark.parametrize("name", ["bls12-377", "bls377"])
+def test_a_users_own_curve_may_be_called_bls12_377(tmp_path, monkeypatch, small, name):
+    monkeypatch.chdir(tmp_path)
+    built_in = load_curve(name)
+    for other in (small, replace(built_in, g1=(built_in.g1[0], built_in.p - built_in.g1[1]))):
+        own = replace(other, name=name, aliases=("mine",), gt=())
+        assert load_curve(saved(tmp_path, own)) == own
+    saved(tmp_path, own).rename(name)
+    assert load_curve(name) == own
+
+
+def test_a_file_never_hides_a_reserved_name(tmp_path, monkeypatch, small):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path, small).rename("bn254")
+    assert load_curve("bn254") == curve_named("bn254")
+
+
 def test_constants_that_only_look_right_are_refused(small):
     def outside(b):
         lifts = ((x, groups.square_root(x * x * x + b)) for x in map(small.field, count(1)))
@@ -150,7 +173,7 @@ def test_what_is_not_a_curve_file_is_explained():
         load_curve("absent.json")
 
 
-@pytest.mark.parametrize("name", ["bn258", "bn254b", "bls12-443"])
+@pytest.mark.parametrize("name", ["bn258", "bn254b", "bls12-377", "bls12-443"])
 def test_derived_constants_agree_with_known_curves(name):
     known = curve_named(name)
     derived = search.derive(name, known.family, known.seed)
