@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from figures.view import Cell, View, table, text
 from paircore.benchmarks.peers.libraries import PEERS
+from paircore.formats.precompile import PRECOMPILES
 
 _HOST = "x86-64"
 
@@ -22,7 +23,7 @@ def pairings(view: View) -> str:
     def rows() -> Iterator[list[Cell]]:
         for curve in view.under("cpu/pairings/"):
             run = view[f"cpu/pairings/{curve}"]
-            for name in ("pairing", "eip197", "eip2537", "groth16"):
+            for name in ("pairing", *PRECOMPILES, "groth16"):
                 ours = [_time(run, system, name) for system in (_HOST, f"{_HOST} portable")]
                 if ours[0]:
                     yield [f"`{curve}`", f"`{name}`", *ours, *_beside_peers(run, name)]

@@ -33,6 +33,7 @@ TOUR = {
     BEUCHAT_CURVE: ("pairing", *HALVES, "fp2-multiply", "fp2-square"),
     "bn254": ("pairing", "eip197", "groth16", "g1-glv", "g2-gs"),
     "bls12-381": ("pairing", "eip2537", "groth16", "g1-glv", "g2-gs"),
+    "bls12-377": ("pairing", "eip2539", "groth16"),
     **dict.fromkeys(ARANHA_COUNTS, _PARALLEL),
     "bls12-638": (*_PARALLEL, f"{BATCH}*"),
 }

@@ -75,4 +75,7 @@ MULTIPLICATIONS = {
     "eip2537": MultiplicationPrecompile(
         "EIP-2537", PRECOMPILES["eip2537"], ("g1", "g2"), pads=False
     ),
+    "eip2539": MultiplicationPrecompile(
+        "EIP-2539", PRECOMPILES["eip2539"], ("g1", "g2"), pads=False
+    ),
 }

@@ -55,6 +55,9 @@ PRECOMPILES = {
     "eip2537": Precompile(
         "EIP-2537", "bls12-381", 64, 16, imaginary_first=False, takes_empty=False
     ),
+    "eip2539": Precompile(
+        "EIP-2539", "bls12-377", 64, 16, imaginary_first=False, takes_empty=False
+    ),
 }
 
 

@@ -185,7 +185,7 @@ def test_filters_choose_the_systems():
 
 
 def test_the_plain_table_has_every_operation():
-    curves = ("bn258", "bn254n", "bn254b", "bn254", "bls12-381", "bls12-638")
+    curves = ("bn258", "bn254n", "bn254b", "bn254", "bls12-381", "bls12-377", "bls12-638")
     assert {name for curve in curves for name in planned(curve)["fast"]} == WORKLOADS.keys()
 
 
@@ -287,7 +287,7 @@ def test_a_csv_replaces_only_an_earlier_table(tmp_path):
 @pytest.mark.slow
 def test_every_operation_gives_the_same_on_the_core_and_a_cpu():
     rows = bench(curve="bn254", systems=["fast", HOST], gt_power="peer", rounds=2).rows
-    names = {name for name in WORKLOADS if name != "eip2537"}
+    names = {name for name in WORKLOADS if name not in ("eip2537", "eip2539")}
     assert {row.operation for row in rows if row.cycles} == names
     timed = {row.operation for row in rows if row.source == "measured" and row.microseconds > 0}
     assert timed >= {name for name in names if WORKLOADS[name].cores == 1}

@@ -22,6 +22,7 @@ GENERATORS = Pair(curve_named("bn254n").g1, curve_named("bn254n").g2)
     [
         ("bn254n", "model"),
         ("bls12-381", "rtl"),
+        pytest.param("bls12-377", "model", marks=pytest.mark.slow),
         *(pytest.param(c, "rtl", marks=pytest.mark.slow) for c in ("bn258", "bn254b", "bls12-443")),
     ],
 )

@@ -87,7 +87,8 @@ BACK_ENDS = [
     ("bn254n", {"on": "rtl"}),
     ("bls12-381", {"on": "x86-64"}),
     *(slow("bn258", {"on": "rtl", "profile": name}) for name in ("compact", "fast", "turbo")),
-    *(slow(curve, {"on": "rtl"}) for curve in ("bls12-381", "bls12-443", "bn254b")),
+    *(slow(curve, {"on": "rtl"}) for curve in ("bls12-381", "bls12-377", "bls12-443", "bn254b")),
+    slow("bls12-377", {"on": "x86-64"}),
     *(slow("bn254n", {"on": cpu}) for cpu in ("x86-64", "x86", "armv7", "aarch64")),
     slow("bn254n", {"on": "armv7", "kernel": "neon"}),
     slow("bn258", {"on": "x86-64", "kernel": "hmm"}),
@@ -176,7 +177,7 @@ def gt_impostors(curve):
     return [(0,) * 12, field, gt_power(curve, field, (curve.p**6 - 1) * (curve.p**2 + 1))]
 
 
-@pytest.mark.parametrize("name", IN_CI)
+@pytest.mark.parametrize("name", [*IN_CI, slow("bls12-377")])
 def test_an_element_outside_its_group_is_refused_by_name(name):
     curve = curve_named(name)
     refused = [

@@ -56,7 +56,9 @@ def generators(name):
     return Pair(curve_named(name).g1, curve_named(name).g2)
 
 
-@pytest.mark.parametrize("name", ["bn254", "bn254b", "bn256d", "bls12-381", "bls12-443"])
+@pytest.mark.parametrize(
+    "name", ["bn254", "bn254b", "bn256d", "bls12-381", "bls12-377", "bls12-443"]
+)
 def test_each_kind_of_seed_pairs_its_generators(interpret, name):
     interpret(name, CPU_WORDS, **BOTH)
     assert pair(curve=name).gt == curve_named(name).gt

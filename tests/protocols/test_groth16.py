@@ -12,7 +12,7 @@ from tests.support.proofs import forged
 from tests.support.public_vectors import public_path
 from tests.support.vectors import vectors
 
-CURVES = ["bn128", "bls12381"]
+CURVES = ["bn128", "bls12381", pytest.param("bls12377", marks=pytest.mark.slow)]
 
 
 @pytest.mark.parametrize("name", CURVES)

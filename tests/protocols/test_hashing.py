@@ -15,7 +15,7 @@ from sympy import GF, Poly, symbols
 from paircore import InputError, hash_to_curve
 from paircore.cli import main
 from paircore.compiler.link import compile_program
-from paircore.curves import BLS12, Curve, curve_named
+from paircore.curves import curve_named
 from paircore.curves.groups import multiple
 from paircore.curves.maps import map_for
 from paircore.formats.compressed import Compressed
@@ -42,9 +42,7 @@ from tests.support.vectors import CURVES
 BLS = curve_named("bls12-381")
 DST = b"PAIRCORE-TEST"
 BOTH_GROUPS = pytest.mark.parametrize("group", [G1, G2], ids=str)
-# Its order is even, and 2^46 divides p - 1. Hashing needs no generator of G2.
-BARE_377 = Curve("bls12-377", BLS12, 0x8508C00000000001, 1, -5, (0, 1), "D", (0, 0), BLS.g2)
-BLS12_377 = replace(BARE_377, g1=plain_hashing.hash_numbers(BARE_377, 1, [BARE_377.field(2)]))
+BLS12_377 = curve_named("bls12-377")  # its order is even, and 2^46 divides p - 1
 
 
 def interpreted(curve):
@@ -131,7 +129,7 @@ def test_a_number_that_maps_into_the_isogenys_kernel_adds_nothing():
     "curve",
     [
         curve if curve.name in ("bn254", "bn254b", "bls12-377") else slow(curve)
-        for curve in (*map(curve_named, CURVES), BLS12_377)
+        for curve in map(curve_named, CURVES)
         if curve != BLS
     ],
     ids=lambda curve: curve.name,
@@ -176,7 +174,7 @@ def test_bn254_agrees_with_gnark_crypto(group, x):
     assert flattened(hash_to_curve(b"abc", group=group, dst=dst, on="model").point)[0] == x
 
 
-@pytest.mark.parametrize("name", ["bls12-381", "bn254b"])
+@pytest.mark.parametrize("name", ["bls12-381", "bn254b", "bls12-377"])
 def test_roots_are_found_in_either_half_of_fp2(name):
     """Where y^2 lies in Fp, the usual formula for a root can divide by zero."""
     curve, found = curve_named(name), set()
@@ -192,7 +190,7 @@ def test_roots_are_found_in_either_half_of_fp2(name):
 
 
 @BOTH_GROUPS
-@pytest.mark.parametrize("name", ["bls12-381", "bn254"])
+@pytest.mark.parametrize("name", ["bls12-381", "bn254", slow("bls12-377")])
 def test_no_number_changes_the_cycles(name, group):
     cycles = set()
     for number in (0, 1, 2, 3, 5, curve_named(name).p - 1):
@@ -227,6 +225,7 @@ def test_the_program_fits_every_profile(curve, profile):
         ("bn254b", {"on": "model", "profile": "compact"}),
         ("bls12-381", {"on": "model", "profile": "turbo"}),
         ("bn254b", {"on": "x86-64"}),
+        *(("bls12-377", {"on": on}) for on in ("rtl", "x86-64")),
         *(("bn254n", {"on": cpu}) for cpu in ("x86", "armv7", "aarch64")),
     ],
     ids=str,

@@ -1,4 +1,4 @@
-"""EIP-197 and EIP-2537 pairing checks."""
+"""EIP-197, EIP-2537 and EIP-2539 pairing checks."""
 
 import pytest
 
@@ -40,7 +40,7 @@ def test_bad_input_is_refused_with_its_place(format):
         (good[:-1], "invalid input length"),
         (good + encoded(format, ((x + curve.p, y), curve.g2)), r"pairs\[2\]\.p\[0\]: out of range"),
         (encoded(format, ((curve.p, 0), curve.g2)), "out of range"),
-        (encoded(format, ((0, 1), ((0, 0), (0, 0)))), r"pairs\[0\]\.p: not on the curve"),
+        (encoded(format, ((0, 3), ((0, 0), (0, 0)))), r"pairs\[0\]\.p: not on the curve"),
         (encoded(format, ((0, 0), [c[::-1] for c in curve.g2])), "coefficients swapped"),
         (good * 2049, "too many pairs"),
     ):

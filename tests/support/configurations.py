@@ -25,6 +25,7 @@ CONFIGURATIONS = [
     _configuration(pytest.mark.slow, curve="bn254b", profile="fast"),
     _configuration(pytest.mark.slow, curve="bn258", profile="fast", multiplier="montgomery"),
     _configuration(pytest.mark.slow, curve="bls12-381", profile="fast"),
+    _configuration(pytest.mark.slow, curve="bls12-377", profile="fast"),
     _configuration(pytest.mark.slow, curve="bls12-443", profile="fast"),
     _configuration(pytest.mark.slow, curve="bls12-443", profile="compact"),
     _configuration(pytest.mark.slow, curve="bls12-443", profile="turbo"),

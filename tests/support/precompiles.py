@@ -3,7 +3,11 @@
 from paircore.curves import curve_named
 from tests.support.plain_groups import g1_multiple, g2_multiple
 
-CURVES = {"eip197": curve_named("bn254"), "eip2537": curve_named("bls12-381")}
+CURVES = {
+    "eip197": curve_named("bn254"),
+    "eip2537": curve_named("bls12-381"),
+    "eip2539": curve_named("bls12-377"),
+}
 
 
 def encoded(format, *pairs):

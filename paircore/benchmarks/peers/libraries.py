@@ -110,7 +110,7 @@ PEERS = {
         Peer(
             name="gnark-crypto",
             version="0.22.0",
-            curves=("bls12-381", "bn254"),
+            curves=("bls12-381", "bls12-377", "bn254"),
             lacks=(),
             tools=("go",),
             sources=_GO,
