@@ -315,7 +315,7 @@ def test_a_tag_may_name_a_curve_file_or_a_curve_with_its_equations():
         ({"dst": "A_XMD:SHA-256_SSWU_RO_", "curve": "bn254"}, "on bn254 paircore has SVDW"),
         ({"dst": "BLS12381G1_XMD:SHA-256_SSWU_NU_", "encode": False}, "contradicts --no-encode"),
         ({"dst": "A-P256_XMD:SHA-256_SSWU_RO_"}, "curve 'P256', which is neither built in"),
-        ({"dst": "BLS12377G1_XMD:SHA-256_SSWU_RO_", "curve": None}, "curve 'BLS12377'"),
+        ({"dst": "BLS12461G1_XMD:SHA-256_SSWU_RO_", "curve": None}, "curve 'BLS12461'"),
         ({"group": "gt"}, "unknown group 'gt'"),
         ({"message": "cafe"}, "^message: the text 'cafe'; expected bytes"),
     ],

@@ -201,7 +201,7 @@ def test_no_validate_leaves_out_the_subgroup_check():
         ({"dst": b""}, "dst: empty"),
         ({"dst": tag("g2")}, "pk: 48 bytes, as in g1; the tag names g1 for signatures"),
         ({"dst": tag("g1"), "curve": "bn254"}, "dst: names the curve bls12-381, but --curve"),
-        ({"dst": tag("g1").replace("381", "377")}, "dst: names the curve 'BLS12377'"),
+        ({"dst": tag("g1").replace("381", "461")}, "dst: names the curve 'BLS12461'"),
         ({"dst": tag("g1").replace("SSWU", "SVDW")}, "dst: names the map 'SVDW'"),
         ({"curve": ""}, "unknown curve"),
     ],
