@@ -179,12 +179,12 @@ def pair_square(a: Fq, b: Fq) -> tuple[Fq, Fq]:
     """(a + b y)^2 with y^2 = w^6, by three squares or two products, which cost as much.
 
     The squares need fewer sums on a CPU. The core's multiplier does the sums within a product.
-    In Fp3 the squares cost more.
+    Unless u^2 is -1, the squares cost more.
     """
-    if the_design().compressed and not isinstance(a, Fp3):
+    curve = the_curve()
+    if the_design().compressed and curve.beta == -1:
         aa, bb = a.square(), b.square()
         return aa + bb.times_xi(), (a + b).square() - aa - bb
-    curve = the_curve()
     cross = a * b
     mixed = (a + b) * (a + b.times_xi())
     return mixed - cross * (curve.power_of_w6(1) + curve.power_of_w6(0)), 2 * cross
