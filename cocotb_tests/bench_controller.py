@@ -26,44 +26,54 @@ def in_program_order(items, options):
 
 
 def places_read(dut):
-    valid, constant, limb = (int(pin.value) for pin in (dut.read, dut.read_constant, dut.read_limb))
+    """Each with whether it is forwarded."""
+    pins = dut.read, dut.read_constant, dut.read_limb, dut.read_forwarded
+    valid, constant, limb, forwarded = (int(pin.value) for pin in pins)
     bits = MACHINE.encoding.address_bits
     for port, address in enumerate(unpack(int(dut.read_addresses.value), bits, PROFILE.read_ports)):
         if valid >> port & 1:
             outside = Bank.LIMB if limb >> port & 1 else Bank.CONSTANT
-            yield outside if (constant | limb) >> port & 1 else Bank.ABSOLUTE, address
+            bank = outside if (constant | limb) >> port & 1 else Bank.ABSOLUTE
+            yield (bank, address), forwarded >> port & 1
 
 
 async def wiped(dut):
-    """The registers that are written until the wipe ends."""
+    """The registers that the RAM stores until the wipe ends."""
     written = []
     for _ in range(PATIENCE):
         await cycle(dut, io_free=1)
         if not dut.controller_wiping.value:
             return written
-        if dut.write.value and dut.step_ends.value:
-            written.append(int(dut.write_address.value))
+        if dut.store.value and dut.step_ends.value:
+            written.append(int(dut.store_address.value))
     raise AssertionError("the wipe does not end")
 
 
 async def observed(dut, items, options, rng):
+    """A value is the number of writes that its register has had. The wipe's last is to r0."""
     reads, writes, io_steps = [], Counter(), 0
+    ram, newest = Counter(), ((Bank.ABSOLUTE, 0), 0)
     await cycle(dut, controller_start=1, entry=0, items=items, options=options)
     for _ in range(PATIENCE):
         await cycle(dut, controller_start=0, io_free=io_steps == 0)
         if dut.controller_done.value:
             assert int(dut.controller_error.value) == Fault.NONE
             assert io_steps == 0, "the job ended while the IO buffer was busy"
+            assert +ram == writes
             return reads, writes
         if not dut.step_ends.value:
             continue
-        places = list(places_read(dut))
-        reads += [(place, writes[place]) for place in places]
+        held, places = newest, list(places_read(dut))
         if dut.write.value:
-            writes[Bank.ABSOLUTE, int(dut.write_address.value)] += 1
-            uses_memory = any(bank is Bank.ABSOLUTE for bank, _ in places)
-            assert not (PROFILE.shared_port and uses_memory), "a read and a write share the port"
-        uses_io = dut.io_start.value or any(bank is Bank.LIMB for bank, _ in places)
+            place = Bank.ABSOLUTE, int(dut.write_address.value)
+            writes[place] += 1
+            newest = place, writes[place]
+        reads += [newest if forwarded else (place, ram[place]) for place, forwarded in places]
+        if dut.store.value:
+            ram[Bank.ABSOLUTE, int(dut.store_address.value)] = held[1]
+            uses_ram = any(bank is Bank.ABSOLUTE and not ahead for (bank, _), ahead in places)
+            assert not (PROFILE.shared_port and uses_ram), "a read and a store share the port"
+        uses_io = dut.io_start.value or any(bank is Bank.LIMB for (bank, _), _ in places)
         assert not (uses_io and io_steps), "the IO buffer is used while it is busy"
         io_steps = rng.randrange(4) if dut.io_start.value else max(io_steps - 1, 0)
     raise AssertionError("the job does not end")
@@ -87,6 +97,8 @@ async def an_abort_is_reported_once_and_only_the_wipe_writes_after_it(dut):
     await cycle(dut, controller_abort=1)
     await cycle(dut, controller_abort=0)
     assert dut.controller_done.value
-    assert not (dut.controller_busy.value or dut.write.value or int(dut.read.value))
+    assert not (
+        dut.controller_busy.value or dut.write.value or dut.store.value or int(dut.read.value)
+    )
     assert await wiped(dut) == [*range(PROFILE.registers), 0]
     assert (int(dut.controller_done.value), int(dut.controller_error.value)) == (0, Fault.ABORTED)

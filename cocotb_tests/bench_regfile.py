@@ -1,4 +1,4 @@
-"""pc_regfile with its memory."""
+"""pc_regfile with its write-back register and its memory."""
 
 from random import Random
 
@@ -18,8 +18,10 @@ class Ports:
     def __init__(self, dut) -> None:
         self._dut, self._due = dut, None
 
-    async def step(self, reads: list[tuple[Bank, int, Word]], write=None) -> None:
-        address, written = write or (0, None)
+    async def step(
+        self, reads: list[tuple[Bank | None, int, Word]], write: Word | None = None, store=None
+    ) -> None:
+        """A read with no bank is forwarded."""
         for index in SLICES:
             await cycle(
                 self._dut,
@@ -27,10 +29,12 @@ class Ports:
                 regfile_read=(1 << len(reads)) - 1,
                 regfile_constant=pack((bank is Bank.CONSTANT for bank, _, _ in reads), 1),
                 regfile_limb=pack((bank is Bank.LIMB for bank, _, _ in reads), 1),
+                regfile_forwarded=pack((bank is None for bank, _, _ in reads), 1),
                 regfile_addresses=pack((at for _, at, _ in reads), MACHINE.encoding.address_bits),
                 regfile_write=write is not None,
-                regfile_write_address=address,
-                regfile_write_data=slice_of(written, index) if write else 0,
+                regfile_write_data=slice_of(write, index) if write else 0,
+                regfile_store=store is not None,
+                regfile_store_address=store or 0,
             )
             if self._due is not None:
                 assert int(self._dut.regfile_operands.value) == self._due
@@ -43,19 +47,23 @@ async def a_register_holds_what_was_last_written_to_it(dut):
     await reset(dut)
     ports, rng = Ports(dut), Random(1)
     words = [random_word(MACHINE, rng) for _ in range(PROFILE.registers)]
-    for write in enumerate(words):
-        await ports.step([], write)
+    await ports.step([], words[0])
+    for address, following in enumerate([*words[1:], None]):
+        await ports.step([], following, store=address)
     for address, word in enumerate(words):
         await ports.step([(Bank.ABSOLUTE, address, word)] * PROFILE.read_ports)
+    newest = words[-1]
     for _ in range(400):
         target, *sources = rng.sample(
             range(PROFILE.registers), rng.randint(0, PROFILE.read_ports) + 1
         )
-        write = None
-        if not (sources and PROFILE.shared_port):
-            words[target] = random_word(MACHINE, rng)
-            write = target, words[target]
-        await ports.step([(Bank.ABSOLUTE, at, words[at]) for at in sources], write)
+        held, write = newest, random_word(MACHINE, rng) if rng.randrange(2) else None
+        newest = write or held
+        reads = [rng.choice([(Bank.ABSOLUTE, at, words[at]), (None, at, newest)]) for at in sources]
+        port_is_taken = PROFILE.shared_port and any(bank is not None for bank, _, _ in reads)
+        await ports.step(reads, write, store=None if port_is_taken else target)
+        if not port_is_taken:
+            words[target] = held
     await ports.step([])
 
 

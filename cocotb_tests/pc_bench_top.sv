@@ -17,12 +17,12 @@ module pc_bench_top
   logic [2*$bits(loose_t)-1:0] sum, product;
   logic [$bits(slice_t)-1:0] stored;
 
-  logic [ReadPorts-1:0] regfile_read, regfile_constant, regfile_limb;
+  logic [ReadPorts-1:0] regfile_read, regfile_constant, regfile_limb, regfile_forwarded;
   logic [ReadPorts*AddressBits-1:0] regfile_addresses;
   logic [Limbs*LimbBits-1:0] regfile_limbs;
   logic [ReadPorts*$bits(slice_t)-1:0] regfile_operands;
-  logic regfile_write;
-  address_t regfile_write_address;
+  logic regfile_write, regfile_store;
+  address_t regfile_store_address;
   logic [$bits(slice_t)-1:0] regfile_write_data;
 
   logic [EntryBits-1:0] entry;
@@ -31,10 +31,10 @@ module pc_bench_top
 
   logic controller_start, controller_abort, controller_busy, controller_done, controller_wiping;
   logic [ErrorBits-1:0] controller_error;
-  logic step_ends, io_start, io_free, write;
-  logic [ReadPorts-1:0] read, read_constant, read_limb;
+  logic step_ends, io_start, io_free, write, store;
+  logic [ReadPorts-1:0] read, read_constant, read_limb, read_forwarded;
   logic [ReadPorts*AddressBits-1:0] read_addresses;
-  address_t write_address;
+  address_t write_address, store_address;
 
   logic start, abort, busy, done, in_valid, in_ready, out_valid, out_ready;
   logic [ErrorBits-1:0] error;
@@ -46,6 +46,7 @@ module pc_bench_top
   loose_t [Writers-1:0][1:0] results;
   read_t [ReadPorts-1:0] regfile_reads, controller_reads;
   write_t controller_write;
+  store_t controller_store;
   instruction_t instruction;
 
   assign tag = '{
@@ -57,17 +58,21 @@ module pc_bench_top
   assign results[UnitMultiplier] = product;
   assign write = controller_write.valid;
   assign write_address = controller_write.address;
+  assign store = controller_store.valid;
+  assign store_address = controller_store.address;
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_port
     assign regfile_reads[port] = '{
       valid: regfile_read[port],
       constant: regfile_constant[port],
       limb: regfile_limb[port],
+      forwarded: regfile_forwarded[port],
       address: regfile_addresses[port*AddressBits+:AddressBits]
     };
     assign read[port] = controller_reads[port].valid;
     assign read_constant[port] = controller_reads[port].constant;
     assign read_limb[port] = controller_reads[port].limb;
+    assign read_forwarded[port] = controller_reads[port].forwarded;
     assign read_addresses[port*AddressBits+:AddressBits] = controller_reads[port].address;
     assign ram_collisions[port] =
         u_core.u_core.u_regfile.u_ram.read_i[port] && u_core.u_core.u_regfile.u_ram.write_i
@@ -94,8 +99,8 @@ module pc_bench_top
     .limbs_i(regfile_limbs),
     .operands_o(regfile_operands),
     .write_i(regfile_write),
-    .write_address_i(regfile_write_address),
-    .write_data_i(regfile_write_data)
+    .write_data_i(regfile_write_data),
+    .store_i('{valid: regfile_store, address: regfile_store_address})
   );
 
   pc_controller u_controller (
@@ -112,6 +117,7 @@ module pc_bench_top
     .reads_o(controller_reads),
     .tag_o(),
     .write_o(controller_write),
+    .store_o(controller_store),
     .io_start_o(io_start),
     .io_free_i(io_free),
     .io_flag_i(1'b0),

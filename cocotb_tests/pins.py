@@ -18,7 +18,7 @@ SLICE_BITS = MACHINE.word_bits // MACHINE.beats
 _COEFFICIENTS = MACHINE.arithmetic.coefficients
 _COEFFICIENT_BITS = MACHINE.arithmetic.coefficient_bits
 _IDLE = (
-    *("to_adder", "to_multiplier", "regfile_read", "regfile_write"),
+    *("to_adder", "to_multiplier", "regfile_read", "regfile_write", "regfile_store"),
     *("controller_start", "controller_abort", "start", "abort", "in_valid", "out_ready"),
 )
 

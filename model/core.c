@@ -56,18 +56,27 @@ static uint64_t write_step(const pc_core *core, unsigned unit, const pc_instruct
 }
 
 static bool is_settled(const pc_core *core, pc_operand operand) {
-    return core->readable[pc_address(&core->sequencer, operand)] <= core->step;
+    return core->readable[operand.offset] <= core->step;
+}
+
+/* The newest result is forwarded, from the step in which it is written. */
+static bool is_in_ram(pc_core *core, pc_operand operand) {
+    const pc_write *write = booking(core, core->step);
+    return operand.bank == PC_BANK_ABSOLUTE &&
+           operand.offset != (write->valid ? write->address : core->newest);
 }
 
 /* Whether the instruction may read its operands up to `upto` in this step. */
 static bool may_go(pc_core *core, const pc_instruction *i, unsigned upto) {
     unsigned unit = unit_of(i);
-    bool needs_io =
-        DISPATCH[i->opcode].waits_for_io || (i->opcode == PC_OP_CALL && i->mode == PC_REPEAT_FLAG);
+    bool needs_io = DISPATCH[i->opcode].waits_for_io;
+    bool must_store = core->unstored && booking(core, core->step)->valid;
     for (unsigned n = core->operands_read; n < upto; n++) {
-        if (PC_SHARED_PORT && booking(core, core->step)->valid) return false;
-        if (i->source[n].bank < PC_BANK_CONSTANT && !is_settled(core, i->source[n])) return false;
-        needs_io |= is_limb(i->source[n]);
+        pc_operand source = i->source[n];
+        bool meets_store = PC_SHARED_PORT || source.offset == core->newest;
+        if (must_store && meets_store && is_in_ram(core, source)) return false;
+        if (source.bank == PC_BANK_ABSOLUTE && !is_settled(core, source)) return false;
+        needs_io |= is_limb(source);
     }
     if (needs_io && !core->io_was_free) return false;
     if (i->opcode == PC_OP_HALT) {
@@ -82,8 +91,7 @@ static bool may_go(pc_core *core, const pc_instruction *i, unsigned upto) {
 }
 
 static pc_word fetch(const pc_core *core, pc_operand operand) {
-    if (operand.bank < PC_BANK_CONSTANT)
-        return core->registers[pc_address(&core->sequencer, operand)];
+    if (operand.bank == PC_BANK_ABSOLUTE) return core->registers[operand.offset];
     if (is_limb(operand)) return pc_io_limb(&core->io, operand.offset);
     return core->rom->constants[operand.offset % PC_CONSTANT_WORDS];
 }
@@ -116,9 +124,8 @@ static void execute(pc_core *core, const pc_instruction *i) {
     pc_word loose = loose_result(core, i);
     if (writes(i)) {
         uint64_t when = write_step(core, unit, i);
-        unsigned address = pc_address(&core->sequencer, i->dst);
-        *booking(core, when) = (pc_write){true, address, core->sequencer.pc, pc_normalise(&loose)};
-        core->readable[address] = when + 1;
+        *booking(core, when) = (pc_write){true, i->dst.offset, core->pc, pc_normalise(&loose)};
+        core->readable[i->dst.offset] = when;
     }
     core->unit_free[unit] = free_step(core, unit, i);
 }
@@ -142,12 +149,11 @@ static pc_instruction wipe_instruction(unsigned n) {
 }
 
 static void move_on(pc_core *core, const pc_instruction *i) {
+    core->issuing = false;
     if (core->phase == PC_WIPE) {
-        core->wiped++;
         if (i->opcode == PC_OP_HALT) core->phase = PC_IDLE;
         return;
     }
-    pc_advance(&core->sequencer, i, core->io.flag);
     if (i->opcode == PC_OP_HALT) end_job(core, PC_FAULT_NONE);
     if (i->opcode == PC_OP_REQUIRE &&
         pc_io_is_zero(&core->io) == (bool)(i->mode & PC_MODE_NONZERO)) {
@@ -155,21 +161,53 @@ static void move_on(pc_core *core, const pc_instruction *i) {
     }
 }
 
-static void issue(pc_core *core, const pc_instruction *i) {
+/* Returns whether it has read the RAM. */
+static bool issue(pc_core *core, const pc_instruction *i) {
     unsigned count = operand_count(i), upto = core->operands_read + PC_READ_PORTS;
+    bool reads_ram = false;
     if (upto > count) upto = count;
-    if (!may_go(core, i, upto)) return;
-    for (unsigned n = core->operands_read; n < upto; n++)
+    if (!may_go(core, i, upto)) return false;
+    for (unsigned n = core->operands_read; n < upto; n++) {
         core->operands[n] = fetch(core, i->source[n]);
+        reads_ram |= is_in_ram(core, i->source[n]);
+    }
     core->operands_read = upto < count ? upto : 0;
-    if (upto < count) return;
-    execute(core, i);
-    move_on(core, i);
+    if (upto == count) {
+        execute(core, i);
+        move_on(core, i);
+    }
+    return reads_ram;
+}
+
+static void end_step(pc_core *core) {
+    pc_write *write = booking(core, core->step);
+    if (write->valid) core->registers[write->address] = write->value;
+    bool reads_ram = core->issuing && issue(core, &core->instruction);
+    core->unstored = write->valid || (core->unstored && reads_ram && PC_SHARED_PORT);
+    if (write->valid) core->newest = write->address;
+    write->valid = false;
+    core->io_was_free = core->io.cycles_left == 0;
+    core->beat = 0;
+    core->step++;
+}
+
+/* Gives the issue logic its next instruction, if it has room as a step begins. */
+static void supply(pc_core *core, const bool *flag) {
+    bool ready = !core->issuing && core->beat == 0;
+    if (ready) core->pc = core->sequencer.pc;
+    if (core->phase == PC_RUN) {
+        core->issuing |=
+            pc_sequencer_clock(&core->sequencer, &core->instruction, core->rom, ready, flag);
+    } else if (core->phase == PC_WIPE && ready) {
+        core->instruction = wipe_instruction(core->wiped++);
+        core->issuing = true;
+    }
 }
 
 static void begin_phase(pc_core *core, pc_phase phase) {
     core->phase = phase;
     core->io_was_free = true;
+    core->issuing = core->unstored = false;
     core->step = 0;
     core->beat = core->operands_read = core->wiped = 0;
     core->io.cycles_left = 0;
@@ -181,8 +219,8 @@ static void begin_phase(pc_core *core, pc_phase phase) {
 /* One cycle of a job or of the wipe. */
 static void work(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inputs *in) {
     bool running = core->phase == PC_RUN;
-    pc_instruction i =
-        running ? core->rom->program[core->sequencer.pc] : wipe_instruction(core->wiped);
+    bool flag = core->io.flag, flag_settled = !core->issuing && core->io_was_free;
+    const pc_instruction *i = core->issuing ? &core->instruction : NULL;
     pc_write *write = booking(core, core->step);
     if (write->valid) trace->write = write;
     bool in_range = pc_io_clock(&core->io, out, in);
@@ -191,17 +229,13 @@ static void work(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_input
         end_job(core, PC_FAULT_ABORTED);
     } else if (!in_range) {
         end_job(core, PC_FAULT_OUT_OF_RANGE);
-    } else if (!is_legal(&i)) {
+    } else if (i && !is_legal(i)) {
         end_job(core, PC_FAULT_ILLEGAL_INSTRUCTION);
-    } else if (pc_breaks_stack(&core->sequencer, &i)) {
-        end_job(core, PC_FAULT_CALL_STACK);
-    } else if (++core->beat == PC_BEATS) {
-        issue(core, &i);
-        if (write->valid) core->registers[write->address] = write->value;
-        write->valid = false;
-        core->io_was_free = core->io.cycles_left == 0;
-        core->beat = 0;
-        core->step++;
+    } else if (i && (i->opcode == PC_OP_CALL || i->opcode == PC_OP_RETURN)) {
+        end_job(core, PC_FAULT_CALL_STACK); /* or the sequencer would have run it */
+    } else {
+        if (++core->beat == PC_BEATS) end_step(core);
+        supply(core, flag_settled ? &flag : NULL);
     }
 }
 
@@ -218,7 +252,7 @@ void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inp
         .busy = core->busy, .done = core->done, .wiping = phase >= PC_FLUSH, .error = core->error};
     *trace = (pc_trace){.busy = core->busy,
                         .in_wipe = phase == PC_WIPE,
-                        .pc = core->sequencer.pc,
+                        .pc = phase == PC_RUN && core->issuing ? core->pc : core->sequencer.pc,
                         .slice = PC_BEATS - 1 - core->beat};
     if (in->reset) return;
 

@@ -20,25 +20,32 @@ typedef enum { PC_IDLE, PC_RUN, PC_FLUSH, PC_WIPE } pc_phase;
 typedef struct {
     const pc_rom *rom;
     pc_phase phase;
-    unsigned wiped; /* instructions of the wipe that have issued */
+    unsigned wiped; /* instructions of the wipe that have reached the issue logic */
     bool busy, done;
     unsigned error;
     pc_sequencer sequencer;
     pc_io_buffer io;
+
+    bool issuing; /* there is an instruction, which comes from this address */
+    pc_instruction instruction;
+    unsigned pc;
 
     uint64_t step, unit_free[PC_WRITERS];
     unsigned beat, operands_read;
     bool io_was_free; /* when this step began */
     pc_write calendar[PC_HORIZON];
     uint64_t readable[PC_REGISTERS]; /* the first step in which each may be read */
+    unsigned
+        newest;    /* the register whose result was in the write-back register as this step began */
+    bool unstored; /* the RAM does not have that yet */
 
     pc_word registers[PC_REGISTERS], operands[2], accumulator;
 } pc_core;
 
 /* What the core does inside during one cycle. */
 typedef struct {
-    bool busy, in_wipe; /* the wipe's instructions have no address */
-    unsigned pc;
+    bool busy, in_wipe;    /* the wipe's instructions have no address */
+    unsigned pc;           /* of the instruction that is issuing, or else of the sequencer's */
     const pc_write *write; /* NULL if there is none; good until the next call */
     unsigned slice;        /* of the word that is written */
 } pc_trace;

@@ -1,8 +1,8 @@
 #include "sequencer.h"
 
 unsigned pc_entry_address(unsigned entry) {
-    unsigned address = entry * PC_ENTRY_STRIDE;
-    return address < PC_PROGRAM_WORDS ? address : PC_PROGRAM_WORDS - 1;
+    unsigned first = entry * PC_ENTRY_STRIDE;
+    return first < PC_PROGRAM_WORDS ? first : PC_PROGRAM_WORDS - 1;
 }
 
 void pc_sequencer_start(pc_sequencer *s, const pc_inputs *job) {
@@ -11,11 +11,16 @@ void pc_sequencer_start(pc_sequencer *s, const pc_inputs *job) {
     if (job->options >> PC_VALIDATE_BIT & 1) s->options &= ~(1u << PC_NO_VALIDATE_BIT);
 }
 
-unsigned pc_address(const pc_sequencer *s, pc_operand operand) {
+static unsigned address(const pc_sequencer *s, pc_operand operand) {
     unsigned bank = operand.bank % PC_BANK_CONSTANT;
     unsigned base =
         bank == PC_BANK_ABSOLUTE ? 0 : s->stack[s->depth].pointer[bank - PC_BANK_POINTER0];
     return (base + operand.offset) % PC_REGISTERS;
+}
+
+static pc_operand resolved(const pc_sequencer *s, pc_operand operand) {
+    if (operand.bank >= PC_BANK_CONSTANT) return operand;
+    return (pc_operand){PC_BANK_ABSOLUTE, address(s, operand)};
 }
 
 /* 0 for anything but a call that enters its routine. */
@@ -38,22 +43,24 @@ static unsigned runs(const pc_sequencer *s, const pc_instruction *call, bool fla
     }
 }
 
-bool pc_breaks_stack(const pc_sequencer *s, const pc_instruction *instruction) {
-    if (instruction->opcode == PC_OP_RETURN) return s->depth == 0;
-    return s->depth == PC_CALL_DEPTH && (runs(s, instruction, false) || runs(s, instruction, true));
+static bool can_run(const pc_sequencer *s, const pc_instruction *i) {
+    if (i->opcode == PC_OP_RETURN) return s->depth > 0;
+    if (i->opcode != PC_OP_CALL) return i->opcode == PC_OP_TAKE;
+    bool may_enter = runs(s, i, false) || runs(s, i, true);
+    return i->mode <= PC_REPEAT_FLAG && !(may_enter && s->depth == PC_CALL_DEPTH);
 }
 
-void pc_advance(pc_sequencer *s, const pc_instruction *instruction, bool flag) {
+static void advance(pc_sequencer *s, const pc_instruction *instruction, bool flag) {
     pc_frame *frame = &s->stack[s->depth];
     unsigned times = runs(s, instruction, flag);
     s->pc = (s->pc + 1) % PC_PROGRAM_WORDS;
+    s->fetched = times == 0 && instruction->opcode != PC_OP_RETURN;
     if (times > 0) {
-        frame[1] =
-            (pc_frame){s->pc,
-                       instruction->mode,
-                       times,
-                       {pc_address(s, instruction->dst), pc_address(s, instruction->source[0]),
-                        pc_address(s, instruction->source[1])}};
+        frame[1] = (pc_frame){s->pc,
+                              instruction->mode,
+                              times,
+                              {address(s, instruction->dst), address(s, instruction->source[0]),
+                               address(s, instruction->source[1])}};
         s->depth++;
         s->pc = instruction->target;
     } else if (instruction->opcode == PC_OP_RETURN) {
@@ -67,4 +74,22 @@ void pc_advance(pc_sequencer *s, const pc_instruction *instruction, bool flag) {
         s->chunk = s->remaining < instruction->count ? s->remaining : instruction->count;
         s->remaining -= s->chunk;
     }
+}
+
+bool pc_sequencer_clock(pc_sequencer *s, pc_instruction *offer, const pc_rom *rom, bool ready,
+                        const bool *flag) {
+    const pc_instruction *i = &rom->program[s->pc];
+    if (!s->fetched) {
+        s->fetched = true;
+    } else if (can_run(s, i)) {
+        bool on_flag = i->opcode == PC_OP_CALL && i->mode == PC_REPEAT_FLAG;
+        if (flag || !on_flag) advance(s, i, flag && *flag);
+    } else if (ready) {
+        *offer = *i;
+        offer->dst = (pc_operand){PC_BANK_ABSOLUTE, address(s, i->dst)};
+        for (int n = 0; n < 2; n++) offer->source[n] = resolved(s, i->source[n]);
+        s->pc = (s->pc + 1) % PC_PROGRAM_WORDS;
+        return true;
+    }
+    return false;
 }

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     unsigned pc, depth, options, remaining, chunk;
+    bool fetched; /* the instruction at pc has come from the memory */
     pc_frame stack[PC_CALL_DEPTH + 1];
 } pc_sequencer;
 
@@ -19,11 +20,8 @@ unsigned pc_entry_address(unsigned entry);
 
 void pc_sequencer_start(pc_sequencer *s, const pc_inputs *job);
 
-/* The register that an operand names. */
-unsigned pc_address(const pc_sequencer *s, pc_operand operand);
-
-/* Whether the instruction might overflow the call stack, or return from an empty one. */
-bool pc_breaks_stack(const pc_sequencer *s, const pc_instruction *instruction);
-
-/* Moves on from an instruction that has issued. */
-void pc_advance(pc_sequencer *s, const pc_instruction *instruction, bool flag);
+/* One cycle. It runs a CALL, RETURN or TAKE itself. Any other instruction, and any of those that
+ * must fault, goes to `offer` if the issue logic is `ready`; it then returns true. No operand of
+ * an offer is relative to a pointer. `flag` is NULL until the flag has settled. */
+bool pc_sequencer_clock(pc_sequencer *s, pc_instruction *offer, const pc_rom *rom, bool ready,
+                        const bool *flag);

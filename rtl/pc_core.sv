@@ -34,6 +34,7 @@ module pc_core
   slice_index_t slice;
   tag_t tag;
   write_t write;
+  store_t store;
   slice_t write_data;
   loose_t [Writers-1:0][1:0] results;
 
@@ -52,6 +53,7 @@ module pc_core
     .reads_o(reads),
     .tag_o(tag),
     .write_o(write),
+    .store_o(store),
     .io_start_o(io_start),
     .io_free_i(io_free),
     .io_flag_i(io_flag),
@@ -66,9 +68,11 @@ module pc_core
     .limbs_i(limbs),
     .operands_o(operands),
     .write_i(write.valid),
-    .write_address_i(write.address),
-    .write_data_i(write_data)
+    .write_data_i(write_data),
+    .store_i(store)
   );
+
+  wire unused_address = ^write.address;
 
   pc_adder u_adder (.clk_i, .tag_i(tag), .operands_i(operands), .sum_o(results[UnitAdder]));
 

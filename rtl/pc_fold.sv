@@ -31,29 +31,22 @@ module pc_fold
     end
   end
 
+  // Every unit has an estimator of its own, which works while the choice of unit fans out.
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
+    quotient_t [Writers-1:0] estimates, quotients;
+
+    for (genvar unit = 0; unit < Writers; unit++) begin : g_unit
+      assign estimates[unit] = quotient_of(results_i[unit][lane][Top][FoldDrop+:LeadBits]);
+    end
+
     if (Beats == 1) begin : g_now
-      assign quotients_o[lane] = quotient_of(loose_o[lane][Top][FoldDrop+:LeadBits]);
+      assign quotients = estimates;
       wire unused_clock = clk_i;
     end else begin : g_ahead
       // A step has a cycle to spare, which takes the estimate off an FPGA's longest path.
-      quotient_t [Writers-1:0] quotients_q;
-      quotient_t quotient;
-
-      always_ff @(posedge clk_i) begin
-        for (int unit = 0; unit < Writers; unit++) begin
-          quotients_q[unit] <= quotient_of(results_i[unit][lane][Top][FoldDrop+:LeadBits]);
-        end
-      end
-
-      always_comb begin
-        quotient = quotients_q[0];
-        for (int unit = 1; unit < Writers; unit++) begin
-          if (unit_i == writer_t'(unit)) quotient = quotients_q[unit];
-        end
-      end
-
-      assign quotients_o[lane] = quotient;
+      always_ff @(posedge clk_i) quotients <= estimates;
     end
+
+    assign quotients_o[lane] = quotients[unit_i];
   end
 endmodule

@@ -17,6 +17,17 @@ package pc_pkg;
   typedef logic [SliceCoefs-1:0][1:0][CoefBits-1:0] slice_t;
   typedef logic [Coefs-1:0][1:0][CoefBits-1:0] word_t;
 
+  // A slice as a RAM holds it: coefficient i of each lane in RamBits[i] bits, with no gaps.
+  typedef logic [RamRowBits-1:0] ram_row_t;
+
+  function automatic ram_row_t ram_row_of(slice_t slice);
+    ram_row_t row = '0;
+    for (int n = 2 * SliceCoefs - 1; n >= 0; n--) begin
+      row = row << RamBits[n/2] | (ram_row_t'(slice[n/2][n%2]) & ~(~ram_row_t'(0) << RamBits[n/2]));
+    end
+    return row;
+  endfunction
+
   // One lane on its way into the multiplier, and on its way to the normaliser. Coefficient i
   // needs only XBits[i], YBits[i] or LooseBits[i] bits, and is sign-extended.
   typedef logic [Coefs-1:0][MaxXBits-1:0] x_t;
@@ -54,6 +65,7 @@ package pc_pkg;
     logic valid;
     logic constant;
     logic limb;
+    logic forwarded;  // a register that the write-back register holds
     address_t address;
   } read_t;
 
@@ -61,7 +73,12 @@ package pc_pkg;
     logic valid;
     writer_t unit;
     address_t address;
-  } write_t;
+  } write_t;  // from the normaliser to the write-back register
+
+  typedef struct packed {
+    logic valid;
+    address_t address;
+  } store_t;  // from there to the RAM
 
   // A write to a row of the program RAM, or of the constant RAM.
   localparam int LoadRowBits = $clog2(ProgramWords > ConstantRows ? ProgramWords : ConstantRows);
@@ -89,8 +106,9 @@ package pc_pkg;
     return (int'(mode) & flag) != 0;
   endfunction
 
-  function automatic logic calls_on_flag(logic [OpcodeBits-1:0] opcode, logic [ModeBits-1:0] mode);
-    return opcode == OpCall && mode == RepeatFlag;
+  function automatic logic reads_ram(read_t read);
+    logic unused_address = ^read.address;
+    return read.valid && !read.constant && !read.limb && !read.forwarded;
   endfunction
 
   // 0 if the opcode is for another unit.

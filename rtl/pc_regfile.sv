@@ -1,6 +1,7 @@
 // Everything that an operand can name: registers, constants, and limbs of the received integer.
 //
-// One slice moves per port and cycle. An operand arrives one cycle after its read.
+// One slice moves per port and cycle. An operand arrives one cycle after its read. A result goes
+// to the write-back register, and from there to the RAM when the controller stores it.
 module pc_regfile
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -15,33 +16,41 @@ module pc_regfile
   input  logic [Limbs-1:0][LimbBits-1:0] limbs_i,
   output slice_t [ReadPorts-1:0]         operands_o,
   input  logic                           write_i,
-  input  address_t                       write_address_i,
-  input  slice_t                         write_data_i
+  input  slice_t                         write_data_i,
+  input  store_t                         store_i
 );
   localparam int Depth = Registers << $clog2(Beats);
-  typedef logic [$clog2(Depth)-1:0] row_t;
+  typedef logic [$clog2(Depth)-1:0] index_t;
 
-  function automatic row_t row_of(address_t address);
-    return Beats > 1 ? row_t'({address, slice_i}) : row_t'(address);
+  function automatic index_t index_of(address_t address);
+    return Beats > 1 ? index_t'({address, slice_i}) : index_t'(address);
   endfunction
 
   logic [ReadPorts-1:0] ram_read;
-  row_t [ReadPorts-1:0] ram_row;
-  slice_t [ReadPorts-1:0] ram_data, constants;
+  index_t [ReadPorts-1:0] ram_index;
+  ram_row_t [ReadPorts-1:0] ram_data, constants;
+  ram_row_t store_data, forwarded;
   slice_index_t slice_q;
 
   always_ff @(posedge clk_i) slice_q <= slice_i;
 
+  pc_write_back u_write_back (
+    .clk_i, .write_i,
+    .write_data_i(ram_row_of(write_data_i)),
+    .store_data_o(store_data),
+    .forwarded_o(forwarded)
+  );
+
   pc_ram #(
-    .Width($bits(slice_t)), .Depth(Depth), .ReadPorts(ReadPorts), .SharedPort(SharedPort)
+    .Width($bits(ram_row_t)), .Depth(Depth), .ReadPorts(ReadPorts), .SharedPort(SharedPort)
   ) u_ram (
     .clk_i,
     .read_i(ram_read),
-    .read_addr_i(ram_row),
+    .read_addr_i(ram_index),
     .read_data_o(ram_data),
-    .write_i,
-    .write_addr_i(row_of(write_address_i)),
-    .write_data_i
+    .write_i(store_i.valid),
+    .write_addr_i(index_of(store_i.address)),
+    .write_data_i(store_data)
   );
 
   pc_constants #(.ProgramRam(ProgramRam), .ConstantFile(ConstantFile)) u_constants (
@@ -50,29 +59,28 @@ module pc_regfile
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_port
     read_t read_q;
-    slice_t operand;
+    ram_row_t row;
 
-    assign ram_read[port] = reads_i[port].valid && !reads_i[port].constant && !reads_i[port].limb;
-    assign ram_row[port] = row_of(reads_i[port].address);
+    assign ram_read[port]  = reads_ram(reads_i[port]);
+    assign ram_index[port] = index_of(reads_i[port].address);
 
     always_ff @(posedge clk_i) read_q <= reads_i[port];
 
     always_comb begin
-      operand = '0;
-      if (read_q.constant) operand = constants[port];
-      else if (read_q.valid && !read_q.limb) operand = ram_data[port];
+      row = (constants[port] & {$bits(row){read_q.constant}})
+          | (forwarded & {$bits(row){read_q.forwarded}});
       for (int i = 0; i < Limbs; i++) begin
         if (read_q.limb && read_q.address == address_t'(i) && slice_q == '0) begin
-          operand[0][0] |= CoefBits'(limbs_i[i]);
+          row[CoefBits-1:0] |= CoefBits'(limbs_i[i]);
         end
       end
+      row |= ram_data[port] & {$bits(row){reads_ram(read_q)}};
     end
 
-    // Low coefficients are narrower than the top one; saying so trims every unit downstream.
     for (genvar i = 0; i < SliceCoefs; i++) begin : g_coef
-      localparam int Bits = Beats > 1 ? CoefBits : StoredBits[i];
       for (genvar lane = 0; lane < 2; lane++) begin : g_lane
-        assign operands_o[port][i][lane] = CoefBits'($signed(Bits'(operand[i][lane])));
+        localparam int Offset = RamOffsets[i] + lane * RamBits[i];
+        assign operands_o[port][i][lane] = CoefBits'($signed(row[Offset+:RamBits[i]]));
       end
     end
   end

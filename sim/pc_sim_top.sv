@@ -35,10 +35,17 @@ module pc_sim_top
 
   wire unused_routine = ^routine_i;
 
-  assign pc_o            = u_core.u_controller.u_sequencer.pc_q;
+  // The core has no use for the address of the instruction that is issuing, so it is kept here.
+  `define CONTROLLER u_core.u_controller
+  wire pc_t sequenced = `CONTROLLER.following - pc_t'(`CONTROLLER.fetched);
+  pc_t issuing_q;
+
+  always_ff @(posedge clk_i) if (`CONTROLLER.ready) issuing_q <= sequenced;
+
+  assign pc_o            = `CONTROLLER.running && `CONTROLLER.valid ? issuing_q : sequenced;
   assign opcode_o        = u_core.instruction.opcode;
   assign write_o         = u_core.u_regfile.write_i;
-  assign write_address_o = u_core.u_regfile.write_address_i;
+  assign write_address_o = u_core.write.address;
   assign write_slice_o   = u_core.u_regfile.slice_i;
   assign write_data_o    = u_core.u_regfile.write_data_i;
 endmodule

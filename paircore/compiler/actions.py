@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from paircore.compiler import ir
@@ -31,6 +32,7 @@ class Action:
 
 
 Argument = Action | ir.Location | ir.Constant | Limb
+MayAlias = Callable[[ir.Location, ir.Location], bool]
 
 
 def in_dependency_order(actions: list[Action]) -> list[Action]:

@@ -2,12 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, pairwise
 
 from paircore.compiler.image import Image
-from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
+from paircore.compiler.pipeline import CONSTANT, JUMP_CYCLES, LIMB, Pipeline
 from paircore.compiler.replay import Flag, Step, replay
 from paircore.machine import Machine
+from paircore.machine.bits import ceiling
 from paircore.machine.isa import Bank, Opcode, Repeat
+
+_SEQUENCED = (Opcode.CALL, Opcode.RETURN, Opcode.TAKE)
+_OUTSIDE = {Bank.CONSTANT: CONSTANT, Bank.LIMB: LIMB}
 
 
 def estimate(
@@ -17,20 +23,36 @@ def estimate(
     cycles: Counter[int] = Counter()
     for step, spent, _ in timed(replay(image, machine, entry, items, options, flag), machine):
         cycles[step.pc] += spent
-    return cycles
+    return +cycles
 
 
 def timed(steps: Iterable[Step], machine: Machine) -> Iterator[tuple[Step, int, int]]:
-    """Each with the cycles spent on it, and the cycles of work that the multiplier has left."""
-    pipeline = Pipeline(machine, machine.profile.registers)
-    for step in steps:
-        opcode, before = step.instruction.opcode, pipeline.now
-        sources = [s.offset if s.bank is Bank.ABSOLUTE else ALWAYS_READY for s in step.sources]
-        if opcode is Opcode.CALL and step.instruction.mode == Repeat.FLAG:
-            pipeline.wait_for_io()
-        if opcode is Opcode.HALT:
-            pipeline.wait_for_writes()
-        limb = any(source.bank is Bank.LIMB for source in step.sources)
-        pipeline.issue(opcode, sources, step.dst.offset if step.instruction.writes else None, limb)
-        backlog = max(pipeline.free(Opcode.MUL) - pipeline.now, 0)
-        yield step, (pipeline.now - before) * machine.beats, backlog * machine.beats
+    """Each with the cycles spent on it, and the cycles of work that the multiplier has left.
+
+    A cycle in which nothing is issuing is spent on the instruction that the sequencer is at.
+    """
+    pipeline, beats = Pipeline(machine), machine.beats
+    issue = cache(pipeline.issue)
+    state, now = pipeline.idle, 0  # as the step after the last issue begins
+    sequenced, counted = 1, 0  # the cycle in which the sequencer gets the instruction; those spent
+    for step, following in pairwise(chain(steps, [None])):
+        assert step
+        this = step.instruction
+        if this.opcode in _SEQUENCED:
+            if this.opcode is Opcode.CALL and this.mode == Repeat.FLAG:
+                sequenced = max(sequenced, (now + pipeline.free(state, Opcode.TEST)) * beats)
+            end = max(sequenced + 1, counted)
+            enters = following is not None and following.depth > step.depth
+            sequenced += JUMP_CYCLES if enters or this.opcode is Opcode.RETURN else 1
+        else:
+            start = max(ceiling(sequenced + 1, beats), now)
+            if start > now:
+                state = pipeline.wait(state, start - now)
+            sources = tuple(_OUTSIDE.get(s.bank, s.offset) for s in step.sources)
+            state, took, _ = issue(
+                state, this.opcode, sources, step.dst.offset if this.writes else None
+            )
+            sequenced, now = start * beats, start + took
+            end = now * beats
+        yield step, end - counted, max((now + pipeline.free(state, Opcode.MUL)) * beats - end, 0)
+        counted = end

@@ -78,7 +78,8 @@ def _ordered(block: ir.Block, frame: Frame, machine: Machine, effort: float) -> 
             routine.name, len(actions), profile.program_words, "program words", routine.line
         )
         moves = int(effort * per_action * min(len(actions), _LONG_BLOCK**2 // max(len(actions), 1)))
-        orders.append(schedule(actions, machine, profile.registers - frame.end, moves))
+        room = profile.registers - frame.end
+        orders.append(schedule(actions, machine, frame.may_alias, room, moves))
         if registers_for(orders[-1], frame) <= profile.registers:
             break
     return min(

@@ -1,16 +1,14 @@
 """From a block's operations to the core's actions."""
 
-from collections.abc import Callable
 from typing import assert_never
 
 from paircore.compiler import ir
-from paircore.compiler.actions import Action, Argument, Limb, in_dependency_order
+from paircore.compiler.actions import Action, Argument, Limb, MayAlias, in_dependency_order
 from paircore.compiler.linear import Form, issue_slots, merge_sums, small_factors, terms_of
 from paircore.machine import Machine
 from paircore.machine.isa import AdjustMode, Opcode, ProductMode, RequireMode, Term
 
 _ZERO = ir.Constant((0, 0))
-MayAlias = Callable[[ir.Location, ir.Location], bool]
 
 
 def lower(

@@ -6,156 +6,184 @@ seeded simulated annealing, and times the block followed by itself, as in a loop
 
 import math
 import random
-from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
-from paircore.compiler.actions import Action, Argument, Limb
-from paircore.compiler.pipeline import ALWAYS_READY, Pipeline
+from paircore.compiler import ir
+from paircore.compiler.actions import Action, Argument, Limb, MayAlias
+from paircore.compiler.pipeline import CONSTANT, JUMP_CYCLES, LIMB, Issued, Pipeline, State
 from paircore.machine import Machine
+from paircore.machine.bits import ceiling
 from paircore.machine.isa import PORTS, Opcode
 
 _REGISTER_PENALTY = 4  # steps, for each action that runs with one register too many
 _START_TEMPERATURE = 0.5
 _LOOKAHEAD = 24
-_LOOP_OVERLAP = 24  # actions of the next run that are timed
+_ANY_ORDER = (Opcode.ADD, Opcode.MUL)
 
 
-def schedule(actions: list[Action], machine: Machine, registers: int, moves: int) -> list[Action]:
-    """Also sorts the terms of each sum, so that a late one does not hold up the others."""
-    search = _Search(actions, machine, registers)
-    order = search.anneal(search.greedy(), moves)
-    search.sort_terms(order)
-    return [actions[i] for i in order]
+def schedule(
+    actions: list[Action], machine: Machine, may_alias: MayAlias, registers: int, moves: int
+) -> list[Action]:
+    """Also orders the terms of each sum and the factors of each product, to suit the port."""
+    if not actions:
+        return []
+    search = _Search(actions, machine, may_alias, registers)
+    best = search.anneal(search.greedy(), moves)
+    search.order_sources(best)
+    return [actions[i] for i in best.order]
+
+
+class _Run(NamedTuple):
+    """An order, and what happens at each of its positions."""
+
+    order: list[int]
+    states: list[State]  # before it
+    steps: list[int]
+    live: list[int]  # the temporaries that it or a later one reads, as a bit each
+    excess: list[int]  # how many of them have no register
+
+    @property
+    def cost(self) -> int:
+        return sum(self.steps) + _REGISTER_PENALTY * sum(self.excess)
 
 
 class _Search:
     """Works on action numbers; an action's result has the action's number as its location."""
 
-    def __init__(self, actions: list[Action], machine: Machine, registers: int) -> None:
+    def __init__(
+        self, actions: list[Action], machine: Machine, may_alias: MayAlias, registers: int
+    ) -> None:
         self._actions, self._registers = actions, registers
-        self._pipeline = Pipeline(machine, len(actions))
+        self._pipeline = Pipeline(machine)
         number = {action: i for i, action in enumerate(actions)}
-        stored: dict[Argument, int] = {a.place: i for i, a in enumerate(actions) if a.place}
+        stored = [(action.place, i) for action, i in number.items() if action.place]
+        untouched: dict[Argument, int] = {}
 
         def location(source: Argument) -> int:
             if isinstance(source, Action):
                 return number[source]
-            return stored.get(source, ALWAYS_READY)
+            if not isinstance(source, ir.Location):
+                return LIMB if isinstance(source, Limb) else CONSTANT
+            for place, i in stored:
+                if may_alias(source, place):
+                    return i
+            return untouched.setdefault(source, len(actions) + len(untouched))
 
-        self._sources = [[location(source) for source in action.sources] for action in actions]
-        self._results = [
-            i if PORTS[action.opcode].writes else None for i, action in enumerate(actions)
-        ]
-        self._limbs = [any(isinstance(s, Limb) for s in action.sources) for action in actions]
+        self._sources = [tuple(map(location, action.sources)) for action in actions]
         paced = {opcode for unit in machine.writers if unit.backlog for opcode in unit.rounds}
         self._paced = [action.opcode in paced for action in actions]
         self._before = [{number[other] for other in action.predecessors} for action in actions]
         self._temporaries = [
-            {number[s] for s in action.sources if isinstance(s, Action) and not s.place}
+            sum({1 << number[s] for s in action.sources if isinstance(s, Action) and not s.place})
             for action in actions
         ]
+        # The return overlaps the last instruction's reads.
+        reading = 2 // machine.profile.read_ports
+        self._return_steps = max(ceiling(1 + JUMP_CYCLES, machine.beats) - reading, 0)
+        self._issue = cache(self._issued)  # a move changes few states, and often to known ones
 
-    def _issue(self, order: Sequence[int]) -> None:
-        pipeline = self._pipeline
-        readiness = pipeline.ready.__getitem__
-        for i in order:
-            opcode, sources = self._actions[i].opcode, self._sources[i]
-            if opcode is Opcode.ADD:
-                sources = sorted(sources, key=readiness)
-                head = len(sources) - 2
-                if head > 0:
-                    if head % 2:
-                        pipeline.issue(opcode, sources[:1])
-                    for k in range(head % 2, head, 2):
-                        pipeline.issue(opcode, sources[k : k + 2])
-                    sources = sources[-2:]
-            pipeline.issue(opcode, sources, self._results[i], self._limbs[i])
+    def _issued(self, state: State, i: int) -> Issued:
+        opcode = self._actions[i].opcode
+        dst = i if PORTS[opcode].writes else None
+        return self._pipeline.issue(state, opcode, self._sources[i], dst, opcode in _ANY_ORDER)
 
-    def _excess(self, order: Sequence[int]) -> int:
-        live: set[int] = set()
-        excess = 0
+    def _excess(self, order: list[int]) -> int:
+        live = excess = 0
         for i in reversed(order):
-            live.discard(i)
-            live |= self._temporaries[i]
-            if len(live) > self._registers:
-                excess += len(live) - self._registers
+            live = live & ~(1 << i) | self._temporaries[i]
+            excess += max(live.bit_count() - self._registers, 0)
         return excess
 
-    def _cost(self, order: list[int]) -> float:
-        pipeline = self._pipeline
-        pipeline.reset(len(order))
-        self._issue(order)
-        slack = sum(pipeline.ready) / len(order) ** 2  # breaks ties towards early results
-        pipeline.issue(Opcode.RETURN)
-        head = order[:_LOOP_OVERLAP]
-        self._issue(head)
-        finish = pipeline.all_free
-        pipeline.reset(len(order))
-        self._issue(head)
-        period = finish - pipeline.all_free
-        return period + slack + _REGISTER_PENALTY * self._excess(order)
+    def _retimed(self, run: _Run, start: int, changed: list[int]) -> _Run:
+        """With these actions from `start` on. It goes round the loop until a state is as it was."""
+        order, states, steps, live, excess = map(list, run)
+        size, end = len(order), start + len(changed)
+        order[start:end] = changed
+        for at in reversed(range(start, end)):
+            i = order[at]
+            live[at] = live[at + 1] & ~(1 << i) | self._temporaries[i]
+            excess[at] = max(live[at].bit_count() - self._registers, 0)
+        issue, at, state = self._issue, start, states[start]
+        for done in range(start + 1, start + 2 * size + 1):
+            state, steps[at], _ = issue(state, order[at])
+            at += 1
+            if at == size:
+                at, state = 0, self._pipeline.wait(state, self._return_steps)
+            if done >= end and state == states[at]:
+                break
+            states[at] = state
+        return _Run(order, states, steps, live, excess)
 
     def greedy(self) -> list[int]:
         """Of the next few actions that can go, takes the first that waits least."""
-        pipeline = self._pipeline
-        pipeline.reset(len(self._actions))
+        state = self._pipeline.idle
         order: list[int] = []
         waiting = list(range(len(self._actions)))
 
-        def start(i: int) -> tuple[int, bool]:
-            operands = max((pipeline.ready[s] for s in self._sources[i]), default=0)
-            unit = pipeline.free(self._actions[i].opcode) - 2 if self._paced[i] else 0
-            return max(pipeline.now, operands, unit), not self._paced[i]
+        def wait(i: int) -> tuple[int, bool]:
+            return max(self._issue(state, i).steps - len(self._sources[i]) - 1, 0), not self._paced[
+                i
+            ]
 
         while waiting:
             excess = self._excess(waiting)
             free = [i for i in waiting[:_LOOKAHEAD] if self._before[i].isdisjoint(waiting)]
-            for i in sorted(free, key=start):
+            for i in sorted(free, key=wait):
                 rest = [other for other in waiting if other != i]
                 if i == waiting[0] or self._excess([i, *rest]) <= excess:
                     break
             waiting = rest
             order.append(i)
-            self._issue([i])
+            state = self._issue(state, i).state
         return order
 
-    def _moved(self, order: list[int], rng: random.Random) -> list[int]:
-        """One action a little earlier or later, taking along those that it is tied to."""
+    def _move(self, order: list[int], rng: random.Random) -> tuple[int, list[int]]:
+        """One action a little earlier or later, taking along those that it is tied to.
+
+        Returns where the change starts, and the actions from there on, if any change.
+        """
         at = rng.randrange(len(order))
         distance = 1 + int(rng.expovariate(1 / 5))
         moving = [order[at]]
         passed: list[int] = []
         if rng.random() < 0.5:
-            start = max(at - distance, 0)
+            start, needed = max(at - distance, 0), set(self._before[order[at]])
             for i in reversed(order[start:at]):
-                (moving if any(i in self._before[m] for m in moving) else passed).append(i)
-            return order[:start] + moving[::-1] + passed[::-1] + order[at + 1 :]
+                (moving if i in needed else passed).append(i)
+                if i in needed:
+                    needed |= self._before[i]
+            return start, moving[::-1] + passed[::-1] if passed else []
         for i in order[at + 1 : at + 1 + distance]:
             (passed if self._before[i].isdisjoint(moving) else moving).append(i)
-        return order[:at] + passed + moving + order[at + 1 + distance :]
+        return at, passed + moving if passed else []
 
-    def anneal(self, order: list[int], moves: int) -> list[int]:
-        rng = random.Random(len(order))
-        cost = self._cost(order)
-        best, best_cost = order, cost
+    def anneal(self, order: list[int], moves: int) -> _Run:
+        size = len(order)
+        rng = random.Random(size)
+        blank = _Run(order, [self._pipeline.idle] * size, [0] * size, [0] * (size + 1), [0] * size)
+        run = best = self._retimed(blank, 0, order)
+        cost = best_cost = run.cost
         for move in range(moves):
-            candidate = self._moved(order, rng)
-            if candidate == order:
+            start, changed = self._move(run.order, rng)
+            if not changed:
                 continue
-            candidate_cost = self._cost(candidate)
+            candidate = self._retimed(run, start, changed)
             temperature = _START_TEMPERATURE * (1 - move / moves)
-            if candidate_cost <= cost - temperature * math.log(1 - rng.random()):
-                order, cost = candidate, candidate_cost
+            if candidate.cost <= cost - temperature * math.log(1 - rng.random()):
+                run, cost = candidate, candidate.cost
                 if cost < best_cost:
-                    best, best_cost = order, cost
+                    best, best_cost = run, cost
         return best
 
-    def sort_terms(self, order: list[int]) -> None:
-        self._pipeline.reset(len(order))
-        for i in order:
-            action = self._actions[i]
-            if action.opcode is Opcode.ADD:
-                times = [self._pipeline.ready[source] for source in self._sources[i]]
-                ranks = sorted(range(len(times)), key=times.__getitem__)
-                action.sources = [action.sources[k] for k in ranks]
-                action.terms = [action.terms[k] for k in ranks]
-            self._issue([i])
+    def order_sources(self, run: _Run) -> None:
+        for state, i in zip(run.states, run.order, strict=True):
+            action, unread = self._actions[i], list(enumerate(self._sources[i]))
+            ranks = []
+            for source in self._issue(state, i).sources:
+                rank = next(rank for rank, other in unread if other == source)
+                unread.remove((rank, source))
+                ranks.append(rank)
+            action.sources = [action.sources[rank] for rank in ranks]
+            if action.terms:
+                action.terms = [action.terms[rank] for rank in ranks]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from enum import Enum
+from itertools import accumulate
 
 from paircore.machine import isa
 from paircore.machine.bits import ceiling, signed_bits, widths
@@ -62,8 +63,16 @@ def small_constants(machine: Machine) -> Constants:
     for name in ("x", "y", "sum", "loose"):
         bits = widths(getattr(arithmetic, f"{name}_bounds"))
         constants |= {f"{name}_bits": bits, f"max_{name}_bits": max(bits)}
-    constants |= _unit_constants(machine)
+    constants |= _ram_constants(machine) | _unit_constants(machine)
     return constants | arithmetic.format_parameters() | arithmetic.parameters()
+
+
+def _ram_constants(machine: Machine) -> Constants:
+    """A row that holds a whole word gives each coefficient only the bits that it needs."""
+    lower = widths(machine.arithmetic.stored_bounds)[:-1] if machine.beats == 1 else ()
+    bits = (*lower, machine.arithmetic.coefficient_bits)
+    *offsets, total = accumulate((2 * width for width in bits), initial=0)
+    return {"ram_bits": bits, "ram_offsets": tuple(offsets), "ram_row_bits": total}
 
 
 def _unit_constants(machine: Machine) -> Constants:

@@ -69,7 +69,7 @@ class Machine:
     @property
     def pending_writes(self) -> int:
         """Scoreboard slots: as many as can be in use, so that they never hold an instruction up."""
-        return sum(ceiling(unit.latency, unit.interval) + unit.buffered for unit in self.writers)
+        return sum(ceiling(unit.latency - 2, unit.interval) + 1 for unit in self.writers)
 
     @property
     def horizon(self) -> int:

@@ -38,7 +38,14 @@ module pc_normaliser
     assign {carries[Coefs], carries[0]} = '0;
 
     for (genvar i = 0; i < Top; i++) begin : g_carry
-      assign carries[i+1] = carry_of(MaxLooseBits'($signed(LooseBits[i]'(loose[lane][i]))));
+      carried_t estimates[Writers];  // one for each unit, as in pc_fold
+
+      for (genvar unit = 0; unit < Writers; unit++) begin : g_unit
+        wire signed [LooseBits[i]-1:0] value = LooseBits[i]'(results_i[unit][lane][i]);
+        assign estimates[unit] = carry_of(MaxLooseBits'(value));
+      end
+
+      assign carries[i+1] = estimates[unit_i];
     end
 
     for (genvar k = 0; k < SliceCoefs; k++) begin : g_coef
@@ -67,4 +74,6 @@ module pc_normaliser
       assign stored_o[k][lane] = stored;
     end
   end
+
+  wire unused_bits = ^loose;
 endmodule

@@ -1,5 +1,6 @@
 // The micro-controller: runs a job from its entry point to a HALT or a fault, and then the wipe.
 //
+// An instruction passes from the fetch register through the sequencer to the issue register.
 // Only the phase and the job's status are reset. All other control state is cleared between phases.
 module pc_controller
   import pc_config_pkg::*;
@@ -29,6 +30,7 @@ module pc_controller
   output read_t [ReadPorts-1:0] reads_o,
   output tag_t                  tag_o,
   output write_t                write_o,
+  output store_t                store_o,
 
   output logic                  io_start_o,
   input  logic                  io_free_i,
@@ -40,22 +42,21 @@ module pc_controller
   typedef enum logic [2:0] {Idle = 3'b001, Run = 3'b000, Flush = 3'b101, Wipe = 3'b110} phase_e;
 
   phase_e phase_d, phase_q;
-  logic from_wiper, running, starts, issues, advances, is_io, illegal, stack_fault, unmet, halts, ends;
+  logic from_wiper, running, starts, unmet, halts, ends;
+  logic fetched, sequenced, jumps, offers, ready, valid, issues, advances, is_io, illegal;
   logic [ErrorBits-1:0] fault;
-  address_t [Pointers-1:0] addresses;
-  pc_t next_pc;
-  instruction_t of_program, of_wiper;
+  pc_t following, target;
+  instruction_t of_memory, of_program, of_wiper;
 
   assign {wiping_o, from_wiper, clear_o} = phase_q;
-  assign running       = phase_q == Run;
-  assign instruction_o = from_wiper ? of_wiper : of_program;
-  assign starts        = start_i && !busy_o;
-  assign step_ends_o   = slice_o == '0;
-  assign advances      = issues && step_ends_o;
-  assign io_start_o    = advances && is_io;
-  assign halts         = advances && instruction_o.opcode == OpHalt;
-  assign unmet         = instruction_o.opcode == OpRequire
-                      && io_zero_i == mode_has(instruction_o.mode, ModeNonzero);
+  assign running     = phase_q == Run;
+  assign starts      = start_i && !busy_o;
+  assign step_ends_o = slice_o == '0;
+  assign advances    = issues && step_ends_o;
+  assign io_start_o  = advances && is_io;
+  assign halts       = advances && instruction_o.opcode == OpHalt;
+  assign unmet       = instruction_o.opcode == OpRequire
+                    && io_zero_i == mode_has(instruction_o.mode, ModeNonzero);
 
   if (Beats > 1) begin : g_beats
     always_ff @(posedge clk_i) begin
@@ -70,8 +71,8 @@ module pc_controller
     if (abort_i) fault = FaultAborted;
     else if (!running) ends = 1'b0;
     else if (io_out_of_range_i) fault = FaultOutOfRange;
-    else if (illegal) fault = FaultIllegalInstruction;
-    else if (stack_fault) fault = FaultCallStack;
+    else if (valid && illegal) fault = FaultIllegalInstruction;
+    else if (valid && instruction_o.opcode inside {OpCall, OpReturn}) fault = FaultCallStack;
     else if (advances && unmet) fault = instruction_o.immediate[ErrorBits-1:0];
     else ends = halts;
 
@@ -96,39 +97,37 @@ module pc_controller
     end
   end
 
-  pc_program_memory #(.ProgramRam(ProgramRam), .ProgramFile(ProgramFile)) u_rom (
-    .clk_i, .load_i,
-    .read_i(starts || (advances && running)),
-    .address_i(next_pc),
-    .instruction_o(of_program)
-  );
-
-  pc_wiper u_wiper (
-    .clk_i, .clear_i(!from_wiper), .advance_i(advances), .instruction_o(of_wiper)
+  pc_fetch #(.ProgramRam(ProgramRam), .ProgramFile(ProgramFile)) u_fetch (
+    .clk_i, .load_i, .start_i(starts), .entry_i, .running_i(running),
+    .valid_o(fetched), .instruction_o(of_memory), .following_o(following),
+    .done_i(sequenced), .jumps_i(jumps), .target_i(target)
   );
 
   pc_sequencer u_sequencer (
-    .clk_i, .start_i(starts), .entry_i, .options_i, .items_i,
-    .instruction_i(instruction_o),
-    .flag_i(io_flag_i),
-    .advance_i(advances && running),
-    .next_pc_o(next_pc),
-    .addresses_o(addresses),
-    .stack_fault_o(stack_fault)
+    .clk_i, .start_i(starts), .options_i, .items_i,
+    .flag_i(io_flag_i), .flag_settled_i(!valid && io_free_i),
+    .valid_i(fetched), .instruction_i(of_memory), .following_i(following),
+    .done_o(sequenced), .jumps_o(jumps), .target_o(target),
+    .offers_o(offers), .offer_o(of_program), .ready_i(ready)
   );
+
+  pc_wiper u_wiper (.clk_i, .clear_i(!from_wiper), .advance_i(ready), .instruction_o(of_wiper));
 
   pc_issue u_issue (
     .clk_i,
     .clear_i(clear_o),
     .step_ends_i(step_ends_o),
     .slice_i(slice_o),
-    .instruction_i(instruction_o),
-    .addresses_i(addresses),
+    .offers_i(from_wiper || offers),
+    .offer_i(from_wiper ? of_wiper : of_program),
+    .ready_o(ready),
+    .valid_o(valid),
+    .instruction_o,
     .io_free_i,
     .flag_i(io_flag_i),
     .issues_o(issues),
     .is_io_o(is_io),
     .illegal_o(illegal),
-    .reads_o, .tag_o, .write_o
+    .reads_o, .tag_o, .write_o, .store_o
   );
 endmodule

@@ -6,41 +6,55 @@ module pc_issue
   import pc_config_pkg::*;
   import pc_pkg::*;
 (
-  input  logic                    clk_i,
-  input  logic                    clear_i,
-  input  logic                    step_ends_i,
-  input  slice_index_t            slice_i,
-  input  instruction_t            instruction_i,
-  input  address_t [Pointers-1:0] addresses_i,  // of dst, a and b
-  input  logic                    io_free_i,
-  input  logic                    flag_i,
-  output logic                    issues_o,     // the instruction leaves in this step
-  output logic                    is_io_o,
-  output logic                    illegal_o,
-  output read_t [ReadPorts-1:0]   reads_o,
-  output tag_t                    tag_o,        // one cycle behind reads_o
-  output write_t                  write_o
+  input  logic                  clk_i,
+  input  logic                  clear_i,
+  input  logic                  step_ends_i,
+  input  slice_index_t          slice_i,
+  input  logic                  offers_i,
+  input  instruction_t          offer_i,        // no operand is relative to a pointer
+  output logic                  ready_o,
+  output logic                  valid_o,
+  output instruction_t          instruction_o,
+  input  logic                  io_free_i,
+  input  logic                  flag_i,
+  output logic                  issues_o,       // the instruction leaves in this step
+  output logic                  is_io_o,
+  output logic                  illegal_o,
+  output read_t [ReadPorts-1:0] reads_o,
+  output tag_t                  tag_o,          // one cycle behind reads_o
+  output write_t                write_o,
+  output store_t                store_o
 );
-  wire [OpcodeBits-1:0] opcode = instruction_i.opcode;
+  assign ready_o = step_ends_i && (!valid_o || issues_o);
+
+  always_ff @(posedge clk_i) begin
+    if (ready_o) valid_o <= offers_i;
+    if (ready_o && offers_i) instruction_o <= offer_i;
+    if (clear_i) valid_o <= 1'b0;
+  end
+
+  wire [OpcodeBits-1:0] opcode = instruction_o.opcode;
   wire [1:0][BankBits-1:0] banks =
-      {instruction_i.b[AddressBits+:BankBits], instruction_i.a[AddressBits+:BankBits]};
-  wire term_t [1:0] terms = instruction_i.immediate;
+      {instruction_o.b[AddressBits+:BankBits], instruction_o.a[AddressBits+:BankBits]};
+  wire address_t [Pointers-1:0] addresses =
+      {address_t'(instruction_o.b), address_t'(instruction_o.a), address_t'(instruction_o.dst)};
+  wire term_t [1:0] terms = instruction_o.immediate;
 
   wire dispatch_t dispatch = dispatch_of(opcode);
 
   wire reads_a = dispatch.reads != '0;
-  wire spares_b = dispatch.has_terms ? terms[1] == '0 : mode_has(instruction_i.mode, ModeSame);
+  wire spares_b = dispatch.has_terms ? terms[1] == '0 : mode_has(instruction_o.mode, ModeSame);
   wire reads_b = dispatch.reads[1] && !spares_b;
-  wire writes = dispatch.writes && !(dispatch.has_terms && mode_has(instruction_i.mode, ModeHold));
-  wire waits_for_io = dispatch.waits_for_io || calls_on_flag(opcode, instruction_i.mode);
+  wire writes = dispatch.writes && !(dispatch.has_terms && mode_has(instruction_o.mode, ModeHold));
 
   assign is_io_o = dispatch.units[UnitIo];
   assign illegal_o = dispatch.units == '0
-                  || (opcode == OpCall && instruction_i.mode > RepeatFlag)
-                  || (opcode == OpHorner && instruction_i.immediate[CountBits-1:0] >= 8'(Coefs));
+                  || (opcode == OpCall && instruction_o.mode > RepeatFlag)
+                  || (opcode == OpHorner && instruction_o.immediate[CountBits-1:0] >= 8'(Coefs));
 
   logic second_q, last, goes, blocked, clashes, drained;
   logic [1:0] wanted;  // which of b and a this step reads
+  logic [1:0] forwarded, barred;
   logic [Pointers-1:0] pending;
   logic [Writers-1:0] full;  // the unit cannot take operands yet
   delay_t [Writers-1:0] backlogs;  // steps until the unit could start another round
@@ -48,6 +62,7 @@ module pc_issue
   delay_t delay;
   writer_t writer;
   write_t write;
+  store_t store;
 
   assign wanted = ReadPorts == 2 ? {reads_b, reads_a} : {second_q, reads_a && !second_q};
   assign last = ReadPorts == 2 || second_q || !reads_b;
@@ -84,28 +99,34 @@ module pc_issue
   end
 
   always_comb begin
-    blocked = (SharedPort && reads_a && write.valid)
-           || (dispatch.units[Writers-1:0] & full) != '0
+    blocked = (dispatch.units[Writers-1:0] & full) != '0
            || (writes && last && (pending[0] || clashes))
-           || (waits_for_io && !io_free_i)
+           || (dispatch.waits_for_io && !io_free_i)
            || (opcode == OpHalt && !drained);
     for (int i = 0; i < 2; i++) begin
-      if (wanted[i]) blocked |= banks[i] < BankConstant ? pending[i+1] : banks[i][0] && !io_free_i;
+      if (wanted[i] && banks[i] < BankConstant) blocked |= pending[i+1] || barred[i];
+      else if (wanted[i]) blocked |= banks[i][0] && !io_free_i;
     end
   end
 
-  assign goes     = !clear_i && !blocked;
+  assign goes     = valid_o && !clear_i && !blocked;
   assign issues_o = goes && last;
   assign write_o  = '{valid: write.valid && !clear_i, unit: write.unit, address: write.address};
+  assign store_o  = '{valid: store.valid && !clear_i, address: store.address};
 
   pc_scoreboard u_scoreboard (
-    .clk_i, .clear_i, .step_ends_i, .addresses_i,
+    .clk_i, .clear_i, .step_ends_i,
+    .addresses_i(addresses),
     .pending_o(pending),
+    .forwarded_o(forwarded),
+    .barred_o(barred),
+    .ram_reads_i(reads_ram(reads_o[0])),
     .delay_i(delay),
     .clashes_o(clashes),
     .reserve_i(issues_o && writes),
     .unit_i(writer),
     .write_o(write),
+    .store_o(store),
     .empty_o(drained)
   );
 
@@ -119,8 +140,8 @@ module pc_issue
       valid: goes && wanted[is_b],
       constant: outside && !banks[is_b][0],
       limb: outside && banks[is_b][0],
-      address: outside ? address_t'(is_b ? instruction_i.b : instruction_i.a)
-                       : addresses_i[is_b ? 2 : 1]
+      forwarded: wanted[is_b] && !outside && forwarded[is_b],
+      address: addresses[is_b ? 2 : 1]
     };
 
     always_ff @(posedge clk_i) tag_o.terms[port] <= dropped ? '0 : terms[is_b];
@@ -132,11 +153,11 @@ module pc_issue
     tag_o.last   <= last;
     tag_o.slice  <= slice_i;
     tag_o.opcode <= opcode;
-    tag_o.mode   <= instruction_i.mode;
+    tag_o.mode   <= instruction_o.mode;
 
     if (step_ends_i && goes) second_q <= !last;
     if (clear_i) second_q <= 1'b0;
   end
 
-  wire unused_fields = ^{instruction_i, dispatch.rounds};
+  wire unused_fields = ^{instruction_o, dispatch.rounds};
 endmodule

@@ -1,4 +1,4 @@
-// The program, in ROM or in RAM. An instruction follows its read by a cycle, and holds.
+// The program, in ROM or in RAM. An instruction follows its address by a cycle, and comes late in it.
 module pc_program_memory
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -8,21 +8,14 @@ module pc_program_memory
 ) (
   input  logic         clk_i,
   input  load_t        load_i,
-  input  logic         read_i,
   input  pc_t          address_i,
   output instruction_t instruction_o
 );
   if (ProgramRam) begin : g_ram
-    pc_t address_d, address_q;
-
-    // The data of a pc_ram need not hold, so the same word is read again.
-    assign address_d = read_i ? address_i : address_q;
-    always_ff @(posedge clk_i) address_q <= address_d;
-
     pc_ram #(.Width($bits(instruction_t)), .Depth(ProgramWords)) u_ram (
       .clk_i,
       .read_i(!load_i.instruction),
-      .read_addr_i(address_d),
+      .read_addr_i(address_i),
       .read_data_o(instruction_o),
       .write_i(load_i.instruction),
       .write_addr_i(pc_t'(load_i.row)),
@@ -32,9 +25,9 @@ module pc_program_memory
     logic [$bits(instruction_t)-1:0] words[ProgramWords];
     initial $readmemh(ProgramFile, words);
 
-    always_ff @(posedge clk_i) begin
-      if (read_i) instruction_o <= words[address_i];
-    end
+    pc_t address_q;
+    always_ff @(posedge clk_i) address_q <= address_i;
+    assign instruction_o = words[address_q];
   end
 
   wire unused_load = ^load_i;

@@ -1,4 +1,8 @@
-// The writes that are on their way, each counting down the steps until it takes the port.
+// Knows where each register's newest value is: in a unit, in the write-back register, or in the RAM.
+//
+// A booked write counts down to the step in which its result passes the normaliser. From that step
+// until the next result's, reads of it are forwarded. The RAM stores it in the first step that
+// leaves the port free, and takes the port for that only when the next result pushes it out.
 module pc_scoreboard
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -7,50 +11,73 @@ module pc_scoreboard
   input  logic                    clear_i,
   input  logic                    step_ends_i,
   input  address_t [Pointers-1:0] addresses_i,  // of dst, a and b
-  output logic     [Pointers-1:0] pending_o,    // each has a write on its way
+  output logic     [Pointers-1:0] pending_o,    // each is written in a later step
+  output logic     [1:0]          forwarded_o,  // b and a are the newest result
+  output logic     [1:0]          barred_o,     // a store keeps the RAM from reading them
+  input  logic                    ram_reads_i,
   input  delay_t                  delay_i,      // steps until dst would be written; at least 1
   output logic                    clashes_o,    // another write has that step
   input  logic                    reserve_i,
   input  writer_t                 unit_i,
-  output write_t                  write_o,      // this step's
+  output write_t                  write_o,      // this step's, or else not valid and the last one
+  output store_t                  store_o,
   output logic                    empty_o
 );
   write_t [PendingWrites-1:0] writes_q;
   delay_t [PendingWrites-1:0] delays_q;
-  logic [PendingWrites-1:0] used, chosen;
+  logic [PendingWrites-1:0] used, staying, chosen;
   write_t reserved, next_write;
+  store_t unstored_q;  // the word in the write-back register
+  logic at_once;
 
   assign reserved = '{valid: reserve_i, unit: unit_i, address: addresses_i[0]};
-  assign chosen   = ~used & (used + 1'b1);  // there is always a free slot
-  assign empty_o  = used == '0;
+  assign chosen   = ~staying & (staying + 1'b1);  // there is always a free slot
+  assign empty_o  = used == '0 && !write_o.valid;
+  assign store_o  = '{
+    valid: unstored_q.valid && !(SharedPort && ram_reads_i), address: unstored_q.address
+  };
 
   always_comb begin
-    {pending_o, clashes_o} = '0;
-    next_write = '0;
+    {pending_o, clashes_o, at_once} = '0;
     for (int unit = 0; unit < Writers; unit++) begin
-      if (UnitLatency[unit] == 1 && reserve_i && unit_i == writer_t'(unit)) next_write = reserved;
+      at_once |= UnitLatency[unit] == 1 && unit_i == writer_t'(unit);
     end
     for (int slot = 0; slot < PendingWrites; slot++) begin
-      used[slot] = writes_q[slot].valid;
+      used[slot]    = writes_q[slot].valid;
+      staying[slot] = used[slot] && delays_q[slot] != delay_t'(1);
       if (used[slot]) begin
         for (int i = 0; i < Pointers; i++) pending_o[i] |= writes_q[slot].address == addresses_i[i];
         clashes_o |= delays_q[slot] == delay_i;
-        if (delays_q[slot] == delay_t'(1)) next_write |= writes_q[slot];
       end
+    end
+    for (int i = 0; i < 2; i++) begin
+      forwarded_o[i] = addresses_i[i+1] == write_o.address;
+      barred_o[i] = write_o.valid && unstored_q.valid && !forwarded_o[i]
+                 && (SharedPort || addresses_i[i+1] == unstored_q.address);
+    end
+  end
+
+  always_comb begin
+    next_write = at_once && reserve_i ? reserved : '0;
+    for (int slot = 0; slot < PendingWrites; slot++) begin
+      if (used[slot] && !staying[slot]) next_write |= writes_q[slot];
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (step_ends_i) begin
-      write_o <= next_write;
+      write_o.valid <= 1'b0;
+      if (next_write.valid) write_o <= next_write;
+      if (write_o.valid) unstored_q <= '{valid: 1'b1, address: write_o.address};
+      else if (store_o.valid) unstored_q.valid <= 1'b0;
       for (int slot = 0; slot < PendingWrites; slot++) begin
         delays_q[slot] <= (chosen[slot] ? delay_i : delays_q[slot]) - 1'b1;
         if (chosen[slot]) writes_q[slot] <= reserved;
-        else if (delays_q[slot] == '0) writes_q[slot].valid <= 1'b0;
+        writes_q[slot].valid <= chosen[slot] ? reserve_i && !at_once : staying[slot];
       end
     end
     if (clear_i) begin
-      write_o.valid <= 1'b0;
+      {write_o.valid, unstored_q.valid} <= '0;
       for (int slot = 0; slot < PendingWrites; slot++) writes_q[slot].valid <= 1'b0;
     end
   end

@@ -1,4 +1,8 @@
-// Program counter, call stack and pointers. Every loop is a call that repeats.
+// Call stack and pointers. Every loop is a call that repeats.
+//
+// It runs CALL, RETURN and TAKE itself, in a cycle each, while an earlier instruction is still
+// issuing. It offers all others for issue, with their pointers added in. A CALL or RETURN that
+// cannot run is offered too, so that it faults in its turn.
 //
 // Only a call on the flag depends on an operand's value. The rest follows from the program, the
 // options and the items.
@@ -6,17 +10,23 @@ module pc_sequencer
   import pc_config_pkg::*;
   import pc_pkg::*;
 (
-  input  logic                    clk_i,
-  input  logic                    start_i,
-  input  logic [ EntryBits-1:0]   entry_i,
-  input  logic [OptionBits-1:0]   options_i,
-  input  logic [  ItemBits-1:0]   items_i,
-  input  instruction_t            instruction_i,
-  input  logic                    flag_i,
-  input  logic                    advance_i,      // the instruction has issued
-  output pc_t                     next_pc_o,
-  output address_t [Pointers-1:0] addresses_o,    // of dst, a and b
-  output logic                    stack_fault_o
+  input  logic                  clk_i,
+  input  logic                  start_i,
+  input  logic [OptionBits-1:0] options_i,
+  input  logic [  ItemBits-1:0] items_i,
+  input  logic                  flag_i,
+  input  logic                  flag_settled_i,
+
+  input  logic                  valid_i,
+  input  instruction_t          instruction_i,
+  input  pc_t                   following_i,
+  output logic                  done_o,
+  output logic                  jumps_o,
+  output pc_t                   target_o,
+
+  output logic                  offers_o,
+  output instruction_t          offer_o,
+  input  logic                  ready_i
 );
   typedef struct packed {
     logic                    each;
@@ -27,27 +37,31 @@ module pc_sequencer
 
   localparam int DepthBits = $clog2(CallDepth + 1);
 
-  pc_t pc_q, entry_pc, return_pc;
+  pc_t return_pc;
   frame_t frame_q, caller;
   logic [DepthBits-1:0] depth_q;
   logic [OptionBits-1:0] options_q;
   logic [ItemBits-1:0] remaining_q;
   logic [CountBits-1:0] chunk_q, count, runs, taken;
   logic [PcBits+$bits(frame_t)-1:0] stack_q[CallDepth];
-  logic enters, repeats, leaves, option;
+  logic enters, repeats, leaves, option, on_flag, can_run, executes;
+  address_t [Pointers-1:0] addresses;
+  logic [Pointers-1:0][BankBits+AddressBits-1:0] operands, resolved;
 
-  wire [Pointers-1:0][BankBits+AddressBits-1:0] operands =
-      {instruction_i.b, instruction_i.a, instruction_i.dst};
   wire address_t [Pointers:0] bases = {frame_q.pointers, address_t'(0)};
 
+  assign operands = {instruction_i.b, instruction_i.a, instruction_i.dst};
+
   for (genvar i = 0; i < Pointers; i++) begin : g_operand
-    assign addresses_o[i] = bases[operands[i][AddressBits+:2]] + operands[i][AddressBits-1:0];
+    wire outside = i > 0 && operands[i][AddressBits+:BankBits] >= BankConstant;
+    assign addresses[i] = bases[operands[i][AddressBits+:2]] + operands[i][AddressBits-1:0];
+    assign resolved[i]  = outside ? operands[i] : {BankAbsolute, addresses[i]};
   end
 
-  // An entry past a small memory must not wrap round to a real one. The last word always faults.
-  wire past_memory = int'(entry_i) * EntryStride >= ProgramWords;
-
-  assign entry_pc = past_memory ? '1 : pc_t'(entry_i) * pc_t'(EntryStride);
+  always_comb begin
+    offer_o = instruction_i;
+    {offer_o.b, offer_o.a, offer_o.dst} = resolved;
+  end
 
   assign count  = instruction_i.immediate[CountBits-1:0];
   assign option = options_q[count[$clog2(OptionBits)-1:0]];
@@ -72,27 +86,30 @@ module pc_sequencer
       if (depth_q == DepthBits'(level + 1)) {return_pc, caller} = stack_q[level];
     end
 
-    if (start_i) next_pc_o = entry_pc;
-    else if (enters || repeats) next_pc_o = instruction_i.immediate[CountBits+:PcBits];
-    else if (leaves) next_pc_o = return_pc;
-    else next_pc_o = pc_q + 1'b1;
+    case (instruction_i.opcode)
+      // The flag may not have arrived yet, so a call on it needs room either way.
+      OpCall:   can_run = instruction_i.mode <= RepeatFlag
+                       && (depth_q != DepthBits'(CallDepth) || !(on_flag || enters));
+      OpReturn: can_run = depth_q != '0;
+      default:  can_run = instruction_i.opcode == OpTake;
+    endcase
   end
 
-  // The flag may not have arrived yet, so a call on it needs room either way.
-  wire needs_room = enters || calls_on_flag(instruction_i.opcode, instruction_i.mode);
-
-  assign stack_fault_o = (needs_room && depth_q == DepthBits'(CallDepth))
-                      || (instruction_i.opcode == OpReturn && depth_q == '0);
+  assign on_flag  = instruction_i.opcode == OpCall && instruction_i.mode == RepeatFlag;
+  assign executes = valid_i && can_run && (!on_flag || flag_settled_i);
+  assign offers_o = valid_i && !can_run;
+  assign done_o   = executes || (offers_o && ready_i);
+  assign jumps_o  = executes && (enters || repeats || leaves);
+  assign target_o = leaves ? return_pc : instruction_i.immediate[CountBits+:PcBits];
 
   always_ff @(posedge clk_i) begin
-    if (start_i || advance_i) pc_q <= next_pc_o;
     if (start_i) begin
       {frame_q, depth_q, chunk_q} <= '0;
       options_q   <= options_i;
       remaining_q <= items_i;
       // A job that asks for validation cannot also skip it.
       if (options_i[ValidateBit]) options_q[NoValidateBit] <= 1'b0;
-    end else if (advance_i) begin
+    end else if (executes) begin
       if (instruction_i.opcode == OpTake && mode_has(instruction_i.mode, ModeFixed)) begin
         chunk_q <= count;
       end else if (instruction_i.opcode == OpTake) begin
@@ -105,7 +122,7 @@ module pc_sequencer
           each: instruction_i.mode == RepeatEach,
           until_empty: instruction_i.mode == RepeatWhile,
           runs: runs,
-          pointers: addresses_o
+          pointers: addresses
         };
       end
       if (repeats) begin
@@ -123,10 +140,8 @@ module pc_sequencer
   for (genvar level = 0; level < CallDepth; level++) begin : g_stack
     always_ff @(posedge clk_i) begin
       if (instruction_i.opcode == OpCall && depth_q == DepthBits'(level)) begin
-        stack_q[level] <= {pc_q + 1'b1, frame_q};
+        stack_q[level] <= {following_i, frame_q};
       end
     end
   end
-
-  wire unused_fields = ^{instruction_i, operands};
 endmodule

@@ -1,6 +1,7 @@
 """Lock-step must notice a wrong RTL, and say where."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -41,11 +42,14 @@ def faulty_simulator():
 
 
 def copy_through(register, folder):
-    code = [
-        Instruction(Opcode.ADD, 0, Operand(offset=register), ZERO, term_a=Term(1)),
-        Instruction(Opcode.ADD, 0, Operand(offset=7), Operand(offset=register), term_a=Term(1)),
-        Instruction(Opcode.HALT),
+    """Another result comes between, or the copy would be forwarded and never meet the memory."""
+    zeroing = [
+        Instruction(Opcode.ADD, 0, Operand(offset=n), ZERO, term_a=Term(1)) for n in (register, 6)
     ]
+    copy = Instruction(
+        Opcode.ADD, 0, Operand(offset=7), Operand(offset=6), Operand(offset=register)
+    )
+    code = [*zeroing, replace(copy, term_a=Term(1), term_b=Term(1)), Instruction(Opcode.HALT)]
     return assembled(code, MACHINE, folder)
 
 
@@ -57,12 +61,13 @@ def test_a_flipped_bit_is_reported_with_cycle_instruction_and_both_values(
     with pytest.raises(MismatchError) as caught:
         run_simulator([faulty_simulator], rom, [Job()])
     report = re.fullmatch(
-        r"the RTL and the model disagree in cycle (\d+), at address 1 in main \(add r7 = r5\): "
+        r"the RTL and the model disagree in cycle (\d+), "
+        r"at address 2 in main \(add r7 = r6 \+ r5\): "
         r"r7 lane 0 coefficient 0 is 0x1 in the RTL and 0x0 in the model",
         str(caught.value),
     )
     assert report, caught.value
-    assert sum(sound.cycles_at[:2]) < int(report[1]) <= sound.cycles
+    assert sum(sound.cycles_at[:3]) < int(report[1]) <= sound.cycles
     assert caught.value.exit_status == 3
 
 
