@@ -21,6 +21,7 @@ _NOMINAL_WORD_BITS = 64
 _TILE_BITS = 40  # of y: the most that one stage multiplies by, or it would set the clock
 _MIN_RADIX_BITS = 16
 _MAX_OFFSET_BITS = 16  # beyond that, what a shift leaves over is too wide to carry along
+_GROWTH_BITS = 22  # of a column; 2^m stands for t in a carry only if s^2 times that is below t
 
 
 class Hmm(PolynomialFormat, Arithmetic):
@@ -28,8 +29,9 @@ class Hmm(PolynomialFormat, Arithmetic):
 
     @cached_property
     def reducer(self) -> "_Reducer":
-        small = min(self.radix_bits // 4, _MAX_OFFSET_BITS)
-        return _ByBarrett(self) if abs(self.radix_offset) >> small else _ByShifts(self)
+        m = self.radix_bits
+        small = min(m // 4, (m - _GROWTH_BITS) // 2, _MAX_OFFSET_BITS)
+        return _ByBarrett(self) if self.radix_offset.bit_length() > small else _ByShifts(self)
 
     @property
     def montgomery_factor(self) -> int:
