@@ -64,7 +64,7 @@ def synthesise(
     with tempfile.TemporaryDirectory(prefix="paircore-") as folder:
         scratch = Path(folder)
         try:
-            design = map_logic(sources, top, library, scratch, switches)
+            design = map_logic(sources, top, library, scratch, switches, period_ns)
             if CLOCK not in design.netlist.inputs:
                 raise InputError(f"{top} has no clock input named {CLOCK}")
             timer = Timer(library, period_ns, scratch)

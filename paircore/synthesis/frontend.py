@@ -5,6 +5,7 @@ reach Yosys's or ABC's command parser.
 """
 
 import json
+import math
 import re
 import shutil
 from collections.abc import Sequence
@@ -23,11 +24,16 @@ _NARROWEST_GATED = 4
 
 
 def map_logic(
-    sources: Sequence[Path], top: str, library: Library, scratch: Path, switches: Sequence[str] = ()
+    sources: Sequence[Path],
+    top: str,
+    library: Library,
+    scratch: Path,
+    switches: Sequence[str] = (),
+    period_ns: float = math.inf,
 ) -> Circuit:
     """Files other than .sv and .v are data, which `$readmemh` and includes find by name.
 
-    `switches` are parameters of the top to set to 1.
+    `switches` are parameters of the top to set to 1. The period decides how deep a macro may be.
     """
     if not re.fullmatch(r"[A-Za-z_]\w*", top, re.A):
         raise InputError(f"{top!r} is not a module name")
@@ -36,8 +42,8 @@ def map_logic(
     ram = next((name for name in files if name.endswith(f"-{sram.MODULE}.sv")), None)
     if ram and library.macros:
         shapes = _ram_shapes(files, top, scratch)
-        tilings = {shape: sram.tile(shape, library.macro_files) for shape in shapes}
-        macros = {macro for row in tilings.values() for macro in row}
+        tilings = {shape: sram.tile(shape, library.macro_files, period_ns) for shape in shapes}
+        macros = {macro for tiling in tilings.values() for macro in tiling.row}
         (scratch / f"{sram.MODULE}.sv").write_text(sram.wrapper(tilings))
         (scratch / "macros.sv").write_text(cell_models(macros))
         files[files.index(ram)] = f"{sram.MODULE}.sv macros.sv"

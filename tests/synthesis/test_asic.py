@@ -33,12 +33,20 @@ def test_the_netlist_meets_its_clock_and_behaves_like_the_rtl(tmp_path, target):
     assert "agreed" in beside_the_rtl(mapped, tmp_path)
 
 
-def test_tiling_finds_the_least_area():
-    macros = sg13g2().macro_files
-    row = sram.tile(sram.Shape(138, 256, 1, True), macros)
-    assert [macro.name for macro in row] == ["RM_IHPSG13_1P_256x48_c2_bm_bist"] * 3
-    with pytest.raises(InputError, match="no two-port SRAM macro holds 2048 words"):
-        sram.tile(sram.Shape(8, 2048, 2, False), macros)
+@pytest.mark.parametrize(
+    ("shape", "period_ns", "row", "banks"),
+    [
+        ((138, 256, 1, True), 4.4, ["1P_256x48"] * 3, 1),
+        ((57, 2048, 1, True), 10, ["1P_2048x64"], 1),
+        ((57, 2048, 1, True), 4.44, ["1P_512x64"], 4),
+        ((57, 2048, 1, True), 1, ["1P_256x64"], 8),
+        ((32, 2048, 2, False), 10, ["2P_1024x32"], 2),
+    ],
+)
+def test_tiling_finds_the_least_area_that_meets_the_period(shape, period_ns, row, banks):
+    tiling = sram.tile(sram.Shape(*shape), sg13g2().macro_files, period_ns)
+    assert ["_".join(macro.name.split("_")[2:4]) for macro in tiling.row] == row
+    assert tiling.banks == banks
 
 
 @pytest.mark.parametrize(
