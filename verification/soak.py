@@ -18,43 +18,45 @@ KINDS = {
     "interruptions": (rounds.interruptions, {"aborts": 1000, "resets": 1000}),
 }
 # Per cent of each kind's target. `compact` simulates the most cycles a second, and the fewest
-# products. bn254 has the Montgomery multiplier, and bn254b a beta other than -1.
+# products. bn258 divides by shifts, and the others by Barrett's method. bls12-377 has a beta of -5.
 SHARES = {
-    ("bn258", "compact"): {"programs": 45, "products": 15, "interruptions": 20},
-    ("bn258", "fast"): {"programs": 10, "products": 25, "interruptions": 20},
-    ("bn258", "turbo"): {"programs": 5, "products": 25, "interruptions": 20},
-    ("bn254", "compact"): {"programs": 25, "products": 5, "interruptions": 10},
-    ("bn254", "fast"): {"programs": 12, "products": 20, "interruptions": 20},
-    ("bn254b", "fast"): {"programs": 3, "products": 10, "interruptions": 10},
+    "bn258/compact/hmm": {"programs": 45, "products": 10, "interruptions": 15},
+    "bn258/fast/hmm": {"programs": 8, "products": 20, "interruptions": 15},
+    "bn258/turbo/hmm": {"programs": 3, "products": 10, "interruptions": 10},
+    "bls12-381/compact/hmm": {"programs": 20, "products": 5, "interruptions": 10},
+    "bls12-381/fast/hmm": {"programs": 8, "products": 25, "interruptions": 15},
+    "bls12-377/fast/hmm": {"programs": 2, "products": 10, "interruptions": 10},
+    "bn254/turbo/hmm": {"programs": 2, "products": 10, "interruptions": 10},
+    "bn254/fast/montgomery": {"programs": 12, "products": 10, "interruptions": 15},
 }
 
 
 def run_round(name: str) -> Counter[str]:
-    """`name` is curve/profile/kind/seed/number, and is all that the round depends on."""
-    curve, profile, kind, *_ = name.split("/")
+    """`name` is curve/profile/multiplier/kind/seed/number, and all that the round depends on."""
+    curve, profile, multiplier, kind, *_ = name.split("/")
     run, _ = KINDS[kind]
     with tempfile.TemporaryDirectory() as folder:
         try:
-            return run(configure(curve, profile), Random(name), Path(folder))
+            return run(configure(curve, profile, multiplier), Random(name), Path(folder))
         except MismatchError as error:
             raise click.ClickException(
                 f"{error}\nRepeat it: make soak ARGS=--round={name}"
             ) from None
 
 
-def soak(curve: str, profile: str, seed: int, scale: float) -> Counter[str]:
+def soak(configuration: str, seed: int, scale: float) -> Counter[str]:
     """One configuration's share of the targets, times `scale`."""
     tally: Counter[str] = Counter()
     for kind, (_, targets) in KINDS.items():
-        share = SHARES[curve, profile][kind] * scale
-        names = (f"{curve}/{profile}/{kind}/{seed}/{number}" for number in count())
+        share = SHARES[configuration][kind] * scale
+        names = (f"{configuration}/{kind}/{seed}/{number}" for number in count())
         while any(100 * tally[what] < share * target for what, target in targets.items()):
             tally += run_round(next(names))
     return tally
 
 
 def _report(title: str, tally: Counter[str]) -> None:
-    click.echo(f"{title:16}" + ", ".join(f"{n:,} {what}" for what, n in tally.items()))
+    click.echo(f"{title:24}" + ", ".join(f"{n:,} {what}" for what, n in tally.items()))
 
 
 @click.command(help=__doc__)
@@ -63,9 +65,9 @@ def _report(title: str, tally: Counter[str]) -> None:
 @click.option("--round", "only", help="Repeats one round, as a mismatch names it.")
 def main(seed: int, scale: float, only: str | None) -> None:
     total = run_round(only) if only else Counter()
-    for curve, profile in () if only else SHARES:
-        tally = soak(curve, profile, seed, scale)
-        _report(f"{curve} {profile}", tally)
+    for configuration in () if only else SHARES:
+        tally = soak(configuration, seed, scale)
+        _report(configuration, tally)
         total += tally
     _report("no mismatch in", total)
 

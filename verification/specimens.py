@@ -21,8 +21,7 @@ _WRITERS = {TOP: write_rtl, AXI_TOP: write_axi_rtl, CLUSTER_TOP: write_cluster_r
 
 @dataclass(frozen=True)
 class Specimen:
-    curve: str
-    profile: str
+    options: tuple[str, ...]  # for `configure`
     tests: tuple[str, ...]  # patterns for pytest's ids, in which * is the only wildcard
     top: str = TOP
     parameters: tuple[str, ...] = ()
@@ -30,44 +29,44 @@ class Specimen:
     @cached_property
     def sources(self) -> dict[str, str]:
         with tempfile.TemporaryDirectory() as folder:
-            names = _WRITERS[self.top](configure(self.curve, self.profile), Path(folder))
+            names = _WRITERS[self.top](configure(*self.options), Path(folder))
             return {name: Path(folder, name).read_text(encoding="ascii") for name in names}
 
     @property
     def erasure_test(self) -> str:
         """It finds data that the wipe leaves where no port shows it."""
-        return f"formal/test_erasure.py::test_no_flip_flop_*[{self.curve}-{self.profile}]"
+        return f"formal/test_erasure.py::test_no_flip_flop_*[{'-'.join(self.options)}]"
 
     def elaborated(self) -> Node:
         return elaborate(self.sources, self.top, self.parameters)
 
 
-def _core(curve: str, profile: str, *more: str) -> Specimen:
+def _core(options: tuple[str, ...], *more: str) -> Specimen:
     """A mutant that survives runs every test named here, so most seeds are left out."""
+    name = "-".join(options)
     tests = (
-        f"tests/core/test_random_programs.py::test_random_programs_*[{curve}-{profile}-0]",
-        f"tests/core/test_random_programs.py::test_random_programs_*[{curve}-{profile}-1]",
-        f"tests/core/test_random_programs.py::test_an_abort_*[{curve}-{profile}-0]",
-        f"tests/core/test_wipe.py::test_the_next_job_*[{curve}-{profile}-during-the-wipe]",
+        f"tests/core/test_random_programs.py::test_random_programs_*[{name}-0]",
+        f"tests/core/test_random_programs.py::test_random_programs_*[{name}-1]",
+        f"tests/core/test_random_programs.py::test_an_abort_*[{name}-0]",
+        f"tests/core/test_wipe.py::test_the_next_job_*[{name}-during-the-wipe]",
     )
-    return Specimen(curve, profile, (*tests, *more))
+    return Specimen(options, (*tests, *more))
 
 
 def _axi(ram: int, *benches: str) -> Specimen:
     """The benches shrink this machine's memories, which changes no line of the RTL."""
     tests = tuple(f"cocotb_tests/test_axi.py::*[{bench}]" for bench in benches)
-    return Specimen("bn258", "fast", tests, AXI_TOP, (f"ProgramRam={ram}",))
+    return Specimen(("bn258", "fast"), tests, AXI_TOP, (f"ProgramRam={ram}",))
 
 
 def _cluster(cores: int) -> Specimen:
     tests = (f"tests/core/test_cluster.py::*[rtl-{cores}]",)
-    return Specimen("bn258", "fast", tests, CLUSTER_TOP, (f"Cores={cores}",))
+    return Specimen(("bn258", "fast"), tests, CLUSTER_TOP, (f"Cores={cores}",))
 
 
 SPECIMENS = (
     _core(
-        "bn258",
-        "fast",
+        ("bn258", "fast"),
         "tests/core/test_random_programs.py::test_a_faulty_*[bn258-fast]",
         "tests/core/test_random_programs.py::test_require_*[bn258-fast-0-*]",
         "tests/core/test_random_programs.py::test_require_*[bn258-fast-2^200-*]",
@@ -76,9 +75,12 @@ SPECIMENS = (
         "tests/core/test_wipe.py::*_waits_*[bn258-fast]",
         "cocotb_tests/test_benches.py::*[bn258-fast-bench_core]",
     ),
-    _core("bn258", "compact", "cocotb_tests/test_benches.py::*[bn258-compact-bench_multiplier]"),
-    _core("bn258", "turbo"),
-    _core("bn254b", "fast"),  # Montgomery, and a beta other than -1
+    _core(("bn258", "compact"), "cocotb_tests/test_benches.py::*[bn258-compact-bench_multiplier]"),
+    _core(
+        ("bls12-381", "fast"), "cocotb_tests/test_benches.py::*[bls12-381-fast-bench_multiplier]"
+    ),
+    _core(("bn254", "turbo")),  # a divider for each column
+    _core(("bn254b", "compact", "montgomery")),  # and a beta other than -1
     _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
     _axi(1, "axi_loading-1-0"),
     _cluster(4),

@@ -125,7 +125,7 @@ def _derive(family: Family, seed: int, name: str | None) -> Curve:
 
 
 def _search(family: Family, bits: int, name: str | None, profile: Profile) -> Curve:
-    """HMM gains the most, and u^2 = -1 comes next; a larger |s| is never better for HMM."""
+    """A division by shifts gains the most, and u^2 = -1 comes next. Only a small |s| has one."""
     curves = []
     for seed in search.seeds(family, bits):
         curves.append(_derive(family, seed, name))
@@ -133,4 +133,4 @@ def _search(family: Family, bits: int, name: str | None, profile: Profile) -> Cu
             break
     if not curves:
         raise InputError(f"no {family.name} seed near a power of two gives {bits} bits; try more")
-    return min(curves, key=lambda curve: (Hmm(curve, profile).misfit() is not None, -curve.beta))
+    return min(curves, key=lambda curve: (not Hmm(curve, profile).divides_by_shifts, -curve.beta))

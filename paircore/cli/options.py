@@ -39,7 +39,7 @@ profile = click.option(
 multiplier = one_of(
     "--multiplier",
     MULTIPLIERS,
-    "Default: hmm where the curve's seed allows it, and else montgomery.",
+    "Default: hmm on BN and BLS12 curves, but for tiny ones, and else montgomery.",
 )
 on = one_of(
     "--on",

@@ -27,11 +27,15 @@ _GROWTH_BITS = 22  # of a column; 2^m stands for t in a carry only if s^2 times 
 class Hmm(PolynomialFormat, Arithmetic):
     name = "hmm"
 
-    @cached_property
-    def reducer(self) -> "_Reducer":
+    @property
+    def divides_by_shifts(self) -> bool:
         m = self.radix_bits
         small = min(m // 4, (m - _GROWTH_BITS) // 2, _MAX_OFFSET_BITS)
-        return _ByBarrett(self) if self.radix_offset.bit_length() > small else _ByShifts(self)
+        return self.radix_offset.bit_length() <= small
+
+    @cached_property
+    def reducer(self) -> "_Reducer":
+        return _ByShifts(self) if self.divides_by_shifts else _ByBarrett(self)
 
     @property
     def montgomery_factor(self) -> int:

@@ -200,7 +200,7 @@ def test_the_plain_table_has_every_operation():
         ({"curve": "bls12-381", "operations": ["ate"]}, "no ate on bls12-381"),
         ({"curve": "bn258", "systems": ["blst"]}, "no system passes"),
         ({"curve": "bn258", "on": "x86", "kernels": ["neon"]}, "no system passes"),
-        ({"curve": "bn254", "on": "model", "multiplier": "hmm"}, "(?i)hmm"),
+        ({"curve": "kss18-508", "on": "model", "multiplier": "hmm"}, "(?i)hmm"),
     ],
 )
 def test_bad_filters_are_refused(filters, cause):

@@ -140,7 +140,7 @@ def test_values_are_read_as_people_type_them(vary):
 
 
 def test_a_built_in_profiles_settings_make_that_profile_and_so_share_its_cache():
-    assert changed(FAST, {"digit_bits": 16, "serial_words": True}) == load_profile("compact")
+    assert changed(FAST, {"digit_bits": 32, "serial_words": True}) == load_profile("compact")
     assert changed(load_profile("suite"), {"registers": 128}).suite
 
 

@@ -10,11 +10,11 @@ from verification import rounds, soak
 
 
 @pytest.mark.parametrize(
-    ("curve", "profile"),
-    [("bn258", "compact"), ("bn258", "fast"), ("bn258", "turbo"), ("bn254", "fast")],
+    "configuration",
+    ["bn258/compact/hmm", "bn258/fast/hmm", "bls12-381/fast/hmm", "bn254/fast/montgomery"],
 )
-def test_a_slice_of_the_soak_finds_no_mismatch(curve, profile):
-    tally = soak.soak(curve, profile, seed=0, scale=0.001)
+def test_a_slice_of_the_soak_finds_no_mismatch(configuration):
+    tally = soak.soak(configuration, seed=0, scale=0.001)
     assert set(tally) == {"cycles", "programs", "products", "aborts", "resets"}
 
 

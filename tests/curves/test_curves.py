@@ -227,7 +227,7 @@ def test_a_curve_file_may_have_large_constants(tmp_path, small):
     ("arguments", "message"),
     [
         ("--seed 2^63+858", "seed 2^63+858: r is not prime"),
-        ("--seed -2^62-2^55-1 --multiplier hmm", "too far from 2^62"),
+        ("--bits 64 --multiplier hmm", "cannot use the hmm multiplier: the seed is below 2^16"),
         ("--bits 639", "from 64 to 638 bits"),
         ("--bits 64 --seed 1", "either --bits"),
         ("--bits 64 --out kept", "kept: exists already"),
@@ -245,7 +245,7 @@ def test_find_refuses_with_the_reason(tmp_path, monkeypatch, capsys, arguments, 
 def test_list_and_show(capsys):
     assert main(["curve", "list"]) == 0
     row = next(line for line in capsys.readouterr().out.splitlines() if "alt_bn128" in line)
-    assert row.split()[:4] == ["bn254", "254", "254", "montgomery"]
+    assert row.split()[:4] == ["bn254", "254", "254", "hmm"]
     assert row.endswith("about 100 bits")
     assert main(["curve", "show", "BLS12_381", "--json"]) == 0
     shown = json.loads(capsys.readouterr().out)

@@ -150,7 +150,7 @@ def test_without_a_job_that_it_accepts_a_program_gets_no_bench_and_says_so(tmp_p
     [
         ("--curve=bn258", "built for the curve bn254, not bn258"),
         ("--profile=fast", "built for the profile small, with digit_bits = 32"),
-        ("--multiplier=hmm", "built for the montgomery multiplier"),
+        ("--multiplier=montgomery", "built for the hmm multiplier"),
     ],
 )
 def test_an_option_that_disagrees_is_refused(image, command, option, cause, capsys, monkeypatch):

@@ -9,7 +9,7 @@ from paircore.compiler.link import compile_program
 from paircore.compiler.trace import local, receive, send, subroutine, trace
 from paircore.curves import built_in_curves, curve_named
 from paircore.errors import InputError
-from paircore.machine import build_machine, load_profile
+from paircore.machine import MULTIPLIERS
 from paircore.targets.choice import configure
 from paircore.targets.core import Job, numbers_of, simulate, words_of
 from paircore.toolchain.roms import Rom
@@ -52,34 +52,36 @@ def check_products(machine, folder, on):
         assert numbers_of(outcome.words, machine) == [a.re, a.im, b.re, b.im]
 
 
-def test_hmm_is_chosen_where_the_seed_allows():
-    chosen = {curve.name: configure(curve).multiplier for curve in built_in_curves()}
-    assert {name for name in chosen if chosen[name] == "hmm"} == {"bn258", "bls12-443"}
+def test_hmm_is_chosen_on_every_bn_and_bls12_curve():
+    for curve in built_in_curves():
+        assert configure(curve).multiplier == ("hmm" if curve.degree == 12 else "montgomery")
     assert configure("bn258", multiplier="Montgomery").multiplier == "montgomery"
 
 
 def test_a_multiplier_is_refused_with_the_reason():
-    with pytest.raises(InputError, match=r"bn254 cannot use the hmm .* too far from 2\^62"):
-        configure("bn254", multiplier="hmm")
+    with pytest.raises(InputError, match=r"kss18-508 cannot use the hmm .* BN and BLS12 curves"):
+        configure("kss18-508", multiplier="hmm")
     with pytest.raises(InputError, match="unknown multiplier 'barrett'"):
         configure(multiplier="barrett")
-    with pytest.raises(InputError, match="would overflow"):
-        configure(replace(curve_named("bn258"), seed=2**30 + 2**9), multiplier="hmm")
+    with pytest.raises(InputError, match=r"too small: .* would overflow"):
+        configure(replace(curve_named("bn258"), seed=2**16 + 2**9), multiplier="hmm")
 
 
 @pytest.mark.parametrize(
-    ("curve", "profile", "interval"),
+    ("curve", "profile", "multiplier", "interval"),
     [
-        ("bn254", "compact", 16),
-        ("bn254", "fast", 4),
-        ("bn254n", "fast", 4),
-        ("bls12-381", "fast", 6),
-        ("bls12-443", "fast", 6),
-        ("bn462", "turbo", 1),
+        ("bn254", "compact", "montgomery", 8),
+        ("bn254", "fast", "montgomery", 4),
+        ("bls12-381", "fast", "montgomery", 6),
+        ("bn462", "turbo", "montgomery", 1),
+        ("bn254", "compact", "hmm", 8),
+        ("bls12-381", "fast", "hmm", 3),
+        ("bn462", "fast", "hmm", 6),
+        ("bn462", "turbo", "hmm", 1),
     ],
 )
-def test_cycles_between_products(curve, profile, interval):
-    assert configure(curve, profile).arithmetic.interval == interval
+def test_cycles_between_products(curve, profile, multiplier, interval):
+    assert configure(curve, profile, multiplier).arithmetic.interval == interval
 
 
 @pytest.mark.parametrize("curve", ["bn254b", "bn256d", "bn462"])
@@ -93,6 +95,6 @@ def test_products_in_lock_step(machine, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("profile", SIZES)
-def test_the_widest_prime_in_lock_step(profile, tmp_path):
-    bn638 = replace(curve_named("bn462"), name="bn638", seed=2**158 - 2**128 - 2**68 + 1)
-    check_products(build_machine(bn638, load_profile(profile)), tmp_path, "rtl")
+@pytest.mark.parametrize("multiplier", MULTIPLIERS)
+def test_the_widest_prime_in_lock_step(profile, multiplier, tmp_path):
+    check_products(configure("bn638", profile, multiplier), tmp_path, "rtl")
