@@ -2,23 +2,9 @@
 
 #include <string.h>
 
+#include "inverter.h"
+
 enum { WORDS = PC_INTEGER_WORDS };
-static const uint32_t PRIME[WORDS] = PC_PRIME;
-
-static bool is_below_p(const uint32_t *integer) {
-    int i = WORDS - 1;
-    while (i > 0 && integer[i] == PRIME[i]) i--;
-    return integer[i] < PRIME[i];
-}
-
-static void add_times_p(uint32_t *integer, int factor) {
-    int64_t carry = 0;
-    for (int i = 0; i < WORDS; i++) {
-        int64_t sum = carry + integer[i] + (int64_t)PRIME[i] * factor;
-        integer[i] = (uint32_t)sum;
-        carry = (sum - integer[i]) / ((int64_t)1 << 32);
-    }
-}
 
 void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned count,
                  const pc_word *operand) {
@@ -31,9 +17,14 @@ void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned coun
         io->cycles_left++; /* for the operand to arrive */
         break;
     case PC_OP_ADJUST:
-        add_times_p(io->integer, io->integer[WORDS - 1] >> 31 ? 1
-                                 : mode & PC_MODE_BOTH_WAYS   ? -1
-                                                              : 0);
+        integer_add(io->integer, INTEGER_P,
+                    io->integer[WORDS - 1] >> 31 ? 1
+                    : mode & PC_MODE_BOTH_WAYS   ? -1
+                                                 : 0);
+        break;
+    case PC_OP_INVERT:
+        pc_invert(io->integer);
+        io->cycles_left += PC_GCD_CYCLES + PC_CLOSING_CYCLES + WORDS;
         break;
     case PC_OP_GETFLAG:
         io->cycles_left = 1;
@@ -64,12 +55,11 @@ bool pc_io_clock(pc_io_buffer *io, pc_outputs *out, const pc_inputs *in) {
     }
     if (io->opcode != PC_OP_RECEIVE) return true;
     io->integer[word] = in->in_data;
-    return io->cycles_left > 0 || is_below_p(io->integer);
+    return io->cycles_left > 0 || integer_is_below(io->integer, INTEGER_P);
 }
 
 bool pc_io_is_zero(const pc_io_buffer *io) {
-    static const uint32_t zero[WORDS];
-    return memcmp(io->integer, zero, sizeof zero) == 0;
+    return integer_is_zero(io->integer);
 }
 
 pc_word pc_io_limb(const pc_io_buffer *io, unsigned index) {

@@ -2,6 +2,7 @@
 //
 // RECEIVE fills it and checks it against p; the multiplier then reads it as limbs. HORNER turns
 // coefficients back into an integer, ADJUST brings that into [0, p), and SEND streams it out.
+// INVERT lends it to the inverter, collects the inverse in its place, and adjusts that.
 module pc_io_buffer
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -28,24 +29,25 @@ module pc_io_buffer
 );
   localparam int IntegerBits = IntegerWords * IoWordBits;
   localparam int IndexBits = $clog2(IntegerWords);
-  localparam logic [IntegerWords-1:0][IoWordBits-1:0] PrimeWords = IntegerBits'(Prime);
+  localparam integer_t PrimeWords = IntegerBits'(Prime);
 
   typedef logic [IoWordBits-1:0] io_word_t;
-  typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send} state_e;
+  typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send, Invert} state_e;
 
   state_e state_d, state_q;
-  logic [IntegerBits-1:0] integer_q;
+  integer_t integer_q, lent, inverse;
+  logic [IntegerWords-1:0] lent_valid;
   logic [IndexBits-1:0] index_q;
   logic signed [CarryBits-1:0] carry_q;
   logic [CountBits-1:0] coef_q, coef;
-  logic subtract_q, add_q, p_carry_q, p_carry_d, moves, last;
-  io_word_t word, kept, p_operand, p_sum, word_d;
+  logic subtract_q, add_q, p_carry_q, p_carry_d, collects, moves, last;
+  io_word_t word, incoming, kept, p_operand, p_sum, word_d;
   horner_t horner;
 
-  assign word  = integer_q[IoWordBits-1:0];
+  assign word  = integer_q[0];
   assign last  = index_q == IndexBits'(IntegerWords - 1);
   assign moves = (state_q == Receive && in_valid_i) || (state_q == Send && out_ready_i)
-              || state_q == Horner || state_q == Adjust;
+              || state_q == Horner || state_q == Adjust || collects;
 
   assign in_ready_o  = !clear_i && (state_q == Flag || state_q == Receive);
   assign out_valid_o = !clear_i && state_q == Send;
@@ -57,23 +59,43 @@ module pc_io_buffer
 
   pc_converter u_converter (.word_i(kept), .carry_i(carry_q), .horner_o(horner));
 
+  if (Divsteps > 0) begin : g_inverter
+    logic busy;
+
+    pc_inverter u_inverter (
+      .clk_i, .clear_i,
+      .start_i(start_i && instruction_i.opcode == OpInvert),
+      .zero_i(zero_o),
+      .g_i(integer_q),
+      .g_o(lent),
+      .g_valid_o(lent_valid),
+      .busy_o(busy),
+      .inverse_o(inverse)
+    );
+
+    assign collects = state_q == Invert && !busy;
+  end else begin : g_no_inverter
+    assign {lent, lent_valid, inverse, collects} = '0;
+  end
+
+  // Words that come in are compared with p. Those of an inverse may also be negative.
+  assign incoming  = state_q == Receive ? in_data_i : collects ? inverse[index_q] : word;
   assign p_operand = subtract_q ? ~PrimeWords[index_q] : add_q ? PrimeWords[index_q] : '0;
-  assign {p_carry_d, p_sum} = {1'b0, state_q == Receive ? in_data_i : word} + {1'b0, p_operand}
-                            + (IoWordBits + 1)'(p_carry_q);
+  assign {p_carry_d, p_sum} = {1'b0, incoming} + {1'b0, p_operand} + (IoWordBits + 1)'(p_carry_q);
   assign out_of_range_o = (state_q == Receive && in_valid_i && last && p_carry_d)
                        || (state_q == Flag && in_valid_i && in_data_i[IoWordBits-1:1] != '0);
 
   always_comb begin
     case (state_q)
-      Receive: word_d = in_data_i;
       Horner:  word_d = io_word_t'(horner);
       Adjust:  word_d = p_sum;
-      default: word_d = word;
+      default: word_d = incoming;
     endcase
 
     state_d = state_q;
     if (state_q == Fetch) state_d = Horner;
     if ((moves && last) || (state_q == Flag && in_valid_i)) state_d = Idle;
+    if (collects && last) state_d = Adjust;
     if (start_i) begin
       case (instruction_i.opcode)
         OpGetflag: state_d = Flag;
@@ -81,6 +103,7 @@ module pc_io_buffer
         OpHorner:  state_d = Fetch;
         OpAdjust:  state_d = Adjust;
         OpSend:    state_d = Send;
+        OpInvert:  state_d = Divsteps > 0 ? Invert : Idle;
         default:   state_d = Idle;
       endcase
     end
@@ -90,9 +113,13 @@ module pc_io_buffer
   // All but the last slice of HORNER's operand pass while the instruction is still issuing.
   assign coef = state_q == Fetch ? coef_q : instruction_i.immediate[CountBits-1:0];
 
-  wire negative = integer_q[IntegerBits-1];
-  wire subtracts = instruction_i.opcode == OpReceive
+  wire negative = integer_q[IntegerWords-1][IoWordBits-1];
+  wire subtracts = instruction_i.opcode inside {OpReceive, OpInvert}
                 || (mode_has(instruction_i.mode, ModeBothWays) && !negative);
+
+  // An inverse is above -p / 2 and below 3 p / 2, so only a negative one starts with two 1s.
+  wire inverse_negative = &incoming[IoWordBits-1-:2];
+  wire inverse_too_large = p_carry_d && !inverse_negative;
 
   always_ff @(posedge clk_i) begin
     state_q <= state_d;
@@ -109,7 +136,14 @@ module pc_io_buffer
       p_carry_q <= p_carry_d;
       zero_o    <= word_d == '0 && (zero_o || index_q == '0);
     end
-    if (moves) integer_q <= {word_d, integer_q[IntegerBits-1:IoWordBits]};
+    if (collects && last) begin
+      {add_q, subtract_q, p_carry_q} <= {inverse_negative, {2{inverse_too_large}}};
+    end
+
+    for (int w = 0; w < IntegerWords; w++) begin
+      if (moves) integer_q[w] <= w == IntegerWords - 1 ? word_d : integer_q[(w+1)%IntegerWords];
+      else if (state_q == Invert && lent_valid[w]) integer_q[w] <= lent[w];
+    end
 
     if (state_q == Horner) carry_q <= CarryBits'(horner >>> IoWordBits);
     for (int k = 0; k < SliceCoefs; k++) begin

@@ -43,6 +43,16 @@ package pc_pkg;
   // The multiple of the modulus that the normaliser takes away.
   typedef logic signed [QuotientBits-1:0] quotient_t;
 
+  // The IO buffer's plain integer.
+  typedef logic [IntegerWords-1:0][IoWordBits-1:0] integer_t;
+
+  // One step of the inverter, on a pair (x, y). It ends by halving y.
+  typedef struct packed {
+    logic odd;    // x is added to y
+    logic swap;   // with `odd`: x is subtracted instead, and the old y replaces it
+    logic evens;  // the modulus is added too, which makes the sum even
+  } divstep_t;
+
   // The converter's result: an IO word, and above it the carry into the next.
   localparam int CarryBits = CoefBits + 1;
   typedef logic signed [CarryBits+IoWordBits-1:0] horner_t;

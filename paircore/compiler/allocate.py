@@ -32,10 +32,11 @@ def allocate(
         return Operand(Bank.CONSTANT, constants.index(source)), "constant"
 
     for action in actions:
-        for instruction, sources in _instructions(action):
+        for part, (instruction, sources) in enumerate(_instructions(action)):
             operands = [located(source) for source in sources]
             a, b = ([operand for operand, _ in operands] + [Operand()] * 2)[:2]
-            note = Note(frame.routine.name, tuple(name for _, name in operands))
+            reads = tuple(name for _, name in operands)
+            note = Note(routine.name, reads, begins=action is actions[0] and part == 0)
             if instruction.writes:
                 note = replace(note, result=names[action], remark=str(action.place or ""))
             dst = homes[action] if instruction.writes else Operand()

@@ -85,7 +85,6 @@ class _Checker:
         self._block = 0
         self._accumulator: Bounds | None = None
         self._flag_is_set = False
-        self._received = False  # the IO buffer holds the host's integer
         self._coefficients: list[int] = []  # bounds of those taken in by HORNER, highest first
         self._range = (0, 0)  # of the integer that they make
         self._passed: set[int] = set()
@@ -124,6 +123,10 @@ class _Checker:
         this = step.instruction
         _require(step.depth <= self._profile.call_depth, "the call stack overflows")
         _require(len(note.reads) == len(step.sources), "it reads other operands than were meant")
+        if note.begins or this.opcode >= Opcode.CALL:
+            _require(self._accumulator is None, "a sum is left in the accumulator")
+            self._coefficients = []  # no block may rely on another's
+            self._block += 1
         values = [self._read(*source) for source in zip(step.sources, note.reads, strict=True)]
         _require(this.opcode in self._machine.unit_of, "no unit runs it")
         unit = self._machine.unit_of[this.opcode].name
@@ -139,11 +142,8 @@ class _Checker:
             self._io(step, values)
         else:
             _require(unit == "sequencer", f"no rule bounds the {unit}'s result")
-            _require(self._accumulator is None, "a sum is left in the accumulator")
             on_flag = this.opcode is Opcode.CALL and this.mode == Repeat.FLAG
             _require(self._flag_is_set or not on_flag, "the flag is undefined")
-            self._received, self._coefficients = False, []  # no block may rely on another's
-            self._block += 1
         if this.writes:
             inside = step.dst.bank is Bank.ABSOLUTE and step.dst.offset < self._profile.registers
             _require(inside, "it writes outside the register file")
@@ -157,7 +157,7 @@ class _Checker:
             lanes = self._image.constants[operand.offset]
             return tuple(max(abs(x), abs(y)) for x, y in zip(*lanes, strict=True))
         if operand.bank is Bank.LIMB:
-            _require(self._received and operand.offset < arithmetic.limbs, "there is no such limb")
+            _require(operand.offset < arithmetic.limbs, "there is no such limb")
             largest = min(1 << arithmetic.limb_bits, arithmetic.curve.p) - 1
             return (largest,) + (0,) * (arithmetic.coefficients - 1)
         _require(operand.offset in self._registers, f"{meant} is read before it is written")
@@ -185,15 +185,15 @@ class _Checker:
         self._flag_is_set |= this.opcode in (Opcode.GETFLAG, Opcode.TEST)
         if this.opcode is Opcode.GETFLAG:
             return
-        self._received = this.opcode is Opcode.RECEIVE
-        if self._received or (this.opcode is Opcode.HORNER and this.count == count - 1):
+        received = this.opcode is Opcode.RECEIVE
+        if received or (this.opcode is Opcode.HORNER and this.count == count - 1):
             self._coefficients = []
         if this.opcode is Opcode.HORNER:
             _require(this.count == count - 1 - len(self._coefficients), "a coefficient is skipped")
             self._coefficients.append(values[0][this.count])
             size = self._arithmetic.value(tuple(reversed(self._coefficients)))
             self._range = (-size, size)
-        elif not self._received:
+        elif not received:
             _require(len(self._coefficients) == count, "the IO buffer holds no whole value")
             low, high = self._range
             if this.opcode is not Opcode.ADJUST:

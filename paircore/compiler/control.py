@@ -13,6 +13,7 @@ from paircore.machine import Machine
 from paircore.machine.isa import (
     ENTRY_STRIDE,
     OPTION_BITS,
+    Bank,
     Fault,
     Instruction,
     Opcode,
@@ -21,6 +22,8 @@ from paircore.machine.isa import (
 )
 
 _COUNTS = {Repeat.IF: OPTION_BITS, Repeat.UNLESS: OPTION_BITS, Repeat.FLAG: 2}
+_MAKE_LIMBS = (Opcode.RECEIVE, Opcode.INVERT)
+_CHANGE_INTEGER = (*_MAKE_LIMBS, Opcode.HORNER, Opcode.ADJUST)
 
 
 @dataclass
@@ -30,6 +33,8 @@ class _Routine:
     start: int
     sets_chunk: bool = False  # on some run
     uses_items: bool = False  # on every run, while any remain
+    changes_integer: bool = False  # the IO buffer's, on some run
+    has_limbs: bool = False  # so far: the integer is one that it received or inverted itself
 
 
 def unsound(image: Image, pc: int, problem: str) -> MismatchError:
@@ -72,6 +77,10 @@ def _follow(
     on_flag = this.opcode is Opcode.CALL and this.mode == Repeat.FLAG
     if (on_flag or this.opcode is Opcode.REQUIRE) and not is_public:
         return "it branches on a value, and the routine is not public"
+    if any(source.bank is Bank.LIMB for source in this.sources) and not routine.has_limbs:
+        return "it reads a limb of an integer that it did not receive or invert"
+    if this.opcode in _CHANGE_INTEGER:
+        routine.changes_integer, routine.has_limbs = True, this.opcode in _MAKE_LIMBS
     match this.opcode:
         case Opcode.HALT:
             return "it halts inside a routine"
@@ -97,6 +106,8 @@ def _follow_call(call: Instruction, caller: _Routine, callee: _Routine) -> str |
     if call.mode == Repeat.WHILE and not callee.uses_items:
         return "the loop may never end"
     caller.sets_chunk |= callee.sets_chunk
+    caller.changes_integer |= callee.changes_integer
+    caller.has_limbs &= not callee.changes_integer
     always = call.mode == Repeat.WHILE or (call.mode == Repeat.TIMES and call.count > 0)
     caller.uses_items |= always and callee.uses_items
     return None

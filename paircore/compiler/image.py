@@ -28,6 +28,7 @@ class Note:
     reads: tuple[str, ...] = ()
     result: str = ""
     remark: str = ""
+    begins: bool = False  # a block, which need not follow a call
 
 
 @dataclass(frozen=True)

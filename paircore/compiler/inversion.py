@@ -1,53 +1,85 @@
-"""Inversion on the core: the power p - 2, by sliding windows. Its cost is latency."""
+"""Inversion on the core. Its inverter, if it has one, runs beside the work that follows."""
 
-import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from paircore.compiler import ir
-from paircore.compiler.trace import Ref, Subroutine, define, local, subroutine, the_curve
-from paircore.errors import SourceError
+from paircore.compiler.fermat import invert_by_powers
+from paircore.machine import Machine
 
-WINDOW = 4
-_ROUTINE = "fp_inverse"
+_USES_IO_BUFFER = ir.Receive | ir.Send | ir.TestZero | ir.Require | ir.Invert
 
 
-def lower_inversions(program: ir.Program) -> ir.Program:
-    """Replaces each Invert by a call."""
-    if not any(isinstance(s, ir.Invert) for routine in program.routines for s in routine.body):
-        return program
-    added: dict[str, ir.Routine] = {}
-    word = Ref(ir.Location(ir.Variable("x", 1), 0), 1)
-    define(_ROUTINE, _fp_inverse, program.curve, added, [word])
+@dataclass(frozen=True)
+class Inverse(ir.Load):
+    """The inverse of the word's lower lane. One block may start it, and a later one end it."""
+
+    starts: bool = True
+    ends: bool = True
+
+
+def lower_inversions(program: ir.Program, machine: Machine) -> ir.Program:
+    """The same program, without Invert statements."""
+    if not machine.inverter:
+        return invert_by_powers(program)
+    io_users: set[str] = set()
+    routines = []
     for routine in program.routines:
-        if routine.name in added:
-            raise SourceError(f"invert uses the name {routine.name}; choose another", routine.line)
-    rewritten = [replace(r, body=tuple(map(_as_call, r.body))) for r in program.routines]
-    return replace(program, routines=(*added.values(), *rewritten))
+        routines.append(replace(routine, body=tuple(_overlapped(routine.body, io_users))))
+        if any(_uses_io(statement, io_users) for statement in routine.body):
+            io_users.add(routine.name)
+    return replace(program, routines=tuple(routines))
 
 
-def _as_call(statement: ir.Statement) -> ir.Statement:
-    return ir.Call(_ROUTINE, (statement.place,)) if isinstance(statement, ir.Invert) else statement
+def _overlapped(body: tuple[ir.Statement, ...], io_users: set[str]) -> Iterator[ir.Statement]:
+    """An inversion ends as late as it can: before the first statement that it would disturb."""
+    rest = list(reversed(body))
+    while rest:
+        statement = rest.pop()
+        if not isinstance(statement, ir.Invert):
+            yield statement
+            continue
+        place, beside = statement.place, []
+        while rest and not (_uses_io(rest[-1], io_users) or _aliases(rest[-1], place)):
+            beside.append(rest.pop())
+        if beside:
+            yield from (ir.Block((Inverse(place, ends=False),)), *beside)
+        elif rest and _can_absorb(block := rest[-1], place):
+            assert isinstance(block, ir.Block)
+            yield _absorbing(block, place)
+            rest.pop()
+            continue
+        yield ir.Block((Inverse(place, starts=not beside), ir.Store(place, 0)))
 
 
-@subroutine
-def _fp_inverse_square(x: Ref) -> None:
-    x[0] = x[0].re().square()
+def _uses_io(statement: ir.Statement, io_users: set[str]) -> bool:
+    if isinstance(statement, ir.Call):
+        return statement.routine in io_users
+    parts = statement.operations if isinstance(statement, ir.Block) else (statement,)
+    return any(isinstance(part, _USES_IO_BUFFER) for part in parts)
 
 
-def _fp_inverse(x: Ref) -> None:
-    fp_power(x, x, the_curve().p - 2, _fp_inverse_square)
+def _aliases(statement: ir.Statement, place: ir.Location) -> set[ir.Location]:
+    """The places that a statement names, and through which it may reach this one."""
+
+    def may_share(other: ir.Location) -> bool:
+        a, b = place.variable, other.variable
+        return a == b or None not in (a.parameter, b.parameter)
+
+    if isinstance(statement, ir.Block):
+        places = (op.place for op in statement.operations if isinstance(op, ir.Load | ir.Store))
+        return {other for other in places if may_share(other) and other.offset == place.offset}
+    return set(filter(may_share, statement.arguments if isinstance(statement, ir.Call) else ()))
 
 
-def fp_power(out: Ref, base: Ref, exponent: int, square: Subroutine, entries: int = 0) -> None:
-    """By sliding windows, with a table of that many odd powers, or else of as many as it needs."""
-    first, *windows = re.findall(f"0*1(?:[01]{{0,{WINDOW - 2}}}1)?|0+", f"{exponent:b}")
-    needed = max(int(window, 2) for window in (first, *windows)) // 2 + 1
-    odd_powers = local("odd_powers", entries or needed)
-    odd_powers[0] = power = base[0].re()
-    for i in range(1, odd_powers.words):
-        odd_powers[i] = power = power * base[0].re().square()
-    out[0] = odd_powers[int(first, 2) // 2]
-    for window in windows:
-        square.times(len(window))(out)
-        if digit := int(window, 2):
-            out[0] = out[0].re() * odd_powers[digit // 2].re()
+def _can_absorb(statement: ir.Statement, place: ir.Location) -> bool:
+    loads = isinstance(statement, ir.Block) and ir.Load(place) in statement.operations
+    return loads and _aliases(statement, place) == {place}
+
+
+def _absorbing(block: ir.Block, place: ir.Location) -> ir.Block:
+    """The block inverts the word as it loads it, so that the scheduler can fill the wait."""
+    operations = [Inverse(place) if op == ir.Load(place) else op for op in block.operations]
+    if not any(isinstance(op, ir.Store) and op.place == place for op in operations):
+        operations.append(ir.Store(place, operations.index(Inverse(place))))
+    return ir.Block(tuple(operations))

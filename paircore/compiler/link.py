@@ -22,7 +22,7 @@ _LONG_BLOCK = 150  # actions; a move takes time for each, so longer blocks get f
 
 def compile_program(program: ir.Program, machine: Machine, effort: float = 1) -> Image:
     """Equal inputs give equal images. Less `effort` compiles sooner and runs slower."""
-    program = lower_inversions(program)
+    program = lower_inversions(program, machine)
     profile, arithmetic = machine.profile, machine.arithmetic
     require_fit("the program", len(program.entries), 1 << ENTRY_BITS, "entry points")
     code: list[tuple[Instruction, Note]] = []

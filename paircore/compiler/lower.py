@@ -4,6 +4,7 @@ from typing import assert_never
 
 from paircore.compiler import ir
 from paircore.compiler.actions import Action, Argument, Limb, MayAlias, in_dependency_order
+from paircore.compiler.inversion import Inverse
 from paircore.compiler.linear import Form, issue_slots, merge_sums, small_factors, terms_of
 from paircore.machine import Machine
 from paircore.machine.isa import AdjustMode, Opcode, ProductMode, RequireMode, Term
@@ -33,6 +34,8 @@ class _Lowering:
         self._operations = block.operations
         self._machine = machine
         self._field = machine.curve.field
+        unscale = pow(machine.arithmetic.montgomery_factor, -1, self._field.p)
+        self._unscale = ir.Constant((unscale, 0))
         self._values: dict[int, Argument] = {}
         self._forms: dict[int, Form] = {}
         self._needed: set[int] = set()
@@ -43,6 +46,12 @@ class _Lowering:
 
     def add(self, index: int, operation: ir.Operation) -> None:
         match operation:
+            case Inverse(place, starts, ends):
+                if starts:
+                    self._to_integer(Action(Opcode.MULFP, [self._unscale, place]))
+                    self._effect(Action(Opcode.INVERT))
+                if ends:
+                    self._from_limbs(index)
             case ir.Load(place):
                 self._values[index] = place
             case ir.Constant():
@@ -61,12 +70,12 @@ class _Lowering:
                 sources = [self._read(if_set), self._read(if_clear)]
                 self._values[index] = self._effect(Action(Opcode.SELECT, sources, [Term(1)] * 2))
             case ir.Receive():
-                self._receive(index)
+                self._effect(Action(Opcode.RECEIVE))
+                self._from_limbs(index)
             case ir.ReceiveFlag():
                 self._effect(Action(Opcode.GETFLAG))
             case ir.Send(value):
-                unscale = pow(self._machine.arithmetic.montgomery_factor, -1, self._field.p)
-                self._to_integer(self._fp_product(Opcode.MULFP, ir.Constant((unscale, 0)), value))
+                self._to_integer(self._fp_product(Opcode.MULFP, self._unscale, value))
                 self._effect(Action(Opcode.SEND))
             case ir.TestZero(value):
                 self._to_integer(self._read(value))
@@ -144,10 +153,9 @@ class _Lowering:
         opcode = Opcode.SQUARE if self._field.beta == -1 else Opcode.MUL
         return Action(opcode, [self._read(a)], mode=ProductMode.SAME)
 
-    def _receive(self, index: int) -> None:
+    def _from_limbs(self, index: int) -> None:
         """Each limb times its weight, which also carries the Montgomery factor."""
         arithmetic = self._machine.arithmetic
-        self._effect(Action(Opcode.RECEIVE))
         form: Form = {}
         for i in range(arithmetic.limbs):
             weight = (arithmetic.montgomery_factor << i * arithmetic.limb_bits) % self._field.p

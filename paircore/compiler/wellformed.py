@@ -30,7 +30,7 @@ def require_wellformed(program: ir.Program, machine: Machine) -> None:
     require_fit("the program", len(entries), 1 << ENTRY_BITS, "entry points")
     if not 0 < len(program.entries) == len(entries):
         raise InputError("the entries are malformed")
-    lay_out(lower_inversions(program), machine)  # the registers also bound a CPU's stack
+    lay_out(lower_inversions(program, machine), machine)  # which also bounds a CPU's stack
 
 
 def require_printable(*names: str) -> None:

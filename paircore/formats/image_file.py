@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -43,7 +43,7 @@ class ImageFile:
 
     def to_bytes(self) -> bytes:
         machine, curve, image = self.machine, self.machine.curve, self.image
-        notes = [schema.Note(n.routine, n.reads, n.result, n.remark) for n in image.notes]
+        notes = [schema.Note(**asdict(note)) for note in image.notes]
         description = schema.Description(
             format=schema.FORMAT,
             version=schema.VERSION,
@@ -115,7 +115,7 @@ def _opened(version: int, loadable: bytes, text: bytes, compiler: Compiler) -> I
     if version < IMAGE_VERSION:
         return _recompiled(program, machine, compiler)
     code = msgspec.json.decode(description.code, type=schema.Code)
-    notes = tuple(Note(n.routine, n.reads, n.result, n.remark) for n in code.notes)
+    notes = tuple(Note(**msgspec.structs.asdict(note)) for note in code.notes)
     image = Image(code.words, code.constants, program.entries, notes, program.public)
     _require_consistent(image, machine, loadable)
     check_image(image, machine)

@@ -97,6 +97,7 @@ class Note(_Record):
     reads: tuple[str, ...] = ()
     result: str = ""
     remark: str = ""
+    begins: bool = False
 
 
 class Code(_Record):

@@ -25,6 +25,7 @@ _ISA_CONSTANTS = (
     *("MODE_BITS", "BANK_BITS", "TERM_BITS", "COUNT_BITS", "TARGET_BITS", "POINTERS"),
     *("ENTRY_STRIDE", "IMAGE_VERSION", "VALIDATE_BIT", "NO_VALIDATE_BIT"),
 )
+_INVERTER_CONSTANTS = ("divsteps", "gcd_cycles", "closing_cycles", "growth_bits")
 _LAYOUT_CONSTANTS = ("curve_id", "profile_id", "instruction_words", "slice_words", "constant_rows")
 
 
@@ -57,6 +58,7 @@ def small_constants(machine: Machine) -> Constants:
         "coef_bits": arithmetic.coefficient_bits,
         "stored_bits": (*widths(arithmetic.stored_bounds)[:-1], arithmetic.coefficient_bits),
     }
+    constants |= {name: getattr(machine.inverter, name, 0) for name in _INVERTER_CONSTANTS}
     layout = Layout(machine)
     constants |= {name: getattr(layout, name) for name in _LAYOUT_CONSTANTS}
     constants |= {"image_magic": IMAGE_MAGIC, "image_words": layout.words}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
-IMAGE_VERSION = 2
+IMAGE_VERSION = 3
 
 IO_WORD_BITS = 32
 ENTRY_BITS = 6
@@ -49,6 +49,7 @@ class Opcode(IntEnum):
     SEND = 12
     TEST = 13
     REQUIRE = 14
+    INVERT = 15
     CALL = 16
     RETURN = 17
     TAKE = 18
@@ -79,6 +80,7 @@ PORTS = {
     Opcode.SEND: Ports(waits_for_io=True),
     Opcode.TEST: Ports(waits_for_io=True),
     Opcode.REQUIRE: Ports(waits_for_io=True),
+    Opcode.INVERT: Ports(waits_for_io=True),
     Opcode.CALL: Ports(),
     Opcode.RETURN: Ports(),
     Opcode.TAKE: Ports(),
@@ -127,7 +129,7 @@ class Bank(IntEnum):
     POINTER1 = 2
     POINTER2 = 3
     CONSTANT = 4
-    LIMB = 5  # a slice of the integer last received
+    LIMB = 5  # a slice of the integer last received or inverted
 
 
 class Lanes(IntEnum):

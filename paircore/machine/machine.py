@@ -11,6 +11,7 @@ from paircore.errors import InputError
 from paircore.machine.arithmetic import Arithmetic
 from paircore.machine.bits import ceiling
 from paircore.machine.hmm import Hmm
+from paircore.machine.inverter import Inverter
 from paircore.machine.isa import Encoding, Opcode
 from paircore.machine.montgomery import Montgomery
 from paircore.machine.profile import Profile
@@ -52,9 +53,14 @@ class Machine:
         """Cycles in a step."""
         return self.arithmetic.coefficients if self.profile.serial_words else 1
 
+    @property
+    def inverter(self) -> Inverter | None:
+        divsteps = self.profile.divsteps
+        return Inverter(self.curve.p.bit_length(), divsteps) if divsteps else None
+
     @cached_property
     def units(self) -> tuple[Unit, ...]:
-        return units_for(self.arithmetic, self.beats)
+        return units_for(self.arithmetic, self.inverter, self.beats)
 
     @cached_property
     def unit_of(self) -> dict[Opcode, Unit]:

@@ -32,6 +32,7 @@ class Profile:
     program_words: int
     constant_words: int
     call_depth: int
+    divsteps: int = 0
     suite: bool = False  # chooses what a ROM holds, which is nothing to an image or its loader
 
     @property
@@ -53,6 +54,7 @@ _LIMITS = {
     "program_words": (64, 1 << TARGET_BITS),
     "constant_words": (2, 1024),
     "call_depth": (2, 16),
+    "divsteps": (0, 4),
 }
 _POWERS_OF_TWO = ("registers", "program_words", "constant_words")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from paircore.machine.arithmetic import Arithmetic
 from paircore.machine.bits import ceiling
+from paircore.machine.inverter import Inverter
 from paircore.machine.isa import PRODUCTS, SUMS, Opcode
 
 _SUM_CYCLES = 3  # memory, operand register, accumulator
@@ -44,7 +45,7 @@ class Unit:
         return self.occupancy(opcode) - self.interval + self.latency
 
 
-def units_for(arithmetic: Arithmetic, beats: int) -> tuple[Unit, ...]:
+def units_for(arithmetic: Arithmetic, inverter: Inverter | None, beats: int) -> tuple[Unit, ...]:
     """Those that write registers come first. An opcode that none of them runs is illegal."""
     estimating = beats > 1  # a cycle for the normaliser's quotient
     words = arithmetic.integer_words
@@ -55,6 +56,8 @@ def units_for(arithmetic: Arithmetic, beats: int) -> tuple[Unit, ...]:
         Opcode.TEST: 0,
         Opcode.REQUIRE: 0,
     }
+    if inverter:
+        io_cycles[Opcode.INVERT] = inverter.cycles + 2 * words  # to collect it, and to adjust it
     return (
         Unit("adder", dict.fromkeys(SUMS, 1), latency=ceiling(_SUM_CYCLES, beats)),
         Unit(

@@ -66,7 +66,7 @@ def test_the_random_programs_run_the_whole_instruction_set(machine):
     ]
     code = {step.instruction for step in steps}
     unused = set() if machine.curve.beta == -1 else {Opcode.SQUARE}
-    assert {i.opcode for i in code} == set(Opcode) - unused
+    assert {i.opcode for i in code} == set(machine.unit_of) - unused
     assert {operand.bank for i in code for operand in i.sources} == set(Bank)
     assert {i.mode for i in code if i.opcode is Opcode.TAKE} == {0, *TakeMode}
     assert max(step.depth for step in steps) == machine.profile.call_depth
@@ -97,7 +97,7 @@ def test_an_abort_ends_the_job_at_once_and_the_next_is_right(machine, seed, tmp_
 
 
 def faulty_endings(machine):
-    illegal = [Instruction(code) for code in range(1 << OPCODE_BITS) if code not in set(Opcode)]
+    illegal = [Instruction(code) for code in range(1 << OPCODE_BITS) if code not in machine.unit_of]
     illegal += [Instruction(Opcode.CALL, mode) for mode in range(len(Repeat), 1 << MODE_BITS)]
     illegal += [Instruction(Opcode.HORNER, count=machine.arithmetic.coefficients)]
     return dict.fromkeys(illegal, Fault.ILLEGAL_INSTRUCTION) | {

@@ -57,7 +57,8 @@ def extended_simulator():
 
 
 def test_every_opcode_has_ports_and_one_unit_that_suits_them(machine):
-    assert sorted(opcode for unit in machine.units for opcode in unit.rounds) == sorted(Opcode)
+    legal = [opcode for opcode in Opcode if opcode is not Opcode.INVERT or machine.inverter]
+    assert sorted(opcode for unit in machine.units for opcode in unit.rounds) == legal
     assert machine.units[: len(machine.writers)] == machine.writers
     for opcode, unit in machine.unit_of.items():
         assert PORTS[opcode].writes == (unit in machine.writers)

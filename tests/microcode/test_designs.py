@@ -214,9 +214,9 @@ def test_decompression_restores_the_zero_cases_beside_an_ordinary_element():
 
 @pytest.mark.parametrize("name", ["bn254n", "bls12-381"])
 def test_the_call_stack_and_the_variables_fit_the_core(name):
-    machine = configure(name)
+    machine = configure(name, "compact")  # whose inversions take two levels
     design = Design(machine.curve, machine.profile.registers, **BOTH)
-    lay_out(lower_inversions(traced(pairing_program, design)), machine)
+    lay_out(lower_inversions(traced(pairing_program, design), machine), machine)
 
 
 @pytest.mark.parametrize(

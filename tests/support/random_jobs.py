@@ -49,6 +49,8 @@ def random_job(
             inputs.append(flag := rng.getrandbits(1))
         elif this.opcode is Opcode.HORNER:
             integer = values[0][0]  # as it will be after the last ADJUST
+        elif this.opcode is Opcode.INVERT:
+            integer = pow(integer, p - 2, p)
         elif this.opcode is Opcode.TEST:
             flag = integer == 0
         elif this.opcode is Opcode.SEND:

@@ -89,6 +89,8 @@ class _Writer:
         code = [Instruction(Opcode.GETFLAG), self.take()]
         code += [Instruction(Opcode.ADD, 0, r, self.constant(), term_a=Term(1)) for r in registers]
         code += self.body(calls)
+        if self.machine.inverter:  # only here, as it is slow
+            code += self.invert()
         for register in registers[: self.size // 2]:
             code += [
                 *to_integer(register, self.machine, self.rng.randrange(2)),
@@ -151,9 +153,19 @@ class _Writer:
         return code
 
     def receive(self) -> list[Instruction]:
+        return [Instruction(Opcode.RECEIVE), *self.limb_uses()]
+
+    def invert(self) -> list[Instruction]:
+        """With work beside it, which may wait for the flag."""
+        operand = self.rng.choice([ZERO, self.constant(), self.source()])
+        code = [*to_integer(operand, self.machine), Instruction(Opcode.INVERT)]
+        after = self.rng.choice([Opcode.SEND, Opcode.TEST, Opcode.INVERT])
+        return [*code, *self.product(), *self.sum(), Instruction(after), *self.limb_uses()]
+
+    def limb_uses(self) -> list[Instruction]:
         uses = [self.sum(limbs=True), self.product(limbs=True), [Instruction(Opcode.GETFLAG)]]
         self.rng.shuffle(uses)
-        return [Instruction(Opcode.RECEIVE), *(instruction for use in uses for instruction in use)]
+        return [instruction for use in uses for instruction in use]
 
     def inspect(self) -> list[Instruction]:
         fault = Fault.NOT_ON_CURVE

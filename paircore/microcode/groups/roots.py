@@ -3,7 +3,7 @@
 The routines give the inverse of a root, since one power then serves a root and a division.
 """
 
-from paircore.compiler.inversion import WINDOW, fp_power
+from paircore.compiler.fermat import WINDOW, fp_power
 from paircore.compiler.trace import (
     Ref,
     constant,

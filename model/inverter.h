@@ -1,0 +1,7 @@
+/* What the inverter computes. */
+#pragma once
+
+#include "integer.h"
+
+/* Replaces an integer below p by its inverse modulo p, and 0 by 0. */
+void pc_invert(uint32_t *x);
