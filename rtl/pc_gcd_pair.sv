@@ -18,17 +18,20 @@ module pc_gcd_pair
   output logic     [Bits-1:0]                x_o,
   output logic     [Bits-1:0]                y_o       // after the steps
 );
+  localparam int CarryWidth = Modulus == '0 ? 1 : 2;
+
   typedef logic [Divsteps-1:0] few_t;
-  typedef logic [1:0] carry_t;
+  typedef logic [CarryWidth-1:0] carry_t;
 
   for (genvar w = 0; w < Words; w++) begin : g_word
     localparam int Low = w * IoWordBits;
     localparam int Width = w < Words - 1 ? IoWordBits : Bits - Low;
 
     typedef logic [Width+Divsteps-1:0] window_t;  // each step spoils one more of its top bits
-    typedef logic [Width+1:0] sum_t;
+    typedef logic [Width+CarryWidth-1:0] sum_t;
 
-    logic [Width-1:0] x_q;
+    logic [Width-1:0] x_d, x_q;
+    logic swaps;
     few_t x_above, y_above;
     window_t x, y;
     carry_t [Divsteps-1:0] carries_in, carries_out;
@@ -55,6 +58,7 @@ module pc_gcd_pair
 
     always_comb begin
       {x, y} = {x_above, x_q, y_above, y_i[Low+:Width]};
+      {x_d, swaps} = {y_i[Low+:Width], 1'b0};
       for (int i = 0; i < Divsteps; i++) begin
         automatic divstep_t step = steps_i[w][i];
         automatic window_t term = step.odd ? x ^ {$bits(x){step.swap}} : '0;
@@ -62,15 +66,18 @@ module pc_gcd_pair
         automatic sum_t sum = sum_t'(y[Width-1:0]) + sum_t'(term[Width-1:0])
                             + sum_t'(evening[Width-1:0]) + sum_t'(carries_in[i]);
         automatic few_t rest = y[Width+:Divsteps] + term[Width+:Divsteps]
-                             + evening[Width+:Divsteps] + few_t'(sum[Width+:2]);
+                             + evening[Width+:Divsteps] + few_t'(sum[Width+:CarryWidth]);
 
-        carries_out[i] = sum[Width+:2];
-        if (step.swap) x = y;
+        carries_out[i] = sum[Width+:CarryWidth];
+        if (step.swap) {x, x_d, swaps} = {y, y[Width-1:0], 1'b1};
         y = {rest, sum[Width-1:0]} >> 1;
       end
     end
 
-    always_ff @(posedge clk_i) x_q <= run_i[w] ? x[Width-1:0] : FirstX[Low+:Width];
+    // x_d is x only after a swap. Holding x_q by its clock saves a multiplexer.
+    always_ff @(posedge clk_i) begin
+      if (swaps || !run_i[w]) x_q <= run_i[w] ? x_d : FirstX[Low+:Width];
+    end
 
     assign x_o[Low+:Width] = x_q;
     assign y_o[Low+:Width] = y[Width-1:0];
