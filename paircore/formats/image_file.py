@@ -105,7 +105,7 @@ def _opened(version: int, loadable: bytes, text: bytes, compiler: Compiler) -> I
         description = image_v1.described(text)
     else:
         description = msgspec.json.decode(text, type=schema.Description)
-    machine = _machine(description)
+    machine = _machine(description, version)
     routines = tuple(map(schema.traced_routine, description.routines))
     program = ir.Program(machine.curve, routines, description.entries)
     require_wellformed(program, machine)
@@ -143,10 +143,12 @@ def _recompiled(program: ir.Program, machine: Machine, compiler: Compiler) -> Im
     return ImageFile(enlarged(*overflows), image, program, outgrown=own)
 
 
-def _machine(description: schema.Description) -> Machine:
+def _machine(description: schema.Description, version: int) -> Machine:
     given = description.curve
     curve = curve_named(given) if isinstance(given, str) else parse_curve(given, "curve")
     profile = stored_profile(description.profile_name, description.profile)
+    if version == 1:
+        profile = image_v1.migrated_profile(profile, curve.degree)
     return build_machine(curve, profile, description.multiplier)
 
 

@@ -10,7 +10,7 @@ from paircore.compiler.join import joined
 from paircore.errors import InputError
 from paircore.formats.image_schema import ENUMS, FORMAT, VERSION, Description
 from paircore.formats.place import describe
-from paircore.machine import Machine
+from paircore.machine import DEFAULT_PROFILE, Machine, Profile, load_profile
 from paircore.machine.isa import Fault, Repeat
 from paircore.microcode.design import Design
 from paircore.microcode.options import Option
@@ -40,6 +40,12 @@ _PROFILE_KEYS = (
     *("digit_bits", "unrolled", "serial_words", "read_ports", "shared_port"),
     *("registers", "program_words", "constant_words", "call_depth"),
 )
+_BUILT_IN_PROFILES = {  # their values of those keys, as these images have them
+    "compact": (16, False, True, 1, True, 64, 2048, 64, 7),
+    "fast": (64, False, False, 1, True, 64, 2048, 64, 7),
+    "turbo": (64, True, False, 2, False, 64, 2048, 64, 7),
+    "suite": (64, False, False, 1, True, 64, 8192, 64, 7),
+}
 
 # The files do not say where they came from. These routines, together, are in one program alone.
 _BUILT_IN = {
@@ -108,6 +114,17 @@ def _converted(node: object, variables: dict[str, int]) -> object:
         case [*parts]:
             return [_converted(part, variables) for part in parts]
     return node
+
+
+def migrated_profile(profile: Profile, degree: int) -> Profile:
+    """What the same `--profile` gives today, so that it still names the image's core."""
+    own = {key: getattr(profile, key) for key in _PROFILE_KEYS}
+    built_in = dict(zip(_PROFILE_KEYS, _BUILT_IN_PROFILES.get(profile.name, ()), strict=False))
+    if degree > 12:
+        built_in |= {"registers": 128, "program_words": 8192 if profile.name == "suite" else 4096}
+    if own == built_in:
+        return replace(load_profile(profile.name, degree), suite=False)
+    return replace(load_profile(DEFAULT_PROFILE, degree), name=profile.name, **own)
 
 
 def migrated(program: ir.Program, machine: Machine) -> ir.Program:

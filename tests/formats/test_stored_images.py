@@ -20,7 +20,7 @@ from paircore.formats import image_file
 from paircore.formats.image_file import read_image, sealed, unsealed
 from paircore.formats.place import Place
 from paircore.jobs.sample import sample_job
-from paircore.machine import Profile, build_machine
+from paircore.machine import Profile, build_machine, load_profile
 from paircore.machine.isa import IMAGE_VERSION, Opcode, Repeat
 from paircore.machine.loading import Layout
 from paircore.microcode.design import Design
@@ -86,6 +86,22 @@ def test_an_upgraded_image_is_what_its_source_compiles_to(tmp_path, capsys):
     assert Path(new).read_bytes() == Path(fresh).read_bytes()
     assert main(["compile", "--upgrade", str(OLD), new, "--curve", "bn254"]) == 2
     assert "built for the curve bn258" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["bn258-fast", "bn254-compact"])
+def test_the_profile_that_an_old_image_was_compiled_for_still_names_it(name):
+    curve, profile = name.split("-")
+    result = run_image(STORED / f"{name}-v1.img", JOB, on="model", profile=profile)
+    assert result.outputs == expected(curve_named(curve))
+
+
+def test_a_user_s_namesake_of_a_built_in_profile_keeps_its_settings():
+    loadable, text = unsealed(OLD.read_bytes(), Place("image"))
+    description = json.loads(text)
+    description["profile"][description["profile"].index(2048)] = 1024
+    data = sealed(loadable, json.dumps(description).encode())
+    profile = image_file.parse_image(data, Place("image"), lambda *_: None).machine.profile
+    assert profile == replace(load_profile("fast"), program_words=1024)
 
 
 def test_an_old_image_validates_unless_told_not_to():
