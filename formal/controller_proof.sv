@@ -26,7 +26,7 @@ module controller_proof
   logic [IoWordBits-1:0] out_data_o;
 
   pc_core u_core (.*, .load_i('0));
-  assign u_core.u_controller.u_rom.any = instruction_i;
+  assign u_core.u_controller.u_fetch.u_rom.any = instruction_i;
   assign u_core.u_regfile.any = operands_i;
 
   `define ISSUE u_core.u_controller.u_issue
@@ -40,6 +40,8 @@ module controller_proof
   wire step_ends = u_core.step_ends;
   wire instruction_t instruction = u_core.instruction;
   wire write_t write = u_core.write;
+  wire store_t store = u_core.store;
+  wire valid = u_core.u_controller.valid;
   wire lands = write.valid && step_ends;
 
   always_comb if (first_q) assume (!rst_ni || (idle && {busy_o, done_o, error_o} == '0));
@@ -61,15 +63,16 @@ module controller_proof
   if (Part == "stack") begin : g_stack
     `define SEQUENCER u_core.u_controller.u_sequencer
     wire [$clog2(CallDepth+1)-1:0] depth = `SEQUENCER.depth_q;
-    wire calls = running && advances && `SEQUENCER.enters;
-    wire returns = running && advances && `SEQUENCER.leaves;
+    wire calls = `SEQUENCER.executes && `SEQUENCER.enters;
+    wire returns = `SEQUENCER.executes && `SEQUENCER.leaves;
+    wire pc_t pc = u_core.u_controller.following;
     logic [63:0] saved_q;  // wider than a level
     logic returned_q = 1'b0, broke_q = 1'b0;
 
     always_ff @(posedge clk_i) begin
-      if (calls && depth == level) saved_q <= 64'({pc_t'(`SEQUENCER.pc_q + 1'b1), `SEQUENCER.frame_q});
+      if (calls && depth == level) saved_q <= 64'({pc, `SEQUENCER.frame_q});
       returned_q <= returns && depth == level + 1;
-      broke_q <= running && (calls ? depth == CallDepth : instruction.opcode == OpReturn && depth == 0);
+      broke_q <= running && valid && instruction.opcode inside {OpCall, OpReturn};
     end
 
     always_comb begin
@@ -78,7 +81,10 @@ module controller_proof
       if (busy_o && !running) assert (depth == 0);
       if (running && depth > level) assert (`SEQUENCER.stack_q[level] == saved_q);
       // A return restores what its call left: the next address, the pointers and the loop.
-      if (running && returned_q) assert ({`SEQUENCER.pc_q, `SEQUENCER.frame_q} == saved_q);
+      if (running && returned_q) assert ({pc, `SEQUENCER.frame_q} == saved_q);
+      // A call or return with no room is left to the issue logic, where it ends the job.
+      if (`SEQUENCER.valid_i && `SEQUENCER.instruction_i.opcode == OpReturn && depth == 0) assert (`SEQUENCER.offers_o);
+      if (`SEQUENCER.valid_i && `SEQUENCER.enters && depth == CallDepth) assert (`SEQUENCER.offers_o);
       if (rst_ni && broke_q) assert (done_o && error_o != FaultNone);
       cover (running && returned_q && level == 1);
       cover (done_o && error_o == FaultCallStack && broke_q);
@@ -88,15 +94,18 @@ module controller_proof
   typedef logic [$bits(delay_t)+1:0] steps_t;  // no sum of delays wraps
   wire dispatch_t dispatch = dispatch_of(instruction.opcode);
   wire writes = dispatch.writes && !(dispatch.has_terms && mode_has(instruction.mode, ModeHold));
-  wire books = advances && writes && u_core.u_controller.addresses[0] == register;
+  wire books = advances && writes && address_t'(instruction.dst) == register;
   wire ours_lands = lands && write.address == register;
+  wire ours_stored = store.valid && store.address == register && step_ends;
   logic owed_q;  // a write to `register` has issued and not landed
+  logic stale_q;  // one has landed, and the RAM does not have it
   writer_t unit_q;
   steps_t steps_q;
 
   always_ff @(posedge clk_i) begin
     if (step_ends) steps_q <= steps_q - 1'b1;
     if (clear || ours_lands) owed_q <= 1'b0;
+    stale_q <= !clear && (ours_lands || (stale_q && !ours_stored));
     if (books) {owed_q, steps_q} <= {1'b1, steps_t'(`ISSUE.delay - 1'b1)};
     for (int unit = 0; unit < Writers; unit++) begin
       if (books && dispatch.units[unit]) unit_q <= writer_t'(unit);
@@ -104,15 +113,26 @@ module controller_proof
   end
 
   // Proved with the hazards, and then used for the wipe.
-  wire halts_settled = !(advances && instruction.opcode == OpHalt && owed_q);
+  wire halts_settled = !(advances && instruction.opcode == OpHalt && (owed_q || (stale_q && !ours_stored)));
 
   if (Part == "hazards") begin : g_hazards
     `define SCOREBOARD `ISSUE.u_scoreboard
-    logic ours_booked, one_is_due;
+    wire store_t unstored = `SCOREBOARD.unstored_q;
+    wire ours_is_written = write.valid && write.address == register;
+    wire [255:0] decisions = 256'({u_core.reads, write, store});
+    logic [255:0] decisions_q;
+    logic ours_booked, newest_q, mid_step_q = 1'b0;
+    logic blank_q;  // nothing has landed since the wipe, which left zeros everywhere
+
+    always_ff @(posedge clk_i) begin
+      {decisions_q, mid_step_q} <= {decisions, !clear && !step_ends};
+      if (lands) {blank_q, newest_q} <= {1'b0, ours_lands};
+      if (clear) blank_q <= 1'b1;
+    end
 
     // What makes the rest inductive: how the slots are spaced, and that they match our record.
     always_comb begin
-      {ours_booked, one_is_due} = '0;
+      ours_booked = ours_is_written;
       for (int i = 0; i < PendingWrites; i++) begin
         automatic write_t slot = `SCOREBOARD.writes_q[i];
         automatic steps_t delay = steps_t'(`SCOREBOARD.delays_q[i]);
@@ -125,9 +145,7 @@ module controller_proof
         end
         if (slot.valid && !clear) begin
           ours_booked |= slot.address == register;
-          one_is_due |= delay == '0;
-          assert (slot.unit < Writers && delay <= backlog + latency - interval);
-          if (delay == '0) assert (write == slot);
+          assert (slot.unit < Writers && delay != '0 && delay <= backlog + latency - interval);
           if (slot.address == register) assert (delay == steps_q && slot.unit == unit_q);
           for (int j = 0; j < PendingWrites; j++) begin
             automatic write_t other = `SCOREBOARD.writes_q[j];
@@ -139,25 +157,34 @@ module controller_proof
           end
         end
       end
-      if (!clear && `ISSUE.second_q) assert (`ISSUE.reads_b && ReadPorts == 1);
-      if (!clear) assert (ours_booked == owed_q && one_is_due == write.valid);
+      if (!clear && `ISSUE.second_q) assert (valid && `ISSUE.reads_b && ReadPorts == 1);
+      if (!clear) assert (ours_booked == owed_q);
+      if (!clear && !blank_q && !write.valid) assert (newest_q == (write.address == register));
+      if (!clear && unstored.valid) assert (!blank_q && newest_q == (unstored.address == register));
+      if (!clear) assert (stale_q == (unstored.valid && newest_q));
     end
 
     always_comb if (!clear) begin
       for (int port = 0; port < ReadPorts; port++) begin
         automatic read_t read = u_core.reads[port];
-        if (read.valid && !read.constant && !read.limb) begin
-          if (read.address == register) assert (!owed_q);
-          if (SharedPort) assert (!write.valid);
+        if (reads_ram(read) && SharedPort) assert (!store.valid);
+        if (reads_ram(read) && read.address == register) assert (!owed_q && !stale_q);
+        if (read.valid && read.forwarded && read.address == register) begin
+          assert (write.valid ? ours_is_written : !owed_q && (newest_q || blank_q));
         end
         if (read.valid && read.limb) assert (u_core.u_io_buffer.state_q == '0);
       end
-      if (books) assert (!owed_q);
+      if (books) assert (!owed_q || ours_lands);
       // Each write lands once, in the step that was booked, from the unit that was booked.
-      assert ((write.valid && write.address == register) == (owed_q && steps_q == '0));
-      if (ours_lands) assert (write.unit == unit_q);
+      assert (ours_is_written == (owed_q && steps_q == '0));
+      if (ours_is_written) assert (write.unit == unit_q);
+      // The RAM stores only that register's own result, and before the next one pushes it out.
+      if (ours_stored) assert (newest_q && !blank_q);
+      if (stale_q && lands) assert (ours_stored);
+      if (mid_step_q) assert (decisions == decisions_q);
       assert (halts_settled);
-      if (advances && writes) assert (`ISSUE.u_scoreboard.chosen != '0);
+      if (advances && writes && !`SCOREBOARD.at_once) assert (`SCOREBOARD.chosen != '0);
+      cover (running && ours_stored && u_core.reads[0].valid && u_core.reads[0].forwarded);
       cover (running && ours_lands && unit_q == UnitAdder);
       cover (running && owed_q && unit_q == UnitMultiplier && `ISSUE.blocked);
     end
@@ -206,6 +233,7 @@ module controller_proof
 
   if (Part == "wipe") begin : g_wipe
     // What the wipe has done since the last cycle of a job or of a reset, in the order needed.
+    localparam logic [3:0][OpcodeBits-1:0] Tail = {OpHalt, OpTest, OpHorner, OpMul};
     logic [3:0] done_q = '1;
     wire [2:0] stage = u_core.u_controller.u_wiper.stage_q;
     wire address_t next_register = u_core.u_controller.u_wiper.register_q;
@@ -214,7 +242,7 @@ module controller_proof
     wire is_zero = instruction.opcode == OpAdd && instruction.mode == '0 && instruction.immediate == '0;
 
     always_ff @(posedge clk_i) begin
-      if (wiping_o && ours_lands) done_q[0] <= 1'b1;
+      if (wiping_o && ours_stored) done_q[0] <= 1'b1;
       if (wipes && instruction.opcode == OpMul) done_q[1] <= 1'b1;
       if (wipes && instruction.opcode == OpHorner) done_q[2] <= done_q[1];
       if (wipes && instruction.opcode == OpTest) done_q[3] <= done_q[2];
@@ -228,9 +256,15 @@ module controller_proof
 
       assume (halts_settled);
       if (wiping_o && !clear) begin
-        assert (stage <= 4 && (stage == 0 || next_register == '0));
-        if (stage > 0 || register < next_register) assert (done_q[0] || owed_q);
-        for (int n = 1; n < 4; n++) if (stage > n) assert (done_q[n]);
+        // The wiper is one instruction ahead of the issue logic.
+        automatic logic zeroing = stage <= 1;
+        automatic address_t dst = address_t'(instruction.dst);
+        assert (stage <= 5 && (stage == 0 || next_register == '0));
+        assert (valid == (stage != 0 || next_register != '0));
+        if (valid && zeroing) assert (is_zero && dst == next_register - 1'b1);
+        if (!zeroing) assert (reads_r0 && instruction.opcode == Tail[stage-2]);
+        if (!zeroing || (valid && register < dst)) assert (done_q[0] || owed_q || stale_q);
+        for (int n = 1; n < 4; n++) if (stage > n + 1) assert (done_q[n]);
       end
       cover (wiping_o && busy_o && done_q == 4'b0001);
       cover (done_o && done_q == '0);

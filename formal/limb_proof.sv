@@ -10,7 +10,7 @@ module limb_proof
   input read_t [ReadPorts-1:0]     reads_i,
   input logic [Limbs*LimbBits-1:0] limbs_i,
   input logic                      write_i,
-  input address_t                  write_address_i,
+  input store_t                    store_i,
   input slice_t                    write_data_i
 );
   slice_t [ReadPorts-1:0] operands_o;
@@ -27,7 +27,7 @@ module limb_proof
     wire [LimbBits-1:0] limb = LimbBits'(limbs_i >> read.address * LimbBits);
 
     always_comb begin
-      if (started_q && read.valid && read.limb && !read.constant) begin
+      if (started_q && read.valid && read.limb && !read.constant && !read.forwarded) begin
         assert (operands_o[port] == (slice_q == '0 ? slice_t'(limb) : '0));
         cover (read.address == Limbs - 1 && operands_o[port][0][0][LimbBits-1]);
       end

@@ -15,9 +15,9 @@ CONTROLLER, ISSUE, SEQUENCER = (
 PROFILES = ["fast", *(pytest.param(name, marks=pytest.mark.slow) for name in ("compact", "turbo"))]
 FAULTS = {
     "stack": Fault(SEQUENCER, "frame_q <= caller;", "frame_q.runs <= caller.runs;"),
-    "hazards": Fault(ISSUE, "(pending[0] || clashes)", "pending[0]"),
+    "hazards": Fault(ISSUE, "pending[i+1] || barred[i];", "pending[i+1];"),
     "pacing": Fault(ISSUE, "(UnitLead[unit])", "(UnitLead[unit] + 1)"),
-    "handshakes": Fault(ISSUE, "(waits_for_io && ", "(waits_for_io && opcode != OpHalt && "),
+    "handshakes": Fault(ISSUE, ".waits_for_io && ", ".waits_for_io && opcode != OpHalt && "),
     "wipe": Fault(CONTROLLER, "phase_d = halts ? Idle", "phase_d = halts || abort_i ? Idle"),
 }
 

@@ -11,6 +11,7 @@ import pytest
 from proof import Fault
 
 from paircore.compiler.image import Image
+from paircore.machine.bits import widths
 from paircore.targets.choice import configure
 from paircore.targets.core import wipe_cycles
 from paircore.toolchain.roms import Rom
@@ -19,7 +20,7 @@ from paircore.toolchain.tools import find_tool
 from tests.support.configurations import CONFIGURATIONS
 
 # These follow the program, and timing_proof shows that no operand reaches them.
-PROGRAM_STATE = ("u_sequencer.", "u_rom.", "u_scoreboard.")
+PROGRAM_STATE = ("u_sequencer.", "u_fetch.", "u_scoreboard.")
 SCRIPT = """
 read_slang -j 1 --ignore-assertions --top pc_core {files}
 connect -set start_i 1'b0
@@ -73,7 +74,9 @@ def test_no_flip_flop_or_memory_cell_keeps_anything(options, tmp_path):
     state = [bit for bit in wiped_state(machine, tmp_path) if not is_padding(bit[0], machine)]
     assert leftovers(state) == []
     memory = [value for name, value in state if "u_ram.words" in name]
-    assert len(memory) >= machine.profile.registers * machine.word_bits
+    assert len(memory) >= machine.profile.registers * 2 * sum(
+        widths(machine.arithmetic.stored_bounds)
+    )
     assert set(memory) == {"0"}
 
 

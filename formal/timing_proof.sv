@@ -27,10 +27,11 @@ module timing_proof
     logic [ErrorBits-1:0] error_o;
 
     pc_core u_core (.*, .load_i('0), .in_data_i(secret_words_i[n]), .out_data_o());
-    assign u_core.u_controller.u_rom.any = instruction_i;
+    assign u_core.u_controller.u_fetch.u_rom.any = instruction_i;
     assign u_core.u_regfile.any = secret_operands_i[n];
 
     `define CONTROLLER u_core.u_controller
+    `define FETCH `CONTROLLER.u_fetch
     `define SEQUENCER `CONTROLLER.u_sequencer
     `define SCOREBOARD `CONTROLLER.u_issue.u_scoreboard
     logic [CallDepth-1:0][63:0] stack;
@@ -38,28 +39,28 @@ module timing_proof
 
     // Every flip-flop of the controller but the terms, which SELECT masks with the flag.
     wire [2047:0] state = 2048'({
-      busy_o, done_o, error_o, `CONTROLLER.phase_q, u_core.slice, `CONTROLLER.of_program,
+      busy_o, done_o, error_o, `CONTROLLER.phase_q, u_core.slice,
+      `FETCH.pc_q, `FETCH.word, `FETCH.full_q, `FETCH.instruction_o,
+      `CONTROLLER.valid, u_core.instruction,
       `CONTROLLER.u_wiper.stage_q, `CONTROLLER.u_wiper.register_q,
-      `SEQUENCER.pc_q, `SEQUENCER.frame_q, `SEQUENCER.depth_q, `SEQUENCER.options_q,
+      `SEQUENCER.frame_q, `SEQUENCER.depth_q, `SEQUENCER.options_q,
       `SEQUENCER.remaining_q, `SEQUENCER.chunk_q, stack,
       `CONTROLLER.u_issue.second_q, `CONTROLLER.u_issue.backlogs,
-      `SCOREBOARD.writes_q, `SCOREBOARD.delays_q, `SCOREBOARD.write_o,
+      `SCOREBOARD.writes_q, `SCOREBOARD.delays_q, `SCOREBOARD.write_o, `SCOREBOARD.unstored_q,
       u_core.tag[$bits(tag_t)-1:ReadPorts*TermBits],
       u_core.u_io_buffer.state_q, u_core.u_io_buffer.index_q, u_core.io_free
     });
 
     // The handshakes, and every address that reaches a memory.
-    wire fetches = `CONTROLLER.u_rom.read_i;
     wire [255:0] seen = 256'({
-      wiping_o, in_ready_o, out_valid_o, u_core.reads, u_core.write,
-      fetches, fetches ? `CONTROLLER.next_pc : pc_t'(0)
+      wiping_o, in_ready_o, out_valid_o, u_core.reads, u_core.write, u_core.store, `FETCH.pc_d
     });
 
     wire instruction_t instruction = u_core.instruction;
     wire [2:0] revealed = {
       u_core.io_out_of_range,
       `CONTROLLER.advances && instruction.opcode == OpRequire && u_core.io_zero,
-      `CONTROLLER.advances && calls_on_flag(instruction.opcode, instruction.mode) && u_core.io_flag
+      `SEQUENCER.executes && `SEQUENCER.on_flag && u_core.io_flag
     };
   end
 

@@ -8,13 +8,10 @@ module pc_program_memory
 ) (
   input  logic         clk_i,
   input  load_t        load_i,
-  input  logic         read_i,
   input  pc_t          address_i,
   output instruction_t instruction_o
 );
   instruction_t any;
 
-  always_ff @(posedge clk_i) begin
-    if (read_i) instruction_o <= any;
-  end
+  always_ff @(posedge clk_i) instruction_o <= any;
 endmodule

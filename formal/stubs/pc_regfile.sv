@@ -13,8 +13,8 @@ module pc_regfile
   input  logic [Limbs-1:0][LimbBits-1:0] limbs_i,
   output slice_t [ReadPorts-1:0]         operands_o,
   input  logic                           write_i,
-  input  address_t                       write_address_i,
-  input  slice_t                         write_data_i
+  input  slice_t                         write_data_i,
+  input  store_t                         store_i
 );
   slice_t [ReadPorts-1:0] any;
 

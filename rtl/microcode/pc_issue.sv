@@ -52,11 +52,13 @@ module pc_issue
                   || (opcode == OpCall && instruction_o.mode > RepeatFlag)
                   || (opcode == OpHorner && instruction_o.immediate[CountBits-1:0] >= 8'(Coefs));
 
-  logic second_q, last, goes, blocked, clashes, drained;
+  logic second_q, last, goes, blocked, drained;
   logic [1:0] wanted;  // which of b and a this step reads
   logic [1:0] forwarded, barred;
   logic [Pointers-1:0] pending;
   logic [Writers-1:0] full;  // the unit cannot take operands yet
+  logic [Writers-1:0] clashes;  // another write has the step in which it would write
+  logic [Horizon-1:1] booked;
   delay_t [Writers-1:0] backlogs;  // steps until the unit could start another round
   delay_t [Writers-1:0] delays;  // steps until the unit would write this instruction's result
   delay_t delay;
@@ -71,13 +73,29 @@ module pc_issue
     if (UnitBacklog[unit] == 0) begin : g_never_busy
       assign backlogs[unit] = '0;
       assign delays[unit] = delay_t'(UnitLatency[unit]);
+      assign clashes[unit] = booked[UnitLatency[unit]];
     end else begin : g_paced
       delay_t backlog_d, backlog_q;
+      logic clash;
       wire delay_t rounds = delay_t'(rounds_on(writer_t'(unit), opcode));
 
       assign backlog_d = backlog_q + rounds * delay_t'(UnitInterval[unit]);
       assign backlogs[unit] = backlog_q;
       assign delays[unit] = backlog_d + delay_t'(UnitLatency[unit] - UnitInterval[unit]);
+      assign clashes[unit] = clash;
+
+      // This is booked[delays[unit]], case by case, so that issue does not wait for the adders.
+      always_comb begin
+        clash = 1'b0;
+        for (int n = 1; n < 1 << $bits(dispatch.rounds); n++) begin
+          for (int backlog = 0; backlog <= UnitLead[unit]; backlog++) begin
+            automatic int due = backlog + (n - 1) * UnitInterval[unit] + UnitLatency[unit];
+            if (due < Horizon && rounds == delay_t'(n) && backlog_q == delay_t'(backlog)) begin
+              clash |= booked[due];
+            end
+          end
+        end
+      end
 
       always_ff @(posedge clk_i) begin
         if (step_ends_i) begin
@@ -100,7 +118,7 @@ module pc_issue
 
   always_comb begin
     blocked = (dispatch.units[Writers-1:0] & full) != '0
-           || (writes && last && (pending[0] || clashes))
+           || (writes && last && (pending[0] || (dispatch.units[Writers-1:0] & clashes) != '0))
            || (dispatch.waits_for_io && !io_free_i)
            || (opcode == OpHalt && !drained);
     for (int i = 0; i < 2; i++) begin
@@ -121,9 +139,9 @@ module pc_issue
     .forwarded_o(forwarded),
     .barred_o(barred),
     .ram_reads_i(reads_ram(reads_o[0])),
-    .delay_i(delay),
-    .clashes_o(clashes),
+    .booked_o(booked),
     .reserve_i(issues_o && writes),
+    .delay_i(delay),
     .unit_i(writer),
     .write_o(write),
     .store_o(store),
@@ -159,5 +177,5 @@ module pc_issue
     if (clear_i) second_q <= 1'b0;
   end
 
-  wire unused_fields = ^{instruction_o, dispatch.rounds};
+  wire unused_fields = ^{instruction_o, dispatch.rounds, booked};
 endmodule

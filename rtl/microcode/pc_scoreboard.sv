@@ -15,9 +15,9 @@ module pc_scoreboard
   output logic     [1:0]          forwarded_o,  // b and a are the newest result
   output logic     [1:0]          barred_o,     // a store keeps the RAM from reading them
   input  logic                    ram_reads_i,
-  input  delay_t                  delay_i,      // steps until dst would be written; at least 1
-  output logic                    clashes_o,    // another write has that step
+  output logic     [Horizon-1:1]  booked_o,     // the step that many ahead has a write
   input  logic                    reserve_i,
+  input  delay_t                  delay_i,      // steps until dst is written; at least 1
   input  writer_t                 unit_i,
   output write_t                  write_o,      // this step's, or else not valid and the last one
   output store_t                  store_o,
@@ -38,7 +38,7 @@ module pc_scoreboard
   };
 
   always_comb begin
-    {pending_o, clashes_o, at_once} = '0;
+    {pending_o, booked_o, at_once} = '0;
     for (int unit = 0; unit < Writers; unit++) begin
       at_once |= UnitLatency[unit] == 1 && unit_i == writer_t'(unit);
     end
@@ -47,7 +47,7 @@ module pc_scoreboard
       staying[slot] = used[slot] && delays_q[slot] != delay_t'(1);
       if (used[slot]) begin
         for (int i = 0; i < Pointers; i++) pending_o[i] |= writes_q[slot].address == addresses_i[i];
-        clashes_o |= delays_q[slot] == delay_i;
+        for (int i = 1; i < Horizon; i++) booked_o[i] |= delays_q[slot] == delay_t'(i);
       end
     end
     for (int i = 0; i < 2; i++) begin
