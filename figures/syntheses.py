@@ -53,8 +53,7 @@ def _pinned_tools(name: str) -> str:
         if release != pinned(tool):
             raise ToolError(f"figures need {tool} {pinned(tool)}, and this is {release}")
     if name.startswith("asic/"):
-        library = pdk.sg13g2()
-        files = filter(None, (library.typical, library.slow, *library.macros))
+        files = pdk.sg13g2().files
         listed = (FLOWS / "sg13g2.sha256").read_text("utf-8").split()[::2]
         if {hashlib.sha256(path.read_bytes()).hexdigest() for path in files} != set(listed):
             raise ToolError(f"figures need the PDK at commit {pdk.COMMIT}; unset PDK_ROOT")

@@ -2,15 +2,20 @@
 
 import os
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from paircore.api.compilation import built_in_image
 from paircore.api.inputs import take_image
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
+from paircore.exports.known_answer import image_bench, pairing_bench
 from paircore.exports.publish import SYNTHESIS, publish, require_publishable
+from paircore.formats.image_file import ImageFile
 from paircore.formats.place import Place, require_choice
 from paircore.formats.text import source_name
+from paircore.gate_level.check import checked
+from paircore.jobs.sample import sample_job
 from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE, program_named
 from paircore.placement import flow, technology
@@ -18,12 +23,14 @@ from paircore.synthesis import asic, library, pdk
 from paircore.synthesis.core import mapped_core, target_mhz
 from paircore.synthesis.fpga import synthesise_fpga
 from paircore.targets.choice import configure
+from paircore.targets.testbench import Bench
 from paircore.toolchain.roms import Compiled, Rom, compiled
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
 _WRAPPER_BLOCKS = ("(top)", "u_port", "u_control", "u_job", "g_ram")
 _MHZ_RANGE = (1, 5000)
+_LONGEST_SAMPLE = 2_000_000  # cycles, which take some minutes at the level of gates
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,7 @@ def synth(
     `out` is a folder for copies of the files.
     `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
     `placed` goes on to place the netlist, and adds its clock and area with wires.
+    An ASIC netlist runs a job gate by gate, and a wrong answer is a MismatchError.
     """
     require_choice("target", target, TARGETS)
     require_choice("top", top, TOPS)
@@ -83,6 +91,7 @@ def synth(
         raise Place(source_name(liberty)).refusal("no such Liberty file")
     if placed:
         flow.require_tools()
+    file = None
     if image is None:
         machine = configure(curve, profile, multiplier)
         name = DEFAULT_PROGRAM if program is None else program
@@ -97,7 +106,10 @@ def synth(
         require_publishable(out, SYNTHESIS, [liberty, image])
     rom = compiled(source, machine)
     if target == TARGETS[0]:
-        figures, files = _asic(rom, TOPS[top], liberty, mhz, placed)
+        if file is None and name != DEFAULT_PROGRAM and not machine.profile.suite:
+            file = built_in_image(machine, name)
+        bench = _sample_bench(file) if file else pairing_bench(rom)
+        figures, files = _asic(rom, bench, TOPS[top], liberty, mhz, placed)
     else:
         figures, files = _fpga(rom, TOPS[top], target)
     clock, area = (figures.get(key) for key in ("mhz", "kge"))
@@ -120,7 +132,23 @@ def synth(
 _Flow = tuple[dict[str, object], dict[str, Path]]
 
 
-def _asic(rom: Rom, top: Top, liberty: str | Path | None, mhz: float | None, placed: bool) -> _Flow:
+def _sample_bench(file: ImageFile) -> Bench | None:
+    job = sample_job(file.program)
+    bench = image_bench(file, job) if job else None
+    return bench if bench and bench.cycles <= _LONGEST_SAMPLE else None
+
+
+def _asic(
+    rom: Rom,
+    bench: Bench | None,
+    top: Top,
+    liberty: str | Path | None,
+    mhz: float | None,
+    placed: bool,
+) -> _Flow:
+    def check(netlist: Path) -> dict[str, int] | None:
+        return asdict(checked(netlist, cells, rom, bench)) if bench else None
+
     cells = pdk.sg13g2() if liberty is None else library.Library(Path(liberty))
     outlines = technology.sg13g2_outlines() if placed else None
     folder = mapped_core(rom, cells, mhz or target_mhz(rom.machine), top)
@@ -130,10 +158,12 @@ def _asic(rom: Rom, top: Top, liberty: str | Path | None, mhz: float | None, pla
     if top is not TOPS[DEFAULT_TOP]:
         figures["wrapper_kge"] = round(sum(report.blocks.get(b, 0) for b in _WRAPPER_BLOCKS), 3)
     files = {key: folder / name for key, name in names.items()}
+    figures["netlist_check"] = check(files["netlist"])
     if outlines:
         folder = flow.placed(folder, cells, outlines)
         figures |= vars(flow.Placed.load(folder))
         files |= {key: folder / name for key, name in flow.FILES.items()}
+        figures["placed_netlist_check"] = check(files["placed_netlist"])
     return figures, files
 
 

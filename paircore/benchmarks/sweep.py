@@ -8,6 +8,8 @@ from paircore.benchmarks.grid import MULTIPLIER, Setting, changed, label, settin
 from paircore.compiler.interpret import Interpreter
 from paircore.curves import Curve
 from paircore.errors import InputError, MismatchError
+from paircore.exports.known_answer import pairing_bench
+from paircore.gate_level.check import checked
 from paircore.jobs.pairings import pair_rows, pairing_layout
 from paircore.jobs.session import Job
 from paircore.machine import DEFAULT_PROFILE, Machine, Profile, build_machine, load_profile
@@ -73,7 +75,9 @@ def swept(
                 machine = build_machine(curve, changed(base, changes, curve.degree), chosen)
                 row = _simulated(machine, on, answer)
                 if library:
-                    folder = mapped_core(pairing_rom(machine), library, target_mhz(machine))
+                    rom = pairing_rom(machine)
+                    folder = mapped_core(rom, library, target_mhz(machine))
+                    checked(folder / "netlist.v", library, rom, pairing_bench(rom))
                     report = asic.Report.load(folder)
                     time = round(row.cycles / report.mhz, 4)
                     row = replace(row, kge=report.kge, mhz=report.mhz, microseconds=time)

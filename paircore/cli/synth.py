@@ -17,6 +17,10 @@ _PLACED = (
     "placed         {mhz_placed} MHz and {kge_placed:.1f} kGE, with estimated wires (not routed)\n"
     "die            {die_mm2:.2f} mm^2, {utilisation:.0%} full, with {wire_mm:,.0f} mm of wire"
 )
+_CHECKED = (
+    "passed a job of {cycles:,} cycles, which caught {caught} of {planted} planted wrong gates"
+)
+_NO_JOB = "not simulated: found no short job that the program accepts"
 
 
 @click.command()
@@ -67,11 +71,17 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
     print_table(("block", "kGE"), blocks)
     if "wrapper_kge" in figures:
         click.echo(f"\nAXI wrapper    {figures['wrapper_kge']:.1f} kGE of these")
-    clocks = {"": "mhz", " with wire load": "mhz_wire_load", " at the slow corner": "mhz_slow"}
+    clocks = {"": "mhz", " at the slow corner": "mhz_slow"}
     listed = (f"{figures[key]} MHz{label}" for label, key in clocks.items() if figures[key])
     click.echo(f"\nclock          {', '.join(listed)} (pre-layout)")
     if "mhz_placed" in figures:
         click.echo(_PLACED.format(**figures))
+    for label, key in (
+        ("netlist check", "netlist_check"),
+        ("placed check", "placed_netlist_check"),
+    ):
+        if key in figures:
+            click.echo(f"{label:<15}{_CHECKED.format(**figures[key]) if figures[key] else _NO_JOB}")
     start, end = re.findall(r"(?m)^(?:Start|End)point: +(\S+)", figures["critical_path"])[:2]
     click.echo(f"critical path  from {start}\n{'':<15}to {end} (--json has every gate)")
     power = f"{figures['power_mw']} mW, estimated for {figures['power_assumptions']}"

@@ -1,7 +1,6 @@
 """Floorplan, place, buffer and repair a mapped design, and report its clock after wires."""
 
 import json
-import logging
 import shutil
 import tempfile
 from dataclasses import asdict, dataclass
@@ -23,6 +22,7 @@ from paircore.synthesis.timing import Timer
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.tools import find_tool
+from paircore.toolchain.usage import metered
 
 FILES = {
     "placed_netlist": "placed.v",
@@ -38,8 +38,6 @@ _REPAIRS, _PADDINGS = 7, 4  # rounds
 _STALLED_NS = 0.005
 _TOLERATED = 0.3  # of the worst lateness: a net that is less late is left alone in that round
 _URGENCY, _SPARE = 4, 0.35  # the latest net's weight, against one with this much of a period spare
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -67,10 +65,9 @@ def placed(mapped: Path, library: Library, outlines: Outlines) -> Path:
     """The cached folder of FILES for a folder from `asic.synthesise`."""
 
     def build(folder: Path) -> None:
-        with activity("Placing the design"):
+        with activity("Placing the design"), metered(folder):
             place(mapped, library, outlines, folder)
 
-    require_tools()
     recipes = (Path(__file__).parent, Path(asic.__file__).parent)
     inputs = (mapped / "netlist.json", mapped / "report.json", library.typical, *library.macros)
     tools = (version("coloquinte"), find_tool("sta").identity)
@@ -133,9 +130,6 @@ def _repaired(die: Die, timer: Timer) -> tuple[Die, timing.Slacks]:
     best: tuple[Die, timing.Slacks] | None = None
     for done in range(_REPAIRS + _PADDINGS):
         slacks = timing.measure(die, timer)
-        _log.info(
-            "slack %.3f ns, %.0f um^2, hold %.3f", slacks.worst, die.netlist.area, slacks.hold
-        )
         if slacks.hold >= 0:
             gain = slacks.worst - best[1].worst if best else inf
             if gain > 0:

@@ -1,8 +1,7 @@
 """What placement needs beyond Liberty: the cells' outlines, and IHP's figures for wires."""
 
-import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,9 +45,9 @@ class Outlines:
         return self.by_name[cell.name]
 
 
-def read_outlines(files: Iterable[Path]) -> Outlines:
-    present, outlines = tuple(path for path in files if path.is_file()), {}
-    for path in present:
+def read_outlines(files: Sequence[Path]) -> Outlines:
+    outlines = {}
+    for path in files:
         for name, body in _MACRO.findall(path.read_text(encoding="utf-8")):
             pins = {
                 pin: ((float(left) + float(right)) / 2, (float(bottom) + float(top)) / 2)
@@ -56,15 +55,9 @@ def read_outlines(files: Iterable[Path]) -> Outlines:
             }
             for width, height in _SIZE.findall(body):
                 outlines[name] = Outline(float(width), float(height), pins)
-    return Outlines(present, outlines)
+    return Outlines(tuple(files), outlines)
 
 
 def sg13g2_outlines() -> Outlines:
-    """From PDK_ROOT, or downloaded once, as the Liberty files are."""
-    lines = Path(__file__).with_name("sg13g2.sha256").read_text().splitlines()
-    digests = {name: digest for digest, name in map(str.split, lines)}
-    chosen = os.environ.get("PDK_ROOT")
-    root = Path(chosen).expanduser() if chosen else pdk.download(pdk.URL, digests)
-    if not (cells := root / next(name for name in digests if "stdcell" in name)).is_file():
-        raise ToolError(f"{cells} is missing: set PDK_ROOT to a whole checkout of IHP-Open-PDK")
-    return read_outlines(root / name for name in digests)
+    cells, macros = pdk.files(Path(__file__).with_name("sg13g2.sha256"))
+    return read_outlines([*cells, *macros])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from paircore.errors import ToolError
 from paircore.placement import technology, trees, wires
 from paircore.placement.die import Die, Pin
-from paircore.synthesis.timing import CLOCK, Timer, driver_slacks, tagged
+from paircore.synthesis.timing import CLOCK, Timer, critical_path, driver_slacks, tagged
 
 SPEF = "placed.spef"
 
@@ -55,7 +55,7 @@ def measure(die: Die, timer: Timer) -> Slacks:
     commands = [margins(die), "puts @wires", f"read_spef {SPEF}", "print_worst_slack placed"]
     commands += ["print_driver_slacks", "print_endpoint_slacks", "print_critical_path"]
     commands += [_PRINT_HOLD.replace("NAME", k) for k, v in instances.items() if die.is_macro(v)]
-    log = timer.run(die.netlist, die.library.typical, *commands)
+    log = timer.run(die.netlist, *commands)
     # A net that OpenSTA cannot find would count as having no wire.
     if warning := re.search(r"^Warning.*", log.partition("@wires")[2], re.M):
         raise ToolError(f"sta could not use the wires: {warning[0]}")
@@ -64,7 +64,5 @@ def measure(die: Die, timer: Timer) -> Slacks:
         paths = ((path.rpartition("/"), slack) for path, slack in tagged(log, tag).items())
         return {Pin(instances.get(owner), pin): slack * 1e9 for (owner, _, pin), slack in paths}
 
-    path = log.partition("@path\n")[2].partition("@end")[0]
-    path = re.sub(r"\b(g\d+)/\w+ .*", lambda m: f"{m[0]} {instances[m[1]].block}", path)
-    worst = tagged(log, "placed")["-"] * 1e9
+    worst, path = tagged(log, "placed")["-"] * 1e9, critical_path(instances, log)
     return Slacks(worst, driver_slacks(die.netlist, log), by_pin("endpoint"), by_pin("hold"), path)

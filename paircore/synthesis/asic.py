@@ -30,8 +30,8 @@ class Report:
     kinds: dict[str, float]  # kGE of logic, buffers, registers, clock gates and macros
     macros: dict[str, int]
     mhz: float  # typical corner, ideal clock, no wire load
-    mhz_wire_load: float | None  # with the library's default wire load
-    mhz_slow: float | None  # slow standard cells, no wire load; macros stay typical
+    mhz_wire_load: float | None  # with the library's wire-load model for this area
+    mhz_slow: float | None  # slow cells and macros, no wire load
     period_ns: float  # the target, to which the slacks refer
     block_slacks_ns: dict[str, float]
     register_slacks_ns: dict[str, float]  # by register, macro pin group or output; worst first

@@ -12,6 +12,7 @@ from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import Rom
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
 from paircore.toolchain.tools import find_tool
+from paircore.toolchain.usage import metered
 
 
 def target_mhz(machine: Machine) -> float:
@@ -27,13 +28,13 @@ def mapped_core(rom: Rom, library: Library, mhz: float, top: Top = TOPS[DEFAULT_
     roms = sorted(rom.folder.glob("*.hex"))
 
     def build(folder: Path) -> None:
-        with activity(f"Synthesising {machine}"), tempfile.TemporaryDirectory() as scratch:
+        title = f"Synthesising {machine}"
+        with activity(title), metered(folder), tempfile.TemporaryDirectory() as scratch:
             sources = [Path(scratch, name) for name in top.write(machine, Path(scratch))]
             period = round(1000 / mhz, 3)
             asic.synthesise([*sources, *roms], top.name, folder, library, period, top.switches)
 
     tools = (find_tool(name).identity for name in ("yosys", "sta"))
-    libraries = filter(None, (library.typical, library.slow, *library.macros))
-    files = (*top.files(machine), *roms, *libraries, Path(asic.__file__).parent)
-    settings = (str(mhz), *top.switches, systemverilog_package(machine))
+    files = (*top.files(machine), *roms, *library.files, Path(asic.__file__).parent)
+    settings = (str(mhz), str(library.gates_clocks), *top.switches, systemverilog_package(machine))
     return cached("asic", [*tools, *settings, *files], build)

@@ -21,6 +21,7 @@ from paircore.toolchain.tools import find_tool
 
 # A clock gate costs less than the multiplexers of two bits, but each is a branch of the clock tree.
 _NARROWEST_GATED = 4
+_RECIPE = Path(__file__).with_name("map.ys")
 
 
 def map_logic(
@@ -30,6 +31,7 @@ def map_logic(
     scratch: Path,
     switches: Sequence[str] = (),
     period_ns: float = math.inf,
+    recipe: Path = _RECIPE,
 ) -> Circuit:
     """Files other than .sv and .v are data, which `$readmemh` and includes find by name.
 
@@ -48,7 +50,7 @@ def map_logic(
         (scratch / "macros.sv").write_text(cell_models(macros))
         files[files.index(ram)] = f"{sram.MODULE}.sv macros.sv"
         files += sorted(f"--blackboxed-module {macro.name}" for macro in macros)
-    script = Template(Path(__file__).with_name("map.ys").read_text()).safe_substitute(
+    script = Template(recipe.read_text()).safe_substitute(
         FILES=" ".join(files),
         TOP=top,
         OPERATORS=" ".join(f"t:{operator} %d" for operator in OPERATORS),

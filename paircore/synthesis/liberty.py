@@ -63,19 +63,36 @@ class Cell:
 class Liberty:
     cells: dict[str, Cell]
     wire_loads: tuple[str, ...]
-    default_wire_load: str | None
+    wire_loads_by_area: dict[float, str]  # the model for designs of at least each area
+
+    def wire_load(self, area: float) -> str | None:
+        """A design beyond the library's table gets its largest model."""
+        least = max((start for start in self.wire_loads_by_area if start <= area), default=0)
+        return self.wire_loads_by_area.get(least)
 
 
 def read_liberty(path: Path) -> Liberty:
     try:
         library = _parse(path.read_text(encoding="utf-8-sig", errors="replace"))
         cells = {cell.arguments[0]: _cell(cell, library) for cell in library.each("cell")}
+        by_area = _wire_loads_by_area(library)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, LookupError) as error:
         raise InputError(f"{path}: not a usable Liberty file: {error}") from error
     wire_loads = tuple(model.arguments[0] for model in library.each("wire_load"))
-    return Liberty(cells, wire_loads, library.attributes.get("default_wire_load"))
+    return Liberty(cells, wire_loads, by_area)
+
+
+def _wire_loads_by_area(library: Group) -> dict[float, str]:
+    """A library with no table of sizes has its default model for all."""
+    models = {0.0: name} if (name := library.attributes.get("default_wire_load")) else {}
+    chosen = library.attributes.get("default_wire_load_selection")
+    for table in library.each("wire_load_selection"):
+        if chosen is None or chosen in table.arguments:
+            rows = (row.arguments for row in table.each("wire_load_from_area"))
+            return models | {float(start): model for start, _, model in rows}
+    return models
 
 
 def _parse(text: str) -> Group:

@@ -46,6 +46,12 @@ class Library:
     typical: Path
     slow: Path | None = None
     macros: tuple[Path, ...] = ()
+    slow_macros: tuple[Path, ...] = ()  # one for each of `macros`
+    gates_clocks: bool = True
+
+    @property
+    def files(self) -> list[Path]:
+        return [*filter(None, (self.typical, self.slow)), *self.macros, *self.slow_macros]
 
     @cached_property
     def standard(self) -> Liberty:
@@ -101,4 +107,4 @@ class Library:
             for cell in self.standard.cells.values()
             if cell.source.attributes.get("clock_gating_integrated_cell") == "latch_posedge"
         ]
-        return min(gates, key=lambda cell: cell.area, default=None)
+        return min(gates, key=lambda cell: cell.area) if gates and self.gates_clocks else None

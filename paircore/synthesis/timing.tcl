@@ -3,26 +3,40 @@
 # An ideal clock has no pessimism to remove, yet OpenSTA 2.0 would credit a clock gate's delay.
 set sta_crpr_enabled 0
 
+# With no wires and no derates, these give the same setup slacks in far less time.
+proc ignore_wires {} {
+  set_operating_conditions -analysis_type single
+  sta::set_delay_calculator lumped_cap
+}
+
+proc load_wires {model} {
+  set_wire_load_model -name $model
+  sta::set_delay_calculator dmp_ceff_elmore
+}
+
+# The loops call OpenSTA's functions by name, which is quicker than through its objects.
 proc print_slack {tag pin} {
-  set vertex [lindex [$pin vertices] 0]
-  if {$vertex eq "" || $vertex eq "NULL" || ($tag eq "driver" && [$vertex is_clock])} return
-  $vertex slacks rise ;# computes the required times
+  set vertex [lindex [sta::Pin_vertices $pin] 0]
+  if {$vertex eq "" || $vertex eq "NULL"} return
+  if {$tag eq "driver" && [sta::Vertex_is_clock $vertex]} return
   set path [sta::vertex_worst_slack_path $vertex max]
-  if {$path ne "NULL"} { puts "@$tag [get_full_name $pin] [$path slack]" }
+  if {$path ne "NULL"} { puts "@$tag [sta::pin_property $pin full_name] [$path slack]" }
 }
 
 proc print_driver_slacks {} {
+  sta::find_requireds
   foreach instance [get_cells *] {
-    set pins [$instance pin_iterator]
-    while {[$pins has_next]} {
-      set pin [$pins next]
-      if {[$pin is_driver]} { print_slack driver $pin }
+    set pins [sta::Instance_pin_iterator $instance]
+    while {[sta::InstancePinIterator_has_next $pins]} {
+      set pin [sta::InstancePinIterator_next $pins]
+      if {[sta::Pin_is_driver $pin]} { print_slack driver $pin }
     }
-    $pins finish
+    sta::InstancePinIterator_finish $pins
   }
 }
 
 proc print_endpoint_slacks {} {
+  sta::find_requireds
   foreach pin [sta::endpoints] { print_slack endpoint $pin }
 }
 

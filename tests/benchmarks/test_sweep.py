@@ -38,11 +38,16 @@ def folder(tmp_path, monkeypatch, tiny):
 
 @pytest.fixture
 def flow(monkeypatch):
-    def report(digit_bits):
-        return SimpleNamespace(kge=FLOW[digit_bits][0], mhz=FLOW[digit_bits][1])
+    def mapped(rom, *_):
+        return Path(str(rom.machine.profile.digit_bits))
+
+    def report(folder):
+        kge, mhz = FLOW[int(folder.name)]
+        return SimpleNamespace(kge=kge, mhz=mhz)
 
     monkeypatch.setattr(sweeping.pdk, "sg13g2", object)
-    monkeypatch.setattr(sweeping, "mapped_core", lambda rom, *_: rom.machine.profile.digit_bits)
+    monkeypatch.setattr(sweeping, "mapped_core", mapped)
+    monkeypatch.setattr(sweeping, "checked", lambda *_: None)
     monkeypatch.setattr(sweeping.asic.Report, "load", report)
 
 

@@ -6,6 +6,8 @@ from paircore.errors import InputError
 from paircore.synthesis import sram
 from paircore.synthesis.asic import Report, synthesise
 from paircore.synthesis.library import Library
+from paircore.synthesis.netlist import ZERO, Instance, Netlist
+from paircore.synthesis.timing import Timer
 from tests.support.small_design import beside_the_rtl, synthesised
 from tests.support.synthesis import RICH, require, sg13g2, toy_library
 
@@ -47,6 +49,22 @@ def test_tiling_finds_the_least_area_that_meets_the_period(shape, period_ns, row
     tiling = sram.tile(sram.Shape(*shape), sg13g2().macro_files, period_ns)
     assert ["_".join(macro.name.split("_")[2:4]) for macro in tiling.row] == row
     assert tiling.banks == banks
+
+
+@pytest.mark.parametrize(("area", "model"), [(5000, "1k"), (1e6, "200k"), (1e8, "500k")])
+def test_the_wire_load_model_is_the_one_for_the_area(area, model):
+    assert sg13g2().standard.wire_load(area) == model
+
+
+def test_the_slow_corner_has_slow_macros(tmp_path):
+    require("sta")
+    library = sg13g2()
+    macro = next(iter(library.macro_files))
+    pins = dict.fromkeys(macro.inputs, ZERO) | {"A_CLK": 2}
+    pins |= {pin: net for net, pin in enumerate(macro.outputs, start=3)}
+    netlist = Netlist("ram", {"clk_i": [2]}, {"y_o": [3]}, [Instance(macro, pins, "", "u_ram")])
+    timing = Timer(library, 10, tmp_path).sign_off(netlist)
+    assert timing.slow_slack < timing.slack - 0.5
 
 
 @pytest.mark.parametrize(

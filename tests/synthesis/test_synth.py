@@ -19,6 +19,7 @@ def test_the_compact_core_is_smaller_and_quicker_than_that_of_fan_et_al(capsys):
     report = json.loads(capsys.readouterr().out)
     assert report["kge"] <= 183 and report["mhz"] >= 204
     assert report["cycles"] == read_record()["cycles/exact/bn258/compact/hmm"].values["cycles"]
+    assert report["netlist_check"]["cycles"] > report["cycles"]  # it validates the points too
     top_level = sum(kge for name, kge in report["blocks"].items() if "/" not in name)
     assert top_level == pytest.approx(report["kge"], abs=0.02)
     assert "create_clock" in Path(report["sdc"]).read_text()

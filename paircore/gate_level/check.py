@@ -1,0 +1,87 @@
+"""Holds a netlist to a job's known answer, and plants wrong gates to see how much that shows."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from random import Random
+
+from paircore.errors import MismatchError
+from paircore.gate_level import hosts
+from paircore.gate_level.logic import as_c
+from paircore.gate_level.reader import read_verilog
+from paircore.gate_level.simulator import LANES, Simulator
+from paircore.synthesis import boolean
+from paircore.synthesis.liberty import Cell
+from paircore.synthesis.library import Library
+from paircore.synthesis.netlist import Instance, Netlist
+from paircore.targets.testbench import Bench
+from paircore.toolchain.cache import cached
+from paircore.toolchain.progress import activity
+from paircore.toolchain.roms import Rom
+from paircore.toolchain.sources import AXI_TOP
+
+
+@dataclass(frozen=True)
+class Check:
+    """Of a netlist that gave the model's results in the model's number of cycles."""
+
+    cycles: int
+    planted: int  # copies of the netlist that ran beside it, each with one wrong gate
+    caught: int  # those of them that answered differently
+
+
+def checked(verilog: Path, library: Library, rom: Rom, bench: Bench) -> Check:
+    """Raises MismatchError unless the netlist of a core passes."""
+    loadable = rom.image.loadable(rom.machine)
+
+    def build(folder: Path) -> None:
+        with activity(f"Simulating the gates of {rom.machine} for {bench.cycles:,} cycles"):
+            netlist = read_verilog(verilog.read_text(), library.cells)
+            wrong = planted(netlist, library)
+            simulator = Simulator(netlist, wrong)
+            if netlist.top == AXI_TOP:
+                hosts.run_axi(simulator, bench, loadable)
+            else:
+                hosts.run_bare(simulator, bench)
+        check = Check(bench.cycles, len(wrong), simulator.differing.bit_count())
+        (folder / "check.json").write_text(json.dumps(asdict(check)))
+
+    inputs = (verilog, *library.files, bench.package(), loadable, Path(__file__).parent)
+    try:
+        return Check(**json.loads((cached("gates", inputs, build) / "check.json").read_text()))
+    except MismatchError as error:
+        raise MismatchError(f"{verilog} does not do what the RTL does: {error}") from None
+
+
+def planted(netlist: Netlist, library: Library) -> dict[Instance, str]:
+    """For each spare lane, a random gate takes the function of another cell with as many inputs."""
+    cells = [x for x in library.cells.values() if x.is_gate and len(x.inputs) > 1]
+    tables = {x: boolean.truth_table(_function(x), list(x.inputs)) for x in cells}
+    rivals = {
+        cell: [x for x in cells if len(x.inputs) == len(cell.inputs) and tables[x] != tables[cell]]
+        for cell in cells
+    }
+    gates = [instance for instance in netlist.instances if rivals.get(instance.cell)]
+    random, formulas = Random(len(gates)), {}
+    for lane, gate in enumerate(random.sample(gates, min(LANES - 1, len(gates))), start=1):
+        rival = random.choice(rivals[gate.cell])
+        pins = dict(zip(rival.inputs, gate.cell.inputs, strict=True))
+        right, wrong = as_c(_function(gate.cell)), as_c(_renamed(_function(rival), pins))
+        formulas[gate] = f"{right} & ~{1 << lane} | {wrong} & {1 << lane}"
+    return formulas
+
+
+def _function(gate: Cell) -> boolean.Expression:
+    function = gate.outputs[gate.output]
+    assert function is not None
+    return function
+
+
+def _renamed(function: boolean.Expression, names: dict[str, str]) -> boolean.Expression:
+    match function:
+        case (operator, left, right):
+            return operator, _renamed(left, names), _renamed(right, names)
+        case (operator, operand):
+            return operator, _renamed(operand, names)
+        case name:
+            return names.get(name, name)
