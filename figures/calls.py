@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 
+from figures.baselines import plain, ungated
 from paircore import bls_verify
 from paircore.curves import curve_named
 from paircore.machine import Machine
@@ -48,5 +49,5 @@ def board() -> dict[str, int | float]:
 
 
 CALLS: dict[str, Callable[..., dict[str, int | float]]] = {
-    call.__name__: call for call in (wipe, verify, board)
+    call.__name__: call for call in (wipe, verify, board, plain, ungated)
 }

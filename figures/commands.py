@@ -5,11 +5,14 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from io import StringIO
+from pathlib import Path
 from typing import Any
 
 from figures.calls import CALLS
+from figures.checks import check_values
 from paircore.cli import main
 from paircore.errors import ToolError
+from paircore.toolchain.usage import Usage
 
 Values = dict[str, int | float]
 _Picked = Iterator[tuple[str, int | float | None]]
@@ -65,6 +68,13 @@ def _bench(printed: Any) -> _Picked:
 
 def _synth(printed: Any) -> _Picked:
     yield from ((key, printed.get(key)) for key in (*_SYNTH_FIELDS, *_PLACED_FIELDS, *FPGA_FIELDS))
+    # `synth` places only a netlist that has passed, so a placed entry needs just the second check.
+    check = printed.get("placed_netlist_check", printed.get("netlist_check"))
+    yield from check_values(check).items()
+    if "mhz_placed" in printed:
+        steps = [Usage.load(Path(printed[key]).parent) for key in ("netlist", "placed_netlist")]
+        yield "minutes", round(sum(step.seconds for step in steps) / 60, 1)
+        yield "peak_gb", round(max(step.peak_bytes for step in steps) / 1e9, 2)
     if "blocks" in printed:
         for part, blocks in PARTS.items():
             yield part, round(sum(printed["blocks"][block] for block in blocks), 1)

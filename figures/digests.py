@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from figures import baselines
 from figures.calls import BOARD, board_flow, board_machine
 from paircore.cli.synth import synth
 from paircore.machine import Machine
@@ -53,7 +54,13 @@ def digest(name: str, command: str) -> str:
     tools += ["Coloquinte"] * name.startswith(PLACED)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        settings, files = _core(arguments, folder) if program == "paircore" else _board(folder)
+        if program == "paircore":
+            settings, files = _core(arguments, folder)
+        elif name.startswith("asic/"):
+            *_, call, curve, profile = arguments
+            settings, files = _baseline(call, curve, profile, folder)
+        else:
+            settings, files = _board(folder)
         parts = [settings, list(map(pinned, tools)), contents([*files, *flow_files(name)])]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
@@ -77,6 +84,13 @@ def _core(arguments: list[str], folder: Path) -> tuple[Mapping[str, object], lis
     settings["mhz"] = float(chosen["mhz"] or target_mhz(machine))
     rtl = [folder / name for name in top.write(machine, folder)]
     return settings, [*rtl, *sorted(rom.folder.glob("*.hex"))]
+
+
+def _baseline(
+    call: str, curve: str, profile: str, folder: Path
+) -> tuple[Mapping[str, object], list[Path]]:
+    settings, files = _core(["--curve", curve, "--profile", profile], folder)
+    return {**settings, "call": call}, [*files, Path(baselines.__file__), baselines.RECIPE]
 
 
 def _board(folder: Path) -> tuple[Mapping[str, object], list[Path]]:

@@ -6,6 +6,7 @@ from importlib.metadata import version
 import msgspec
 
 from figures import record
+from figures.checks import require_checked
 from figures.commands import run
 from figures.digests import FLOWS, PLACED, contents, digest, flow_files, pinned
 from paircore.benchmarks.recorded import Figures, read_record
@@ -35,6 +36,7 @@ def redo(name: str) -> bool:
         return False
     setting = _pinned_tools(name)
     values = run(entry.command)
+    require_checked(name, values)
     # The RTL and the ROM are copied at the start, but the flow's scripts are read as it goes.
     if contents(flow_files(name)) != flow:
         raise ToolError(f"the flow changed while {name} was being synthesised; run it again")

@@ -10,6 +10,8 @@ TABLES: dict[str, Callable[[View], str]] = {
     "headline": silicon.headline,
     "asic": silicon.asic,
     "placed": silicon.placed,
+    "flows": silicon.flows,
+    "netlists": silicon.netlists,
     "routing": silicon.routing,
     "parts": silicon.parts,
     "fan-split": silicon.fan_split,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from figures.checks import CHECK_FIELDS
 from figures.commands import FPGA_FIELDS, PARTS
 from figures.view import Cell, View, table
 from paircore.benchmarks.papers import published_rows
@@ -70,30 +71,70 @@ def plotted(view: View) -> list[BenchRow]:
     return [*ours, *published_rows(FAN_CURVE)]
 
 
+def _placements(view: View) -> dict[str, str]:
+    """The placed entry of each design that has one: its command only adds `--placed`."""
+    names = {entry.command: name for name, entry in view.entries.items()}
+    commands = {x: view.entries[f"asic/{x}"].command for x in view.under("cycles/exact/")}
+    return {
+        x: name for x, command in commands.items() if (name := names.get(f"{command} --placed"))
+    }
+
+
 def asic(view: View) -> str:
+    placements = _placements(view)
+
     def row(design: str) -> list[Cell]:
         (curve, profile, multiplier), c = design.split("/"), _core(view, design)
-        more = view[f"asic/{design}"]
+        more, wired = view[f"asic/{design}"], placements.get(design)
+        mark = c.mark or (view.mark(wired) if wired else "")
         return [
-            *(f"`{curve}`{c.mark}", f"`{profile}`", _MULTIPLIERS[multiplier], c.cycles),
+            *(f"`{curve}`{mark}", f"`{profile}`", _MULTIPLIERS[multiplier], c.cycles),
             *(f"{c.kge:.1f}", f"{c.mhz:.1f}", 1000 * c.ms, round(c.kge_ms)),
-            *(round(more[key]) for key in ("mhz_wire_load", "mhz_slow", "power_mw")),
+            round(view[wired]["mhz_placed"]) if wired else None,
+            *(round(more[key]) for key in ("mhz_slow", "power_mw")),
         ]
 
     headers = ("curve", "profile", "multiplier", "cycles", "kGE", "MHz", "us", "kGE x ms")
-    headers_after = ("MHz, wire load", "MHz, slow", "mW")
+    headers_after = ("MHz, placed", "MHz, slow", "mW")
     return table((*headers, *headers_after), map(row, view.under("cycles/exact/")))
 
 
 def placed(view: View) -> str:
-    def row(size: str) -> list[Cell]:
-        x, mark = view[f"asic/placed/{size}"], view.mark(f"asic/placed/{size}")
+    def row(design: str, name: str) -> list[Cell]:
+        (curve, profile, _), x = design.split("/"), view[name]
         sizes = (x["kge"], x["kge_placed"], x["die_mm2"], f"{x['utilisation']:.0%}", x["wire_mm"])
-        return [f"`{size}`{mark}", x["mhz"], x["mhz_placed"], *sizes]
+        label = (f"`{curve}`{view.mark(name)}", f"`{profile}`")
+        return [*label, x["mhz"], x["mhz_placed"], *sizes, x.get("minutes"), x.get("peak_gb")]
 
     clocks, areas = ("MHz, before layout", "MHz, placed"), ("kGE, before layout", "kGE, placed")
-    headers = ("", *clocks, *areas, "die, mm^2", "filled", "wire, mm")
-    return table(headers, map(row, view.under("asic/placed/")))
+    die, cost = ("die, mm^2", "filled", "wire, mm"), ("minutes", "memory, GB")
+    rows = (row(*pair) for pair in _placements(view).items())
+    return table(("curve", "profile", *clocks, *areas, *die, *cost), rows)
+
+
+def flows(view: View) -> str:
+    names = {
+        "Our flow": f"asic/{_on_fan_curve('compact')}",
+        "Our flow, without the clock gate": "asic/ungated",
+        "Plain Yosys and ABC, without the clock gate": "asic/plain",
+    }
+    rows = (
+        [label + view.mark(name), *(f"{view[name][key]:.1f}" for key in ("kge", "mhz"))]
+        for label, name in names.items()
+        if name in view.entries
+    )
+    return table(("", "kGE", "MHz"), rows)
+
+
+def netlists(view: View) -> str:
+    names = [f"asic/{name}" for name in view.under("asic/")]
+    rows: list[list[Cell]] = [
+        [f"`{name.removeprefix('asic/')}`{view.mark(name)}", *map(view[name].get, CHECK_FIELDS)]
+        for name in names
+    ]
+    totals = (sum(view[name].get(key, 0) for name in names) for key in CHECK_FIELDS)
+    headers = ("netlist", "cycles simulated", "wrong gates planted", "caught")
+    return table(headers, [*rows, [f"All{view.mark(*names)}", *totals]])
 
 
 def routing(view: View) -> str:

@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from figures import digests, record, syntheses
-from paircore import ToolError
+from paircore import MismatchError, ToolError
 from paircore.benchmarks import recorded
 from paircore.toolchain import sources
 from paircore.toolchain.roms import Rom
 
 NAME = "asic/bn258/compact/hmm"
 COMMAND = recorded.read_record()[NAME].command
+CHECKED = {"check_cycles": 100, "check_planted": 7, "check_caught": 6}
 
 
 @pytest.fixture
@@ -72,20 +73,35 @@ def test_the_board_has_a_digest_of_its_own():
 
 def test_the_recorder_redoes_a_design_only_when_its_digest_differs(copy, monkeypatch):
     areas = iter([1, 2])
-    monkeypatch.setattr(syntheses, "run", lambda _: {"kge": next(areas)})
+    monkeypatch.setattr(syntheses, "run", lambda _: {"kge": next(areas), **CHECKED})
     record.update(NAME, digest=None)
     assert [syntheses.redo(NAME), syntheses.redo(NAME)] == [True, False]
     assert not syntheses.is_stale(NAME, recorded.read_record()[NAME])
     append(copy / "rom/program.hex", "1\n")
     assert syntheses.is_stale(NAME, recorded.read_record()[NAME])
     assert syntheses.redo(NAME)
-    assert recorded.read_record()[NAME].values == {"kge": 2}
+    assert recorded.read_record()[NAME].values == {"kge": 2, **CHECKED}
+
+
+@pytest.mark.parametrize("check", [{}, CHECKED | {"check_caught": 0}])
+def test_the_recorder_refuses_a_netlist_that_no_job_has_tested(copy, monkeypatch, check):
+    monkeypatch.setattr(syntheses, "run", lambda _: {"kge": 1, **check})
+    record.update(NAME, digest=None)
+    before = recorded.read_record()[NAME]
+    with pytest.raises(MismatchError, match="has not passed"):
+        syntheses.redo(NAME)
+    assert recorded.read_record()[NAME] == before
+
+
+def test_each_baseline_has_a_digest_of_its_own():
+    calls = [f"python -m figures call {name} bn258 compact" for name in ("plain", "ungated")]
+    assert len({digests.digest(NAME, command) for command in (COMMAND, *calls)}) == 3
 
 
 def test_an_edit_during_a_synthesis_is_never_taken_for_synthesised(copy, monkeypatch):
     def editing(file):
         record.update(NAME, digest=None)
-        monkeypatch.setattr(syntheses, "run", lambda _: append(copy / file, "x\n") or {"kge": 1})
+        monkeypatch.setattr(syntheses, "run", lambda _: append(copy / file, "x\n") or CHECKED)
 
     editing("rtl/paircore.sv")
     syntheses.redo(NAME)
