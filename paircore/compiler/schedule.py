@@ -17,7 +17,7 @@ from paircore.machine.bits import ceiling
 from paircore.machine.isa import PORTS, Opcode
 
 _REGISTER_PENALTY = 4  # steps, for each action that runs with one register too many
-_START_TEMPERATURE = 0.5
+_START_TEMPERATURE = 0.3
 _LOOKAHEAD = 24
 _ANY_ORDER = (Opcode.ADD, Opcode.MUL)
 
@@ -54,7 +54,7 @@ class _Search:
     def __init__(
         self, actions: list[Action], machine: Machine, may_alias: MayAlias, registers: int
     ) -> None:
-        self._actions, self._registers = actions, registers
+        self._actions, self._machine, self._registers = actions, machine, registers
         self._pipeline = Pipeline(machine)
         number = {action: i for i, action in enumerate(actions)}
         stored = [(action.place, i) for action, i in number.items() if action.place]
@@ -71,8 +71,6 @@ class _Search:
             return untouched.setdefault(source, len(actions) + len(untouched))
 
         self._sources = [tuple(map(location, action.sources)) for action in actions]
-        paced = {opcode for unit in machine.writers if unit.backlog for opcode in unit.rounds}
-        self._paced = [action.opcode in paced for action in actions]
         self._before = [{number[other] for other in action.predecessors} for action in actions]
         self._temporaries = [
             sum({1 << number[s] for s in action.sources if isinstance(s, Action) and not s.place})
@@ -116,20 +114,28 @@ class _Search:
         return _Run(order, states, steps, live, excess)
 
     def greedy(self) -> list[int]:
-        """Of the next few actions that can go, takes the first that waits least."""
-        state = self._pipeline.idle
+        """Of the next few actions that can go, takes the one that waits least.
+
+        Among equals it feeds the multiplier, and then follows the longest path to the block's end.
+        """
+        state, machine = self._pipeline.idle, self._machine
         order: list[int] = []
         waiting = list(range(len(self._actions)))
+        units = [machine.unit_of[action.opcode] for action in self._actions]
+        reading = [ceiling(len(sources), machine.profile.read_ports) for sources in self._sources]
+        paths = [0] * len(waiting)
+        for i in reversed(waiting):
+            paths[i] += reading[i] + units[i].delay(self._actions[i].opcode)
+            for other in self._before[i]:
+                paths[other] = max(paths[other], paths[i])
 
-        def wait(i: int) -> tuple[int, bool]:
-            return max(self._issue(state, i).steps - len(self._sources[i]) - 1, 0), not self._paced[
-                i
-            ]
+        def rank(i: int) -> tuple[int, bool, int]:
+            return self._issue(state, i).steps - reading[i], not units[i].buffered, -paths[i]
 
         while waiting:
             excess = self._excess(waiting)
             free = [i for i in waiting[:_LOOKAHEAD] if self._before[i].isdisjoint(waiting)]
-            for i in sorted(free, key=wait):
+            for i in sorted(free, key=rank):
                 rest = [other for other in waiting if other != i]
                 if i == waiting[0] or self._excess([i, *rest]) <= excess:
                     break
@@ -150,9 +156,11 @@ class _Search:
         if rng.random() < 0.5:
             start, needed = max(at - distance, 0), set(self._before[order[at]])
             for i in reversed(order[start:at]):
-                (moving if i in needed else passed).append(i)
                 if i in needed:
+                    moving.append(i)
                     needed |= self._before[i]
+                else:
+                    passed.append(i)
             return start, moving[::-1] + passed[::-1] if passed else []
         for i in order[at + 1 : at + 1 + distance]:
             (passed if self._before[i].isdisjoint(moving) else moving).append(i)

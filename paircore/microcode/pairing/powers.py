@@ -19,6 +19,7 @@ from paircore.microcode.pairing.power_plans import (
 from paircore.microcode.pairing.storage import room_for_powers
 
 _UNROLL = 4  # on the core, squarings in a row overlap only within one routine
+_COMMON = 6  # runs that end in as many squarings, for those to be worth a routine of their own
 
 
 def power(out: Ref, base: Ref, exponent: int) -> None:
@@ -78,11 +79,14 @@ def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
     """Returns -1 if `out` is the inverse of the power, and else 1."""
     digits, table = plan.digits, _odd_powers(base, plan.variables, out)
     unroll = 1 if the_design().compressed or the_curve().degree > 12 else _UNROLL
+    rests = [squarings % unroll for squarings, _ in runs(digits)]
     _triple(out, table[digits[0] // 2])
     sign = 1  # conjugating the running power costs less than keeping inverses in the table
     for squarings, digit in runs(digits):
         _tripled_square.times(squarings // unroll)(out, count=unroll)
-        _tripled_square.times(squarings % unroll)(out, count=1)
+        rest = squarings % unroll
+        count = rest if rest and rests.count(rest) >= _COMMON else 1
+        _tripled_square.times(rest // count)(out, count=count)
         if digit * sign < 0:
             gt_conjugate(out)
             sign = -sign
