@@ -46,11 +46,12 @@ def checked(verilog: Path, library: Library, rom: Rom, bench: Bench) -> Check:
         check = Check(bench.cycles, len(wrong), simulator.differing.bit_count())
         (folder / "check.json").write_text(json.dumps(asdict(check)))
 
-    inputs = (verilog, *library.files, bench.package(), loadable, Path(__file__).parent)
+    files = (verilog, *library.files, Path(__file__).parent)
     try:
-        return Check(**json.loads((cached("gates", inputs, build) / "check.json").read_text()))
+        folder = cached("gates", [bench.package(), loadable, *files], build)
     except MismatchError as error:
         raise MismatchError(f"{verilog} does not do what the RTL does: {error}") from None
+    return Check(**json.loads((folder / "check.json").read_text()))
 
 
 def planted(netlist: Netlist, library: Library) -> dict[Instance, str]:

@@ -75,7 +75,7 @@ class Logic:
         return self._drive(next(self._unused), text, pins)
 
     def _flip_flop(self, instance: Instance, state: Group, pins: dict[str, int]) -> None:
-        (stored, inverse), clock = state.arguments, state.attributes["clocked_on"]
+        (stored, inverse), clock = state.arguments, _attribute(state.attributes["clocked_on"])
         data, clear, preset = (
             _attribute(state.attributes.get(key, "0")) for key in ("next_state", "clear", "preset")
         )

@@ -23,7 +23,7 @@ def read_verilog(text: str, cells: Mapping[str, Cell]) -> Netlist:
         ports = netlist.inputs if direction == "input" else netlist.outputs
         ports[port] = [nets[bit] for bit in bits]
     for cell, name, connections in _INSTANCE.findall(text):
-        pins = {}
+        pins: dict[str, int] = {}
         for pin, joined in _CONNECTION.findall(connections):
             if "," in joined:
                 pins |= {f"{pin}[{i}]": nets[x] for i, x in enumerate(joined.split(", ")[::-1])}
