@@ -1,7 +1,7 @@
 """A user's microcode, or a built-in program, as an image file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from paircore.api.inputs import take_image
@@ -77,7 +77,8 @@ def built_in_image(machine: Machine, program: str) -> ImageFile:
 
 
 def _own(machine: Machine, source: str | Path) -> ImageFile:
-    program = trace_source(source, Design.of(machine))
+    # Compressed squarings would take registers that the source's own variables may need.
+    program = trace_source(source, replace(Design.of(machine), squaring="full"))
     with blamed_on(source_name(source)), activity(f"Compiling the microcode for {machine}"):
         require_wellformed(program, machine)
         rehearse_samples(program)

@@ -8,11 +8,11 @@ from paircore.compiler import ir
 from paircore.cpu.lower import live_operations
 from paircore.curves import Curve
 from paircore.jobs.pairings import power_options
-from paircore.machine import DEFAULT_PROFILE, load_profile
 from paircore.machine.isa import Repeat
 from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 from paircore.microcode.programs.operations import halves_program
+from paircore.targets.choice import configure
 from paircore.targets.cpu import STORAGE_WORDS
 
 _KINDS = ("products", "squares", "additions", "inversions", "by_xi", "fp_products")
@@ -21,7 +21,7 @@ _LANE_MOVES = (ir.LOWER_LANE, ir.UPPER_LANE, (0, 0, 1, 0))
 
 def count_halves(curve: Curve, gt_power: str) -> list[CountRow]:
     """The Miller loop, the final exponentiation and their sum, with the core's algorithms."""
-    program = halves_program(Design(curve, load_profile(DEFAULT_PROFILE, curve.degree).registers))
+    program = halves_program(Design.of(configure(curve)))
     options = sum(1 << bit for bit in [Option.NO_VALIDATE, *power_options(gt_power)])
     totals = {entry: _one_run(program, entry, options) for entry in program.entries}
     totals["pairing"] = sum(totals.values(), Counter[str]())

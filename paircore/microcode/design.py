@@ -10,7 +10,7 @@ from paircore.compiler import ir
 from paircore.compiler.trace import trace
 from paircore.curves import Curve
 from paircore.machine import Machine
-from paircore.microcode.costs import CORE_COSTS, Costs
+from paircore.microcode.costs import CORE_COSTS, Costs, costs_of
 
 COORDINATES = ("projective", "affine")
 CORES = (1, 2, 4, 8)
@@ -25,22 +25,20 @@ class Design:
     curve: Curve
     words: int  # of storage, which sets how many items share a chunk
     coordinates: str = COORDINATES[0]  # of T in a Miller loop
-    squaring: str = SQUARINGS[0]  # in the cyclotomic subgroup
+    squaring: str | None = SQUARINGS[0]  # in the cyclotomic subgroup; None lets the costs decide
     costs: Costs = CORE_COSTS
     cores: int = 1  # that share one pairing
     timed_on: Machine | None = None  # whose cycles decide how they share it
 
     @staticmethod
     def of(machine: Machine) -> Design:
-        return Design(machine.curve, machine.profile.registers)
+        return Design(
+            machine.curve, machine.profile.registers, squaring=None, costs=costs_of(machine)
+        )
 
     @property
     def affine(self) -> bool:
         return self.coordinates == "affine"
-
-    @property
-    def compressed(self) -> bool:
-        return self.squaring == "compressed"
 
     def trace(
         self, entries: Mapping[str, Callable[[], None]], *, any_degree: bool = False

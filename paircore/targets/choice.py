@@ -12,7 +12,6 @@ from paircore.formats.place import require_choice
 from paircore.machine import DEFAULT_PROFILE, Machine, Profile, build_machine, load_profile
 from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import COORDINATES, SQUARINGS, Design
-from paircore.microcode.pairing.power_plans import compression_pays
 from paircore.targets.core import SIMULATORS, Core
 from paircore.targets.cpu import STORAGE_WORDS, Cpu
 from paircore.targets.waves import wave_outputs
@@ -76,18 +75,13 @@ def choose_target(
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
         chosen_profile(profile, curve)  # a CPU has no use for it, but a slip is still a slip
-        design = Design(curve, STORAGE_WORDS, costs=CPU_COSTS)
-        return _cpu(on, _with_choices(design, coordinates, squaring), kernel)
+        design = Design(curve, STORAGE_WORDS, coordinates, squaring or "compressed", CPU_COSTS)
+        return _cpu(on, design, kernel)
     if kernel is not None:
         raise InputError(f"--kernel is for a CPU; on {on}, choose with --multiplier")
     machine = configure(curve, profile, multiplier)
-    design = _with_choices(Design.of(machine), coordinates, squaring)
+    design = replace(Design.of(machine), coordinates=coordinates, squaring=squaring)
     return Core(machine, on, design, None if waves is None else Path(waves))
-
-
-def _with_choices(design: Design, coordinates: str, squaring: str | None) -> Design:
-    cheaper = "compressed" if compression_pays(design.costs) else "full"
-    return replace(design, coordinates=coordinates, squaring=squaring or cheaper)
 
 
 def _cpu(on: str, design: Design, kernel: str | None) -> Cpu:

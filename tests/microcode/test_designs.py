@@ -17,7 +17,7 @@ from paircore.microcode.design import Design
 from paircore.microcode.field import compressed
 from paircore.microcode.field.gt import gt_frobenius, gt_send
 from paircore.microcode.field.tower import GT_WORDS, Fp12
-from paircore.microcode.pairing.power_plans import Chain, Windows, cheapest_plan, compression_pays
+from paircore.microcode.pairing.power_plans import Chain, Windows, cheapest_plan
 from paircore.microcode.programs.pairings import PAIRINGS, pairing_program, pairs_in_chunk
 from paircore.targets.choice import configure
 from tests.support.configurations import slow
@@ -156,7 +156,35 @@ def test_the_cost_of_an_inversion_decides_whether_squarings_are_compressed():
     with_gcd = replace(CORE_COSTS, inversion=CPU_COSTS.inversion)
     for costs, kind in (CORE_COSTS, Windows), (with_gcd, Chain):
         assert isinstance(cheapest_plan(sparse, 8, costs), kind)
-        assert compression_pays(costs) == (kind is Chain)
+
+
+@pytest.mark.parametrize(
+    ("name", "profile", "divsteps", "cheaper"),
+    [
+        ("bn258", "fast", 1, "full"),
+        ("bn258", "compact", 1, "compressed"),
+        slow("bn258", "compact", 0, "full"),
+        *(slow(name, "fast", 1, "full") for name in ("bn254", "bls12-381")),
+        *(slow(name, "turbo", 2, "full") for name in ("bn258", "bls12-381")),
+    ],
+)
+def test_a_core_takes_the_squarings_that_need_fewer_cycles(name, profile, divsteps, cheaper):
+    machine = build_machine(curve_named(name), replace(load_profile(profile), divsteps=divsteps))
+
+    def main():
+        f = t.local("f", GT_WORDS)
+        gt_one(f)
+        final_exponentiation(f)
+
+    def program(**choice):
+        return replace(Design.of(machine), **choice).trace({"main": main})
+
+    def cycles(squaring):
+        image = compile_program(program(squaring=squaring), machine, effort=0.1)
+        return estimate(image, machine, 0).total()
+
+    assert min(SQUARINGS, key=cycles) == cheaper
+    assert program() == program(squaring=cheaper)
 
 
 def element_without_g1(curve):

@@ -52,7 +52,7 @@ def gt_inverse(out: Ref, a: Ref) -> None:
     cofactor.store(words)
     norm[0] = twist.norm_of(number)
     invert(norm)
-    out.store(the_tower().inverse(a, cofactor, norm))
+    out.store(the_tower().inverse(a, [word * norm[0].re() for word in cofactor]))
 
 
 @subroutine

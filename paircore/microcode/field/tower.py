@@ -80,11 +80,12 @@ class Tower:
         raise NotImplementedError
 
     def inverse_parts(self) -> tuple[list[Value], Any]:
-        """Words for `inverse`, and a number whose `norm_of` it needs the inverse of."""
+        """Words for `inverse`, and a number whose `norm_of` they must first be divided by."""
         raise NotImplementedError
 
     @classmethod
-    def inverse(cls, a: Ref, cofactor: Ref, inverse_norm: Ref) -> Self:
+    def inverse(cls, a: Ref, cofactor: Sequence[Value]) -> Self:
+        """It is linear over Fp in `cofactor`, so that division may also come afterwards."""
         raise NotImplementedError
 
 
@@ -118,8 +119,8 @@ class Fp12(Tower):
         return twist.words_of(adjugate.scale(twist.cofactor_of(norm))), norm
 
     @classmethod
-    def inverse(cls, a: Ref, cofactor: Ref, inverse_norm: Ref) -> Self:
-        factor = Cubic.of(twist.load(cofactor)).scale(inverse_norm[0].re())
+    def inverse(cls, a: Ref, cofactor: Sequence[Value]) -> Self:
+        factor = Cubic.of(twist.from_words(cofactor))
         even, odd = cls.load(a).top
         return cls(Quadratic.of((even * factor, -(odd * factor))))
 
@@ -163,8 +164,8 @@ class Fp18(Tower):
         return twist.words_of(adjugate.scale(twist.cofactor_of(norm))), norm
 
     @classmethod
-    def inverse(cls, a: Ref, cofactor: Ref, inverse_norm: Ref) -> Self:
-        return cls.of([word * inverse_norm[0].re() for word in cofactor])
+    def inverse(cls, a: Ref, cofactor: Sequence[Value]) -> Self:
+        return cls.of(cofactor)
 
 
 def the_tower() -> type[Tower]:
@@ -182,7 +183,7 @@ def pair_square(a: Fq, b: Fq) -> tuple[Fq, Fq]:
     Unless u^2 is -1, the squares cost more.
     """
     curve = the_curve()
-    if the_design().compressed and curve.beta == -1:
+    if not the_design().costs.access and curve.beta == -1:
         aa, bb = a.square(), b.square()
         return aa + bb.times_xi(), (a + b).square() - aa - bb
     cross = a * b

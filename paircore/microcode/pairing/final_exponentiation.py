@@ -1,8 +1,9 @@
 """f^((p^k - 1) / r) in place, or the fixed power of that which other libraries return."""
 
-from paircore.compiler.trace import Ref, local, subroutine, the_curve
+from paircore.compiler.trace import Ref, invert, local, subroutine, the_curve
 from paircore.curves import BN, KSS18
 from paircore.microcode.design import the_design
+from paircore.microcode.field import twist
 from paircore.microcode.field.gt import (
     cyclotomic_square,
     gt_conjugate,
@@ -10,9 +11,10 @@ from paircore.microcode.field.gt import (
     gt_inverse,
     gt_multiply,
 )
+from paircore.microcode.field.tower import gt_load, the_tower
 from paircore.microcode.options import Option
 from paircore.microcode.pairing.kss18 import kss18_peer_part, kss18_root
-from paircore.microcode.pairing.powers import power, seed_power
+from paircore.microcode.pairing.powers import compresses, power, seed_power
 
 
 @subroutine
@@ -37,11 +39,26 @@ def hard_part(f: Ref) -> None:
 def easy_part(f: Ref) -> None:
     """The power (p^(k/2) - 1)(p^(k/6) + 1), which leads into the cyclotomic subgroup."""
     g = local("g", f.words)
-    gt_inverse(g, f)
+    if not the_design().costs.inverts_aside:
+        gt_inverse(g, f)
+        _ease(f, g)
+        return
+    # With n / f in place of 1 / f, for an n in Fp, the power is n^2 times too large.
+    words, number = gt_load(f).inverse_parts()
+    cofactor, excess = g.part(0, len(words)), local("excess", 1)
+    cofactor.store(words)
+    excess[0] = twist.norm_of(number).square()
+    invert(excess)
+    g.store(the_tower().inverse(f, cofactor.load()))
+    _ease(f, g)
+    f.store([word * excess[0].re() for word in f])
+
+
+def _ease(f: Ref, inverse: Ref) -> None:
     gt_conjugate(f)
-    gt_multiply(f, f, g)
-    gt_frobenius(g, f, power=the_curve().twist_degree)
-    gt_multiply(f, f, g)
+    gt_multiply(f, f, inverse)
+    gt_frobenius(inverse, f, power=the_curve().twist_degree)
+    gt_multiply(f, f, inverse)
 
 
 @subroutine
@@ -127,7 +144,7 @@ def _bls_hard_part(f: Ref) -> None:
     """
     a = local("a", f.words)
     # Beside an inline `_finish`, this power's table needs a routine of its own to be freed.
-    (_dense_power if the_design().compressed else _dense_power.function)(a, f)
+    (_dense_power if compresses() else _dense_power.function)(a, f)
     _finish(f, a)
 
 
@@ -149,7 +166,7 @@ def _bls_peer_part(f: Ref) -> None:
 
 def _finish(f: Ref, a: Ref) -> None:
     """Inline if the powers decompress, as their inversion takes two levels of the call stack."""
-    (_bls_finish.function if the_design().compressed else _bls_finish)(f, a)
+    (_bls_finish.function if compresses() else _bls_finish)(f, a)
 
 
 @subroutine

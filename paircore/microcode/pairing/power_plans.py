@@ -13,7 +13,7 @@ _UNTRIPLED_SQUARE = _SQUARE + 2  # for its extra sums
 _COMPRESSED_SQUARE = 12 + 8
 _MULTIPLY = 54 + 12
 _DECOMPRESS = 32 + 22
-_USUAL_SQUARINGS = 64  # in one power
+_ZERO_TESTS = 3  # before a decompression
 
 _WIDTHS = range(2, 6)
 _FACTORS = range(3, 64, 2)
@@ -58,17 +58,15 @@ class Chain:
 
     def cost(self, costs: Costs) -> float:
         full = [*self.low, *rising_runs(self.factor), *self.high]
+        wait = costs.latency / 2  # these squarings are not unrolled, so they hide only half of it
+        decompress = _DECOMPRESS + _ZERO_TESTS * costs.zero_test
         return (
-            sum(squarings * _UNTRIPLED_SQUARE for squarings, _ in full)
-            + sum(squarings * _COMPRESSED_SQUARE + _DECOMPRESS for squarings, _ in self.compressed)
+            sum(squarings * (_UNTRIPLED_SQUARE + wait) for squarings, _ in full)
+            + sum(squarings * (_COMPRESSED_SQUARE + wait) for squarings, _ in self.compressed)
+            + len(self.compressed) * decompress
             + costs.inversion
             + (len(full) + len(self.compressed) - 3) * _MULTIPLY
         )
-
-
-def compression_pays(costs: Costs) -> bool:
-    """Whether a power's compressed squarings save more than the inversion that ends them."""
-    return costs.inversion + _DECOMPRESS < _USUAL_SQUARINGS * (_SQUARE - _COMPRESSED_SQUARE)
 
 
 def cheapest_plan(exponent: int, variables: int, costs: Costs) -> Windows | Chain:

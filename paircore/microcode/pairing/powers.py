@@ -9,13 +9,7 @@ from paircore.microcode.digits import rising_runs, runs
 from paircore.microcode.field.compressed import compress, decompress, square_compressed, suspend
 from paircore.microcode.field.gt import cyclotomic_square, gt_conjugate, gt_copy, gt_multiply
 from paircore.microcode.field.tower import gt_load
-from paircore.microcode.pairing.power_plans import (
-    Chain,
-    Steps,
-    Windows,
-    cheapest_plan,
-    compression_pays,
-)
+from paircore.microcode.pairing.power_plans import Chain, Steps, Windows, cheapest_plan
 from paircore.microcode.pairing.storage import room_for_powers
 
 _UNROLL = 4  # on the core, squarings in a row overlap only within one routine
@@ -35,11 +29,22 @@ def seed_power(out: Ref, base: Ref) -> None:
     power(out, base, the_curve().seed)
 
 
+def compresses() -> bool:
+    squaring = the_design().squaring
+    return squaring == "compressed" if squaring else _compression_pays()
+
+
+def _compression_pays() -> bool:
+    design = the_design()
+    plan = cheapest_plan(abs(design.curve.seed), room_for_powers(design), design.costs)
+    return isinstance(plan, Chain)
+
+
 def _plan(exponent: int) -> Windows | Chain:
     design = the_design()
-    if design.compressed:
+    if compresses():
         # Where it was asked for and does not pay, the design's own costs would never compress.
-        costs = design.costs if compression_pays(design.costs) else CPU_COSTS
+        costs = design.costs if _compression_pays() else CPU_COSTS
         return cheapest_plan(exponent, room_for_powers(design), costs)
     # A table entry costs a product, a square and six registers.
     narrow, wide = Windows(exponent, 2), Windows(exponent, 3)
@@ -78,7 +83,7 @@ def _odd_powers(base: Ref, count: int, scratch: Ref) -> list[Ref]:
 def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
     """Returns -1 if `out` is the inverse of the power, and else 1."""
     digits, table = plan.digits, _odd_powers(base, plan.variables, out)
-    unroll = 1 if the_design().compressed or the_curve().degree > 12 else _UNROLL
+    unroll = 1 if compresses() or the_curve().degree > 12 else _UNROLL
     rests = [squarings % unroll for squarings, _ in runs(digits)]
     _triple(out, table[digits[0] // 2])
     sign = 1  # conjugating the running power costs less than keeping inverses in the table
