@@ -25,6 +25,9 @@ module pc_bench_top
   address_t regfile_store_address;
   logic [$bits(slice_t)-1:0] regfile_write_data;
 
+  logic buffer_clear, buffer_start, buffer_free, buffer_zero;
+  logic [IoWordBits-1:0] buffer_data;
+
   logic [EntryBits-1:0] entry;
   logic [OptionBits-1:0] options;
   logic [ItemBits-1:0] items;
@@ -101,6 +104,18 @@ module pc_bench_top
     .write_i(regfile_write),
     .write_data_i(regfile_write_data),
     .store_i('{valid: regfile_store, address: regfile_store_address})
+  );
+
+  pc_io_buffer u_io_buffer (
+    .clk_i(clk),
+    .clear_i(buffer_clear),
+    .step_ends_i(1'b1),
+    .start_i(buffer_start),
+    .instruction_i('{opcode: opcode, mode: mode, default: '0}),
+    .tag_i('0), .operand_i('0),
+    .free_o(buffer_free), .zero_o(buffer_zero), .flag_o(), .out_of_range_o(), .limbs_o(),
+    .in_valid_i(in_valid), .in_ready_o(), .in_data_i(in_data),
+    .out_valid_o(), .out_ready_i(out_ready), .out_data_o(buffer_data)
   );
 
   pc_controller u_controller (

@@ -20,6 +20,7 @@ _COEFFICIENT_BITS = MACHINE.arithmetic.coefficient_bits
 _IDLE = (
     *("to_adder", "to_multiplier", "regfile_read", "regfile_write", "regfile_store"),
     *("controller_start", "controller_abort", "start", "abort", "in_valid", "out_ready"),
+    "buffer_start",
 )
 
 
@@ -34,9 +35,9 @@ async def cycle(dut, **inputs: int) -> None:
 
 
 async def reset(dut) -> None:
-    await cycle(dut, rst_n=0, multiplier_clear=1, **dict.fromkeys(_IDLE, 0))
+    await cycle(dut, rst_n=0, multiplier_clear=1, buffer_clear=1, **dict.fromkeys(_IDLE, 0))
     await cycle(dut)
-    await cycle(dut, rst_n=1, multiplier_clear=0)
+    await cycle(dut, rst_n=1, multiplier_clear=0, buffer_clear=0)
 
 
 def pack(fields: Iterable[int], bits: int) -> int:

@@ -19,6 +19,8 @@ BENCHES = sorted(path.stem for path in HERE.glob("bench_*.py"))
 @pytest.mark.parametrize("options", CONFIGURATIONS)
 def test_bench_passes(options, bench, tmp_path):
     machine = configure(**options)
+    if bench == "bench_inverter" and not machine.inverter:
+        pytest.skip(f"{machine} has no inverter")
     random_image(machine, seed=0, size=5).save(tmp_path, machine)
     (tmp_path / "options.json").write_text(json.dumps(options))
     TOP.run(bench, machine, tmp_path)

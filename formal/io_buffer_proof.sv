@@ -17,7 +17,6 @@ module io_buffer_proof
 );
   localparam int Bits = IntegerWords * IoWordBits;
   localparam int HornerBits = CoefBits + 1 + IoWordBits;
-  typedef logic [IntegerWords-1:0][IoWordBits-1:0] integer_t;
   typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send} state_e;
   localparam integer_t P = Bits'(Prime);
 
@@ -61,6 +60,7 @@ module io_buffer_proof
     if (start_i) assume (free_o && step_ends_i && !clear_i);
     if (start_i && opcode == OpHorner) assume (instruction_i.immediate[CountBits-1:0] < Coefs);
     if (evaluating) assume (!tag_i.to[UnitIo]);
+    if (start_i) assume (opcode != OpInvert);  // which inverter_proof has
   end
 
   // The design's control follows the instruction.

@@ -74,12 +74,14 @@ SPECIMENS = (
         "tests/core/test_random_programs.py::test_exactly_*[bn258-fast]",
         "tests/core/test_wipe.py::*_waits_*[bn258-fast]",
         "cocotb_tests/test_benches.py::*[bn258-fast-bench_core]",
+        "cocotb_tests/test_benches.py::*[bn258-fast-bench_inverter]",
     ),
     _core(("bn258", "compact"), "cocotb_tests/test_benches.py::*[bn258-compact-bench_multiplier]"),
     _core(
         ("bls12-381", "fast"), "cocotb_tests/test_benches.py::*[bls12-381-fast-bench_multiplier]"
     ),
-    _core(("bn254", "turbo")),  # a divider for each column
+    # A divider for each column, and several divsteps in a cycle.
+    _core(("bn254", "turbo"), "cocotb_tests/test_benches.py::*[bn254-turbo-bench_inverter]"),
     _core(("bn254b", "compact", "montgomery")),  # and a beta other than -1
     _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
     _axi(1, "axi_loading-1-0"),

@@ -95,6 +95,27 @@ def test_the_next_job_sees_zeros_however_a_job_ends(machine, rom, patience):
         assert not any(seen.words)
 
 
+def test_an_inversion_that_is_cut_short_leaves_nothing_and_delays_nothing(machine, tmp_path):
+    if not machine.inverter:
+        pytest.skip(f"{machine} has no inverter")
+    # The second entry sends the buffer, and then its inverse.
+    invert, start = Instruction(Opcode.INVERT), 2 * ENTRY_STRIDE
+    first = [Instruction(Opcode.RECEIVE), invert, Instruction(Opcode.RETURN, target=start)]
+    calls = [Instruction(Opcode.CALL, target=at, count=1) for at in (start, start + len(first))]
+    second = [SEND, invert, SEND, Instruction(Opcode.RETURN, target=calls[1].target)]
+    rom = assembled([calls[0], HALT, calls[1], HALT, *first, *second], machine, tmp_path)
+    job, size = Job(words=words_of([5], machine)), machine.arithmetic.integer_words
+    whole, usual = simulate(rom, [job, Job(1, patience=1)], "model")
+    moments = [2 * size, whole.cycles // 2, *range(whole.cycles - 3 * size, whole.cycles, 3)]
+    endings = [replace(job, **{how: n}) for how in ("abort_cycle", "reset_cycle") for n in moments]
+    jobs = [each for ending in endings for each in (ending, Job(1, patience=1))]
+    outcomes = simulate(rom, jobs, "rtl")
+    for ended, seen in zip(outcomes[::2], outcomes[1::2], strict=True):
+        assert ended.fault == Fault.ABORTED or ended.was_reset
+        assert (seen.fault, seen.words) == (Fault.NONE, [0] * 2 * size)
+        assert ended.was_reset or seen.cycles == usual.cycles
+
+
 def test_a_job_that_starts_during_the_wipe_waits_only_for_the_rest_of_it(machine, rom):
     job, wipe = keeping(machine), wipe_cycles(rom)
     delays = [0, 1, wipe // 2, wipe - 1, wipe]

@@ -6,17 +6,21 @@ import pytest
 
 from paircore import InputError, pair
 from paircore.compiler import trace as t
+from paircore.compiler.estimate import estimate
 from paircore.compiler.frames import lay_out
 from paircore.compiler.interpret import Interpreter
 from paircore.compiler.inversion import lower_inversions
+from paircore.compiler.link import compile_program
 from paircore.curves.catalog import curve_named
 from paircore.curves.groups import square_root
 from paircore.formats import Pair, parse_pairs
+from paircore.machine import build_machine, load_profile
 from paircore.microcode.costs import CORE_COSTS, CPU_COSTS
-from paircore.microcode.design import Design
+from paircore.microcode.design import SQUARINGS, Design
 from paircore.microcode.field import compressed
-from paircore.microcode.field.gt import gt_frobenius, gt_send
+from paircore.microcode.field.gt import gt_frobenius, gt_one, gt_send
 from paircore.microcode.field.tower import GT_WORDS, Fp12
+from paircore.microcode.pairing.final_exponentiation import final_exponentiation
 from paircore.microcode.pairing.power_plans import Chain, Windows, cheapest_plan
 from paircore.microcode.programs.pairings import PAIRINGS, pairing_program, pairs_in_chunk
 from paircore.targets.choice import configure
