@@ -37,6 +37,10 @@ module timing_proof
     logic [CallDepth-1:0][63:0] stack;
     always_comb for (int i = 0; i < CallDepth; i++) stack[i] = 64'(`SEQUENCER.stack_q[i]);
 
+    logic [15:0] countdown;
+    if (Divsteps > 0) assign countdown = 16'(u_core.u_io_buffer.g_inverter.u_inverter.countdown_q);
+    else assign countdown = '0;
+
     // Every flip-flop of the controller but the terms, which SELECT masks with the flag.
     wire [2047:0] state = 2048'({
       busy_o, done_o, error_o, `CONTROLLER.phase_q, u_core.slice,
@@ -48,7 +52,7 @@ module timing_proof
       `CONTROLLER.u_issue.second_q, `CONTROLLER.u_issue.backlogs,
       `SCOREBOARD.writes_q, `SCOREBOARD.delays_q, `SCOREBOARD.write_o, `SCOREBOARD.unstored_q,
       u_core.tag[$bits(tag_t)-1:ReadPorts*TermBits],
-      u_core.u_io_buffer.state_q, u_core.u_io_buffer.index_q, u_core.io_free
+      u_core.u_io_buffer.state_q, u_core.u_io_buffer.index_q, u_core.io_free, countdown
     });
 
     // The handshakes, and every address that reaches a memory.
