@@ -75,9 +75,9 @@ class Timetable:
                 if result:
                     slices.append(int(dut.stored.value))
                 if is_product:
-                    _check(_loose(dut.product), result.value, result.loose_bounds, step)
+                    check_word(_loose(dut.product), result.value, result.loose_bounds, step)
             if result:
-                _check(word_of(slices), result.value, ARITHMETIC.stored_bounds, step)
+                check_word(word_of(slices), result.value, ARITHMETIC.stored_bounds, step)
 
 
 def _loose(signal) -> Word:
@@ -86,6 +86,6 @@ def _loose(signal) -> Word:
     return tuple(fields[:size]), tuple(fields[size:])
 
 
-def _check(word: Word, value: Residues, bounds: Bounds, step: int) -> None:
+def check_word(word: Word, value: Residues, bounds: Bounds, step: int) -> None:
     assert residues(MACHINE, word) == value, f"step {step}"
     assert is_within(word, bounds), f"step {step}"

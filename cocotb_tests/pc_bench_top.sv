@@ -17,6 +17,12 @@ module pc_bench_top
   logic [2*$bits(loose_t)-1:0] sum, product;
   logic [$bits(slice_t)-1:0] stored;
 
+  logic fp_start, fp_is_common, fp_adds_common, from_bench;
+  logic [$bits(x_t)-1:0] fp_x;
+  logic [$bits(y_t)-1:0] fp_y;
+  logic [$bits(loose_t)-1:0] fp_result;
+  logic [2*$bits(loose_t)-1:0] loose;
+
   logic [ReadPorts-1:0] regfile_read, regfile_constant, regfile_limb, regfile_forwarded;
   logic [ReadPorts*AddressBits-1:0] regfile_addresses;
   logic [Limbs*LimbBits-1:0] regfile_limbs;
@@ -57,7 +63,7 @@ module pc_bench_top
     first: first, last: last,
     slice: operand_slice, opcode: opcode, mode: mode, terms: terms, default: '0
   };
-  assign results[UnitAdder] = sum;
+  assign results[UnitAdder] = from_bench ? loose : sum;
   assign results[UnitMultiplier] = product;
   assign write = controller_write.valid;
   assign write_address = controller_write.address;
@@ -87,6 +93,12 @@ module pc_bench_top
 
   pc_multiplier u_multiplier (
     .clk_i(clk), .clear_i(multiplier_clear), .tag_i(tag), .operands_i(operands), .product_o(product)
+  );
+
+  // No instruction takes both of its operands to their bounds at once.
+  pc_fp_mult u_fp_mult (
+    .clk_i(clk), .clear_i(multiplier_clear), .start_i(fp_start), .x_i(fp_x), .y_i(fp_y),
+    .role_i('{is_common: fp_is_common, adds_common: fp_adds_common}), .result_o(fp_result)
   );
 
   pc_normaliser u_normaliser (

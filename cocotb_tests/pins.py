@@ -20,7 +20,7 @@ _COEFFICIENT_BITS = MACHINE.arithmetic.coefficient_bits
 _IDLE = (
     *("to_adder", "to_multiplier", "regfile_read", "regfile_write", "regfile_store"),
     *("controller_start", "controller_abort", "start", "abort", "in_valid", "out_ready"),
-    "buffer_start",
+    *("buffer_start", "fp_start", "from_bench"),
 )
 
 

@@ -77,9 +77,7 @@ SPECIMENS = (
         "cocotb_tests/test_benches.py::*[bn258-fast-bench_inverter]",
     ),
     _core(("bn258", "compact"), "cocotb_tests/test_benches.py::*[bn258-compact-bench_multiplier]"),
-    _core(
-        ("bls12-381", "fast"), "cocotb_tests/test_benches.py::*[bls12-381-fast-bench_multiplier]"
-    ),
+    _core(("bls12-381", "fast"), "cocotb_tests/test_benches.py::*[bls12-381-fast-bench_edges]"),
     # A divider for each column, and several divsteps in a cycle.
     _core(("bn254", "turbo"), "cocotb_tests/test_benches.py::*[bn254-turbo-bench_inverter]"),
     _core(("bn254b", "compact", "montgomery")),  # and a beta other than -1
