@@ -14,27 +14,16 @@ module exact_sum
   input exact_t          weights_i[Terms],
   input exact_t          bound_i
 );
-  typedef logic signed [Bits-1:0] narrow_t;
+  congruent_sum #(.Bits(Bits), .Terms(Terms)) u_congruent (.*);
 
   exact_t sum;
-  narrow_t difference;  // Yices cancels like terms within a sum, but not across an equation
 
   always_comb begin
     sum = '0;
-    difference = actual_i;
     for (int n = 0; n < Terms; n++) begin
-      if (weights_i[n] < 0) begin
-        sum -= terms_i[n] * -weights_i[n];
-        difference += narrow_t'(terms_i[n]) * narrow_t'(-weights_i[n]);
-      end else begin
-        sum += terms_i[n] * weights_i[n];
-        difference -= narrow_t'(terms_i[n]) * narrow_t'(weights_i[n]);
-      end
+      if (weights_i[n] < 0) sum -= terms_i[n] * -weights_i[n];
+      else sum += terms_i[n] * weights_i[n];
     end
-    if (valid_i) begin
-      assert (difference == '0);
-      assert (bounded(sum, bound_i));
-      assert (bound_i < exact_t'(1) << (Bits - 1));
-    end
+    if (valid_i) assert (bounded(sum, bound_i) && fits(bound_i, Bits));
   end
 endmodule

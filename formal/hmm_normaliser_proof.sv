@@ -12,7 +12,6 @@ module hmm_normaliser_proof
   input loose_t [Writers-1:0][1:0] results_i
 );
   localparam int Top = Coefs - 1;
-  localparam exact_t Power = exact_t'(1) << RadixBits;
 
   slice_t [Beats-1:0] slices;
   word_t stored;
@@ -42,31 +41,39 @@ module hmm_normaliser_proof
     wire settled = Beats == 1 || (started_q && earlier[lane][Top] == loose[lane][Top]);
     wire exact_t quotient = exact_t'(g_slice[0].dut.g_lane[lane].quotient);
 
-    // The carry out of coefficient i is high[i + 1] + half[i + 1].
-    exact_t high[Coefs+1], half[Coefs+1];
+    exact_t carries[Coefs+1];  // into each coefficient
 
-    assign high[0] = '0;
-    assign half[0] = '0;
+    for (genvar i = 0; i <= Coefs; i++) begin : g_carry
+      assign carries[i] = exact_t'(g_slice[0].dut.g_lane[lane].carries[i]);
+    end
 
     for (genvar i = 0; i < Coefs; i++) begin : g_coef
+      localparam exact_t Digit = exact_t'(ModulusDigits[i]);
       wire exact_t value = exact_t'($signed(loose[lane][i]));
 
-      assign high[i+1] = i < Top ? value >>> RadixBits : 0;
-      assign half[i+1] = exact_t'(i < Top && value[RadixBits-1]);
-
-      exact_sum #(.Bits(CoefBits), .Terms(8)) u_stored (
+      congruent_sum #(.Bits(CoefBits), .Terms(4)) u_stored (
         .valid_i(settled),
         .actual_i(stored[i][lane]),
-        .terms_i('{value, high[i+1], half[i+1], high[i+1], half[i+1], high[i], half[i], quotient}),
-        .weights_i('{1, -Power, -Power, -RadixOffset, -RadixOffset, 1, 1, -ModulusDigits[i]}),
-        .bound_i(StoredBound[i])
+        .terms_i('{value, carries[i+1], carries[i], quotient}),
+        .weights_i('{1, -Base, 1, -Digit})
       );
+
+      // One of those terms cancels most of the value, and the others are small.
+      wire exact_t left = value - (i < Top ? carries[i+1] * Base : quotient * Digit);
+      localparam total_t Others = CarryBound[i] + (i < Top ? scaled(FoldBound[0], Digit) : 0);
 
       always_comb begin
         assume (bounded(value, LooseBound[i]));
-        if (settled) assert (exact_t'(g_slice[i/SliceCoefs].dut.g_lane[lane].quotient) == quotient);
+        assert (LeftBound[i] + Others <= StoredBound[i] && fits(StoredBound[i], CoefBits));
+        if (settled) begin
+          assert (bounded(left, LeftBound[i]));
+          assert (bounded(carries[i], CarryBound[i]));
+          assert (exact_t'(g_slice[i/SliceCoefs].dut.g_lane[lane].quotient) == quotient);
+        end
         if (lane == 1) cover (settled && value == -LooseBound[i] && quotient != 0);
       end
     end
+
+    always_comb if (settled) assert (bounded(quotient, FoldBound[0]) && carries[Coefs] == 0);
   end
 endmodule

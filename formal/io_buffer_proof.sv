@@ -141,11 +141,11 @@ module io_buffer_proof
   wire exact_t kept = exact_t'(dut.kept);
   exact_t next_carry_q;
 
-  exact_sum #(.Bits(HornerBits), .Terms(3)) u_horner (
+  exact_sum #(.Bits(HornerBits), .Terms(2)) u_horner (
     .valid_i(evaluating),
     .actual_i(dut.horner),
-    .terms_i('{carry, kept, kept}),
-    .weights_i('{1, RadixParts[0], RadixParts[1]}),
+    .terms_i('{carry, kept}),
+    .weights_i('{1, Base}),
     .bound_i((exact_t'(1) << (HornerBits - 1)) - 1)
   );
 

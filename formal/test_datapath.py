@@ -1,9 +1,9 @@
 """The proofs of the datapath. docs/proofs.md says what each one shows."""
 
 import pytest
-from bounds import bounds_package
+from bounds import bounds_package, estimate_bounds, stage_bounds
 from proof import Fault, Proof, check
-from toys import hmm_toy, montgomery_toy
+from toys import barrett_toy, montgomery_toy, shifts_toy
 
 from paircore.machine import Machine
 from paircore.machine.bits import signed_bits
@@ -11,17 +11,13 @@ from paircore.machine.hmm import Hmm
 from paircore.targets.choice import configure
 
 FAST, COMPACT, TURBO = (configure("bn258", profile) for profile in ("fast", "compact", "turbo"))
-MONTGOMERY = configure("bn254")
-FREE_PRODUCTS = ("cutpoint w:*.u_mult.product_o",)
-FREE_COLUMNS = ("cutpoint w:*.column_d",)
+BLS, MONTGOMERY = configure("bls12-381"), configure("bn254", multiplier="montgomery")
+SUMS = tuple(f"formal/{kind}_sum.sv" for kind in ("congruent", "exact", "termwise"))
 
 
-def datapath(harness: str, machine: Machine, fault: Fault, **settings) -> Proof:
-    shared = {
-        "depth": 1,
-        "files": ("formal/exact_sum.sv",),
-        "generated": {"bounds_pkg.sv": bounds_package(machine)},
-    }
+def datapath(harness: str, machine: Machine, fault: Fault, bounds=None, **settings) -> Proof:
+    generated = {"bounds_pkg.sv": bounds_package(machine, **bounds or {})}
+    shared = {"depth": 1, "files": SUMS, "generated": generated}
     return Proof(harness, machine, fault=fault, **shared | settings)
 
 
@@ -34,7 +30,8 @@ def normaliser(machine: Machine) -> Proof:
     # The value survives a quotient that is rounded down, but the top coefficient's bound does not.
     fault = Fault("rtl/pc_fold.sv", "+ estimate_t'(1 << (FoldShift - 1))", "")
     harness = f"{machine.arithmetic.name}_normaliser_proof"
-    return datapath(harness, machine, fault, mode="bmc", depth=1 + (machine.beats > 1))
+    bounds = estimate_bounds(machine.arithmetic) if machine.multiplier == "hmm" else None
+    return datapath(harness, machine, fault, bounds, mode="bmc", depth=1 + (machine.beats > 1))
 
 
 def io_buffer(machine: Machine) -> Proof:
@@ -48,35 +45,69 @@ def limbs(machine: Machine) -> Proof:
     return datapath("limb_proof", machine, fault)
 
 
-def hmm_row(machine: Machine, row: int) -> Proof:
-    fault = Fault("rtl/hmm_mult/pc_hmm_row.sv", "$signed(product[", "$unsigned(product[")
-    settings = {"parameters": {"Row": row}, "script": FREE_PRODUCTS, "reach": 2}
-    return datapath("hmm_row_proof", machine, fault, mode="bmc", depth=2, **settings)
+def stage(name: str, machine: Machine, fault: Fault, *cut: str, cycles=2, **parameters) -> Proof:
+    """The `cut` wires may take any value."""
+    script = tuple(f"cutpoint w:{wire}" for wire in cut)
+    settings = {"depth": cycles, "reach": cycles, "script": script, "parameters": parameters}
+    bounds = stage_bounds(machine.arithmetic)
+    return datapath(f"hmm_{name}_proof", machine, fault, bounds, mode="bmc", **settings)
 
 
-def hmm_result(machine: Machine) -> Proof:
-    fault = Fault("rtl/hmm_mult/pc_fp_mult.sv", " + result_t'(i == 0)", "")
-    defines = {"UNROLLED": 1} if machine.profile.unrolled else {}
-    reach = machine.arithmetic.latency + 2
-    return datapath("hmm_proof", machine, fault, defines=defines, script=FREE_COLUMNS, reach=reach)
+def hmm_fault(module: str, sound: str, faulty: str) -> Fault:
+    return Fault(f"rtl/hmm_mult/pc_{module}.sv", sound, faulty)
 
 
-def product(machine: Machine) -> Proof:
+def word(machine: Machine) -> Proof:
+    fault = hmm_fault("word_mult", "turn_i[Passes] && y_q[DigitBits-1]", "1'b0")
+    if machine.arithmetic.passes == 1:
+        fault = hmm_fault("word_mult", "n == Tiles - 1 && slice[Bits-1]", "1'b0")
+    cycles = machine.arithmetic.half_latency + 2 * machine.arithmetic.passes
+    return stage("word", machine, fault, cycles=cycles)
+
+
+def half(machine: Machine) -> Proof:
+    fault = hmm_fault("half_mult", "if (i < k - i)", "if (i <= k - i)")
+    return stage("half", machine, fault, "*.u_mult.product_o")
+
+
+def columns(machine: Machine) -> Proof:
+    # A slot that is a bit too narrow loses only the largest numbers.
+    fault = hmm_fault("hmm_columns", "[slot_bits(First)-1:0]", "[slot_bits(First)-2:0]")
+    return stage("columns", machine, fault)
+
+
+def divider(machine: Machine, whole: bool = False) -> Proof:
+    fault = hmm_fault("barrett_divider", ">>> BarrettShifts[n]", ">> BarrettShifts[n]")
+    return stage("divider", machine, fault, Whole=int(whole))
+
+
+def reducer(machine: Machine) -> list[Proof]:
+    if machine.arithmetic.divides_by_shifts:
+        fault = hmm_fault("shift_reducer", " + result_t'(i == 0)", "")
+        return [stage("shift", machine, fault, "dut.columns")]
+    fault = hmm_fault("barrett_reducer", "$signed(rests[i+1])", "rests[i+1]")
+    cut = "dut.columns", "dut.g_divider*.u_divider.*_o"
+    cycles = machine.arithmetic.reducer.latency + 1
+    return [stage("barrett", machine, fault, *cut, cycles=cycles), divider(machine)]
+
+
+def product(machine: Machine, adds: bool = False) -> Proof:
     arithmetic = machine.arithmetic
     x, y, factor = arithmetic.x_bounds, arithmetic.y_bounds, arithmetic.montgomery_factor
     largest = arithmetic.value(arithmetic.product_bounds(x, y)) * factor
     parameters = {
         "Modulus": arithmetic.value(arithmetic.modulus_digits),
         "Factor": factor,
-        "ValueBits": signed_bits(largest + arithmetic.value(x) * arithmetic.value(y)),
-        "Adds": int(not isinstance(arithmetic, Hmm)),  # hmm_proof has HMM's addend
+        "ValueBits": signed_bits(largest + arithmetic.value(x) * arithmetic.value(y)) + adds,
+        "Adds": int(adds),
     }
-    if not isinstance(arithmetic, Hmm):
-        fault = Fault("rtl/mont_mult/pc_fp_mult.sv", "last_digit && y_q[DigitBits-1]", "1'b0")
-    elif arithmetic.halved:
-        fault = Fault("rtl/hmm_mult/pc_halved_mult.sv", " + high_t'(borrowed)", "")
+    file = f"rtl/{arithmetic.name}_mult/pc_fp_mult.sv"
+    if adds:
+        fault = Fault(file, "start_i ? role_i : role_t'(0)", "role_t'(0)")
+    elif isinstance(arithmetic, Hmm):
+        fault = Fault(file, "if (start_i) {x_q, y_q} <= {x_i, y_i}", "{x_q, y_q} <= {x_i, ~y_i}")
     else:
-        fault = Fault("rtl/hmm_mult/pc_digit_mult.sv", "sum_t'(x_i)", "sum_t'($unsigned(x_i))")
+        fault = Fault(file, "last_digit && y_q[DigitBits-1]", "1'b0")
     cycles = arithmetic.interval + arithmetic.latency + 1
     settings = {"depth": cycles, "reach": cycles, "parameters": parameters}
     return datapath("product_proof", machine, fault, mode="bmc", **settings)
@@ -87,36 +118,55 @@ def units(machine: Machine) -> list[Proof]:
 
 
 def hmm(machine: Machine) -> list[Proof]:
-    rows = range(machine.arithmetic.coefficients)
-    return [*(hmm_row(machine, row) for row in rows), hmm_result(machine)]
+    return [half(machine), columns(machine), *reducer(machine)]
 
 
 QUICK = [
     *units(FAST),
     *hmm(FAST),
-    product(hmm_toy(3, "fast")),
+    word(FAST),
+    normaliser(BLS),
+    *reducer(BLS),
+    product(shifts_toy(3, "fast")),
+    product(barrett_toy(3, "fast"), adds=True),
     product(montgomery_toy(13, "fast", digit_bits=2)),
 ]
 SLOW = [
     *units(COMPACT),
     *hmm(COMPACT),
+    word(COMPACT),
     adder(TURBO),  # its normaliser and IO buffer are `fast`'s
     limbs(TURBO),
     *hmm(TURBO),
+    half(BLS),
+    columns(BLS),
+    adder(BLS),
+    io_buffer(BLS),
+    limbs(BLS),
+    normaliser(configure("bn254")),
+    *hmm(configure("bn254")),
+    *reducer(configure("bls12-381", "compact")),
+    *hmm(configure("bls12-381", "turbo")),
+    word(configure("bn446")),  # tiles, in several passes
     *units(MONTGOMERY),
-    product(hmm_toy(5, "fast")),
-    product(hmm_toy(3, "compact", digit_bits=32)),
-    product(hmm_toy(3, "turbo")),
+    divider(barrett_toy(45, "fast"), whole=True),
+    product(shifts_toy(3, "fast"), adds=True),
+    product(shifts_toy(3, "compact")),
+    product(shifts_toy(3, "turbo")),
+    product(barrett_toy(3, "fast")),
+    product(barrett_toy(3, "turbo")),
+    product(montgomery_toy(13, "fast", digit_bits=2), adds=True),
     product(montgomery_toy(61, "fast", digit_bits=3)),
     product(montgomery_toy(13, "turbo")),
 ]
 
 
 def case(proof: Proof, *marks: pytest.MarkDecorator):
-    row = [f"row{proof.parameters['Row']}"] if "Row" in proof.parameters else []
     machine = proof.machine
-    name = [proof.harness.removesuffix("_proof"), machine.multiplier, machine.curve.name]
-    return pytest.param(proof, marks=marks, id="-".join([*name, machine.profile.name, *row]))
+    kind = type(machine.arithmetic).__name__.removeprefix("_Toy").lower()
+    name = [proof.harness.removesuffix("_proof"), kind, machine.curve.name, machine.profile.name]
+    adds = ["adds"] if proof.parameters.get("Adds") else []
+    return pytest.param(proof, marks=marks, id="-".join([*name, *adds]))
 
 
 @pytest.mark.parametrize("proof", [*map(case, QUICK), *(case(p, pytest.mark.slow) for p in SLOW)])

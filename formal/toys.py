@@ -10,6 +10,8 @@ from paircore.machine.montgomery import Montgomery
 from paircore.machine.number_formats import Fold
 from paircore.targets.choice import configure
 
+_POLYNOMIAL = 1, 1, 1  # so a number has two coefficients
+
 
 class _MultiplierAlone:
     """The other units need more bits than a toy has."""
@@ -19,17 +21,24 @@ class _MultiplierAlone:
     sum_bounds = property(lambda self: self.stored_bounds)
 
 
-class _ToyHmm(_MultiplierAlone, Hmm):
-    pass
+class _ToyShifts(_MultiplierAlone, Hmm):
+    divides_by_shifts = True
+
+
+class _ToyBarrett(_MultiplierAlone, Hmm):
+    divides_by_shifts = False
 
 
 class _ToyMontgomery(_MultiplierAlone, Montgomery):
     pass
 
 
-def hmm_toy(radix: int, profile: str, **changes: int) -> Machine:
-    """Two coefficients, modulo 1 + t + t^2."""
-    return _toy(_ToyHmm, (1, 1, 1), radix, profile, changes)
+def shifts_toy(radix: int, profile: str, **changes: int) -> Machine:
+    return _toy(_ToyShifts, _POLYNOMIAL, radix, profile, changes)
+
+
+def barrett_toy(radix: int, profile: str, **changes: int) -> Machine:
+    return _toy(_ToyBarrett, _POLYNOMIAL, radix, profile, changes)
 
 
 def montgomery_toy(prime: int, profile: str, **changes: int) -> Machine:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from pyslang import ast
 
 from paircore.compiler.image import Image
 from paircore.targets.choice import configure
@@ -11,10 +12,12 @@ from paircore.toolchain.simulators import sim_top
 from paircore.toolchain.sources import (
     CLUSTER_SIZES,
     CLUSTER_TOP,
+    TOP,
     TOPS,
     copy_sources,
     write_cluster_rtl,
     write_model,
+    write_rtl,
 )
 from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 from verification.operators import elaborate
@@ -57,6 +60,21 @@ def test_a_cluster_of_three_fails_elaboration(tmp_path):
     sources = {name: (tmp_path / name).read_text() for name in rtl}
     with pytest.raises(ValueError, match="Cores must be 2, 4 or 8"):
         elaborate(sources, CLUSTER_TOP, ["Cores=3"])
+
+
+def test_no_slice_of_a_signed_typedef_is_widened(machine, tmp_path):
+    """Yosys would extend its sign, where the standard and Verilator add zeros."""
+    widened = []
+
+    def note(node):
+        part = node.operand if isinstance(node, ast.ConversionExpression) else None
+        if isinstance(part, ast.RangeSelectExpression) and node.type.bitWidth > part.type.bitWidth:
+            whole = part.value.type
+            widened.extend([str(part.syntax)] * (whole.isAlias and whole.isSigned))
+
+    sources = {name: (tmp_path / name).read_text() for name in write_rtl(machine, tmp_path)}
+    elaborate(sources, TOP, []).getRoot().visit(note)
+    assert widened == []
 
 
 def run_yosys(machine, top, folder, *commands):
