@@ -41,18 +41,18 @@ def _mnemonic(opcode: int) -> str:
 
 
 _ROWS: dict[str, tuple[str, Callable[[int], str]]] = {
-    "fetch": ("ROM address", str),
+    "fetch": ("fetch from address", str),
     "instruction": ("instruction", _mnemonic),
     "read": ("register read", "r{}".format),
     "issue": ("issue", _mnemonic),
     "operand": ("operand arrives", "ab".__getitem__),
     "round": ("round starts", str),
-    "multiply": ("digit products", "y{}".format),
-    "reduce": ("reduce and add", lambda _: "+"),
-    "result": ("last step", {0b010: "k", 0b101: "c0", 0b110: "c1"}.__getitem__),
-    "write": ("normalise, write", "r{}".format),
+    "multiply": ("half product starts", ("lo", "mid", "hi").__getitem__),
+    "result": ("lane reduced", {0b01: "c0", 0b10: "c1"}.__getitem__),
+    "write": ("normalise", "r{}".format),
+    "store": ("store in the RAM", "r{}".format),
 }
-_IN_ROUNDS = ("round", "multiply", "reduce", "result")
+_IN_ROUNDS = ("round", "multiply")
 _ROUND_COLOURS = ("#ffe0a3", "#bfe5c4", "#e0cdf5")
 _MUL_COLOUR, _OTHER_COLOUR, _INK = "#bcdcff", "#eceff2", "#1f2328"
 
@@ -106,6 +106,8 @@ def draw(events: Sequence[Event], machine: Machine) -> None:
 
 def _colour(row: str, n: int, count: int) -> str:
     """Of the nth box in a row. The first boxes are the product's, which has two operands."""
+    if row == "result":  # the first round has none of its own
+        return _ROUND_COLOURS[1 + n]
     if row in _IN_ROUNDS:
         return _ROUND_COLOURS[n * len(_ROUND_COLOURS) // count]
     return _MUL_COLOUR if n < (2 if row in ("read", "operand") else 1) else _OTHER_COLOUR

@@ -1,6 +1,6 @@
 // Runs one job on the core, and prints "cycle row value" for each signal that waveform.py draws.
 //
-// Cycle 0 is the one with start_i. The core must have one beat, and one HMM row of one pass.
+// Cycle 0 is the one with start_i. The core must have one beat, and the HMM multiplier.
 module waveform
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -27,20 +27,19 @@ module waveform
 
   `define CONTROLLER u_core.u_controller
   `define MULTIPLIER u_core.u_multiplier
-  `define ROWS `MULTIPLIER.u_fp_mult.g_row.u_rows
 
   always @(posedge clk) begin
     now <= now + 1;
-    show("fetch", `CONTROLLER.u_rom.read_i, int'(`CONTROLLER.next_pc));
-    show("instruction", `CONTROLLER.running, int'(u_core.instruction.opcode));
+    show("fetch", `CONTROLLER.u_fetch.moves, int'(`CONTROLLER.following));
+    show("instruction", `CONTROLLER.running && `CONTROLLER.valid, int'(u_core.instruction.opcode));
     show("read", u_core.reads[0].valid, int'(u_core.reads[0].address));
     show("issue", `CONTROLLER.issues, int'(u_core.instruction.opcode));
     show("operand", u_core.tag.to[UnitMultiplier], int'(u_core.tag.last));
     show("round", `MULTIPLIER.start, int'(`MULTIPLIER.next_q));
-    show("multiply", `ROWS.turn_q != '0, $clog2(`ROWS.turn_q));
-    show("reduce", `ROWS.u_row.accumulate_i, 0);
-    show("result", `MULTIPLIER.route.lanes != '0, int'(`MULTIPLIER.route));
+    show("multiply", `MULTIPLIER.u_fp_mult.begins != '0, $clog2(`MULTIPLIER.u_fp_mult.begins));
+    show("result", `MULTIPLIER.route != '0, int'(`MULTIPLIER.route));
     show("write", u_core.write.valid, int'(u_core.write.address));
+    show("store", u_core.store.valid, int'(u_core.store.address));
     if (done || now == 2 * StartCycle) $finish;
   end
 endmodule

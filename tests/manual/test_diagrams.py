@@ -28,18 +28,22 @@ def test_each_drawn_write_follows_its_issue_as_the_table_of_units_says():
     assert cycles("write") == due, REDRAW
 
 
+def test_the_sum_is_drawn_reading_the_product_before_the_ram_has_it():
+    assert cycles("read")[-1] == cycles("write")[0] < cycles("store")[0], REDRAW
+
+
 def test_the_drawn_rounds_keep_the_multipliers_interval_and_latency():
     starts, busy = cycles("round"), MULTIPLIER.occupancy(Opcode.MUL)
     assert starts == list(range(starts[0], starts[0] + busy, MULTIPLIER.interval)), REDRAW
-    assert len(cycles("multiply")) == len(cycles("reduce")) == busy, REDRAW
-    assert cycles("result") == [at + MACHINE.arithmetic.latency - 1 for at in starts], REDRAW
+    assert len(cycles("multiply")) == busy, REDRAW
+    assert cycles("result") == [at + MACHINE.arithmetic.latency - 1 for at in starts[1:]], REDRAW
 
 
 def test_the_manual_walks_through_the_drawn_cycles():
     page = (DRAWING.parents[1] / "architecture.md").read_text("utf-8")
     told = list(map(int, re.findall(r"^\| (\d+) \|", page, re.M)))
-    first = {row: cycles(row)[0] for row in ("fetch", "read", "issue", "result", "write")}
-    later = [cycles("operand")[1], *cycles("round")[:2], cycles("issue")[1]]
+    first = {row: cycles(row)[0] for row in ("fetch", "read", "issue", "result", "write", "store")}
+    later = [cycles("operand")[1], *cycles("round")[:2]]
     assert told == sorted([*first.values(), *later])
     page = (DRAWING.parents[1] / "extending.md").read_text("utf-8")
     assert f"latency={MULTIPLIER.latency}, interval={MULTIPLIER.interval}" in page

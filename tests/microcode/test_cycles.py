@@ -11,8 +11,8 @@ from tests.support.pairing_jobs import generators, pairing_job, pairs_in_a_chunk
 from tests.support.plain_groups import g1_multiple, g2_multiple
 
 TARGETS = {  # on bn258, without validation
-    "compact": {"optimal-ate": 280_000, "r-ate": 285_000, "ate": 430_000},
-    "fast": {"optimal-ate": 75_000, "r-ate": 77_000, "ate": 120_000},
+    "compact": {"optimal-ate": 150_000, "r-ate": 285_000, "ate": 430_000},
+    "fast": {"optimal-ate": 42_000, "r-ate": 77_000, "ate": 120_000},
 }
 
 

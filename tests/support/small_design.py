@@ -66,8 +66,13 @@ def synthesised(folder, library):
 
 def beside_the_rtl(netlist, folder):
     """What the bench prints. `netlist` is Verilog, with the models of its cells."""
-    (folder / "all.sv").write_text(RAM + DESIGN.replace("NAME", "reference") + BENCH + netlist)
     (folder / "rom.hex").write_text(ROM)
+    return printed_by(RAM + DESIGN.replace("NAME", "reference") + BENCH + netlist, folder)
+
+
+def printed_by(verilog, folder):
+    """Its top module is `bench`."""
+    (folder / "all.sv").write_text(verilog)
     options = ("--binary", "-Wno-fatal", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0")
     find_tool("verilator").run(*options, "--top-module", "bench", "all.sv", cwd=folder)
     return subprocess.run(["obj_dir/Vbench"], cwd=folder, capture_output=True, text=True).stdout

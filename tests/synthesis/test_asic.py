@@ -6,9 +6,10 @@ from paircore.errors import InputError
 from paircore.synthesis import sram
 from paircore.synthesis.asic import Report, synthesise
 from paircore.synthesis.library import Library
+from paircore.synthesis.models import cell_models
 from paircore.synthesis.netlist import ZERO, Instance, Netlist
 from paircore.synthesis.timing import Timer
-from tests.support.small_design import beside_the_rtl, synthesised
+from tests.support.small_design import beside_the_rtl, printed_by, synthesised
 from tests.support.synthesis import RICH, require, sg13g2, toy_library
 
 
@@ -65,6 +66,36 @@ def test_the_slow_corner_has_slow_macros(tmp_path):
     netlist = Netlist("ram", {"clk_i": [2]}, {"y_o": [3]}, [Instance(macro, pins, "", "u_ram")])
     timing = Timer(library, 10, tmp_path).sign_off(netlist)
     assert timing.slow_slack < timing.slack - 0.5
+
+
+BANKED_BENCH = """
+module bench;
+  logic clk = 0, write = 0, read = 0;
+  logic [9:0] at = 0;
+  logic [11:0] single, dual;
+  pc_ram #(12, 1024, 1, 1) u_single(clk, read, at, single, write, at, 12'(7 * at));
+  pc_ram #(12, 1024, 1, 0) u_dual(clk, read, at, dual, write, at, 12'(7 * at));
+  initial begin
+    for (int n = 0; n < 2048; n++) begin
+      {read, write, at} = {n >= 1024, n < 1024, 10'(n * 301)};
+      #1 clk = 1;
+      #1 clk = 0;
+      if (read && {single, dual} !== {2{12'(7 * at)}}) $fatal(1, "word %0d", at);
+    end
+    $display("agreed");
+    $finish;
+  end
+endmodule
+"""
+
+
+def test_every_word_of_a_banked_ram_has_a_place_of_its_own(tmp_path):
+    require("verilator")
+    shapes = (sram.Shape(12, 1024, 1, shared) for shared in (True, False))
+    tilings = {shape: sram.tile(shape, sg13g2().macro_files, 1) for shape in shapes}
+    assert all(tiling.banks > 1 for tiling in tilings.values())
+    models = cell_models(macro for tiling in tilings.values() for macro in tiling.row)
+    assert "agreed" in printed_by(sram.wrapper(tilings) + models + BANKED_BENCH, tmp_path)
 
 
 @pytest.mark.parametrize(
