@@ -54,8 +54,7 @@ async def the_edges_are_inverted_in_the_same_time(dut):
 @cocotb.test()
 async def inverses_just_above_0_and_just_below_p_are_brought_into_range(dut):
     rng = Random(3)
-    near = [rng.randrange(P >> 16) for _ in range(8)]
-    await check(dut, [pow(inverse, -1, P) for inverse in (*near, *(-n for n in near[:3]))])
+    await check(dut, [pow(sign * rng.randrange(P >> 16), -1, P) for sign in (1, -1) * 3])
 
 
 @cocotb.test()

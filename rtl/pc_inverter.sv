@@ -85,8 +85,13 @@ module pc_inverter
   );
 
   // With c = 0, d and e stay 0.
-  always_ff @(posedge clk_i) begin
-    for (int i = 0; i < DeBits; i++) e_q[i] <= run[i/IoWordBits] ? e_d[i] : i == CHalvings && !zero_i;
+  wire [DeBits-1:0] c = DeBits'(!zero_i) << CHalvings;
+
+  for (genvar w = 0; w < Words; w++) begin : g_word
+    localparam int Low = w * IoWordBits;
+    localparam int Width = w < Words - 1 ? IoWordBits : DeBits - Low;
+
+    always_ff @(posedge clk_i) e_q[Low+:Width] <= run[w] ? e_d[Low+:Width] : c[Low+:Width];
   end
 
   assign g_o       = $bits(integer_t)'(g_d);

@@ -32,7 +32,7 @@ def lower_inversions(program: ir.Program, machine: Machine) -> ir.Program:
 
 
 def _overlapped(body: tuple[ir.Statement, ...], io_users: set[str]) -> Iterator[ir.Statement]:
-    """An inversion ends as late as it can: before the first statement that it would disturb."""
+    """An inversion ends as late as it can: before a statement needs its word, or the IO buffer."""
     rest = list(reversed(body))
     while rest:
         statement = rest.pop()
@@ -43,13 +43,14 @@ def _overlapped(body: tuple[ir.Statement, ...], io_users: set[str]) -> Iterator[
         while rest and not (_uses_io(rest[-1], io_users) or _aliases(rest[-1], place)):
             beside.append(rest.pop())
         if beside:
-            yield from (ir.Block((Inverse(place, ends=False),)), *beside)
-        elif rest and _can_absorb(block := rest[-1], place):
-            assert isinstance(block, ir.Block)
-            yield _absorbing(block, place)
+            yield ir.Block((Inverse(place, ends=False),))
+            yield from beside
+            yield ir.Block((Inverse(place, starts=False), ir.Store(place, 0)))
+        elif rest and isinstance(block := rest[-1], ir.Block) and _can_absorb(block, place):
             rest.pop()
-            continue
-        yield ir.Block((Inverse(place, starts=not beside), ir.Store(place, 0)))
+            yield _absorbing(block, place)
+        else:
+            yield ir.Block((Inverse(place), ir.Store(place, 0)))
 
 
 def _uses_io(statement: ir.Statement, io_users: set[str]) -> bool:
@@ -72,9 +73,8 @@ def _aliases(statement: ir.Statement, place: ir.Location) -> set[ir.Location]:
     return set(filter(may_share, statement.arguments if isinstance(statement, ir.Call) else ()))
 
 
-def _can_absorb(statement: ir.Statement, place: ir.Location) -> bool:
-    loads = isinstance(statement, ir.Block) and ir.Load(place) in statement.operations
-    return loads and _aliases(statement, place) == {place}
+def _can_absorb(block: ir.Block, place: ir.Location) -> bool:
+    return ir.Load(place) in block.operations and _aliases(block, place) == {place}
 
 
 def _absorbing(block: ir.Block, place: ir.Location) -> ir.Block:
