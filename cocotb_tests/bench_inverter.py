@@ -7,7 +7,7 @@ from pins import MACHINE, cycle, pack, reset, unpack
 
 from paircore.machine.inverter import divstep_bound
 from paircore.machine.isa import IO_WORD_BITS, Opcode
-from tests.support.divsteps import divsteps_needed, slow_to_invert
+from tests.support.divsteps import divsteps_needed, overshoots, slow_to_invert
 
 P, WORDS = MACHINE.curve.p, MACHINE.arithmetic.integer_words
 CYCLES = MACHINE.inverter.cycles + 2 * WORDS
@@ -54,7 +54,9 @@ async def the_edges_are_inverted_in_the_same_time(dut):
 @cocotb.test()
 async def inverses_just_above_0_and_just_below_p_are_brought_into_range(dut):
     rng = Random(3)
-    await check(dut, [pow(sign * rng.randrange(P >> 16), -1, P) for sign in (1, -1) * 3])
+    numbers = [pow(rng.randrange(P >> 16), -1, P) for _ in range(1000)]
+    too_large = next(x for x in numbers if overshoots(P, x, MACHINE.inverter))
+    await check(dut, [too_large, *(P - x for x in numbers[:3])])
 
 
 @cocotb.test()

@@ -1,4 +1,6 @@
-"""Divsteps on plain integers, and numbers that need unusually many of them."""
+"""Divsteps on plain integers, and numbers that are hard for the inverter."""
+
+from paircore.machine.inverter import Inverter
 
 _BEAM = 40
 
@@ -16,6 +18,18 @@ def divsteps_needed(p: int, x: int) -> int:
         level, f, twice_g = _divstep(level, f, g, g % 2)
         g, steps = twice_g // 2, steps + 1
     return steps
+
+
+def overshoots(p: int, x: int, inverter: Inverter) -> bool:
+    """Whether the closing steps leave the inverse above p, which is rare even for small ones."""
+    halvings = inverter.closing_cycles * inverter.divsteps
+    level, f, g, d, e = 0, p, x, 0, 1 << halvings
+    while g:
+        _, d, twice_e = _divstep(level, d, e, g % 2)
+        level, f, twice_g = _divstep(level, f, g, g % 2)
+        g, e = twice_g // 2, (twice_e + twice_e % 2 * p) // 2
+    closed = f * d + (p if e > 0 else 0)  # e is a multiple of p, and halves to one of these
+    return closed + -closed * pow(p, -1, 1 << halvings) % (1 << halvings) * p >= p << halvings
 
 
 def slow_to_invert(p: int, count: int) -> list[int]:
