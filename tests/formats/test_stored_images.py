@@ -45,6 +45,14 @@ def expected(curve):
     return [lane * pow(SCALE, -1, curve.p) % curve.p for lane in (total.re, total.im)]
 
 
+def resized(path, program_words):
+    """A version 1 image, whose profile ends with program_words, constant_words and call_depth."""
+    loadable, text = unsealed(path.read_bytes(), Place("image"))
+    description = json.loads(text)
+    description["profile"][-3] = program_words
+    return sealed(loadable, json.dumps(description).encode())
+
+
 @pytest.mark.parametrize("path", EVERY, ids=lambda path: path.stem)
 def test_its_words_and_its_routines_still_give_the_answer(path):
     program = read_image(path).program
@@ -96,10 +104,7 @@ def test_the_profile_that_an_old_image_was_compiled_for_still_names_it(name):
 
 
 def test_a_user_s_namesake_of_a_built_in_profile_keeps_its_settings():
-    loadable, text = unsealed(OLD.read_bytes(), Place("image"))
-    description = json.loads(text)
-    description["profile"][description["profile"].index(2048)] = 1024
-    data = sealed(loadable, json.dumps(description).encode())
+    data = resized(OLD, 1024)
     profile = image_file.parse_image(data, Place("image"), lambda *_: None).machine.profile
     assert profile == replace(load_profile("fast"), program_words=1024)
 
@@ -139,24 +144,23 @@ def test_an_old_image_of_a_built_in_program_has_today_s_checks():
 
 
 def test_an_old_image_whose_new_checks_overflow_its_memory_still_runs(tmp_path, capsys):
-    old, own = STORED / "tight-groth16-v1.img", tmp_path / "tight.toml"
-    own.write_text("program_words = 1024")
+    stored, old, own = STORED / "tight-groth16-v1.img", tmp_path / "old", tmp_path / "tight.toml"
+    too_few = 1 << (len(read_image(stored, recompiled).image.words) - 1).bit_length() - 1
+    old.write_bytes(resized(stored, too_few))
+    own.write_text(f"program_words = {too_few}")
     file = read_image(old, recompiled)
     assert file.program == groth16_program(Design.of(file.machine))
-    assert file.machine.profile.hardware == file.outgrown.hardware | {"program_words": 2048}
+    assert file.machine.profile.hardware == file.outgrown.hardware | {"program_words": 2 * too_few}
     job = sample_job(file.program)
     given = {"items": job.given.items, "inputs": list(job.given.inputs)}
     assert run_image(old, given, on="model", profile=own).outputs == job.interpreted(file.program)
     new = str(tmp_path / "new.img")
     assert main(["compile", "--upgrade", str(old), new, "--profile", str(own)]) == 2
-    assert "tight-enlarged, with program_words = 2048" in capsys.readouterr().err
+    assert f"tight-enlarged, with program_words = {2 * too_few}" in capsys.readouterr().err
 
 
 def test_an_old_image_that_cannot_fit_is_refused_before_it_is_compiled():
-    loadable, text = unsealed(OLD_PAIRING.read_bytes(), Place("image"))
-    description = json.loads(text)
-    description["profile"][description["profile"].index(2048)] = 64
-    data = sealed(loadable, json.dumps(description).encode())
+    data = resized(OLD_PAIRING, 64)
     with pytest.raises(InputError, match="far more than 64 program words"):
         image_file.parse_image(data, Place("image"), compiler=None)
 
