@@ -19,6 +19,8 @@ from paircore.toolchain.roms import Rom, pairing_rom
 from paircore.toolchain.sources import TOP, write_rtl
 
 RECIPE = Path(__file__).with_name("plain.ys")
+# Yosys's default for ABC, less `&fraig`, `scorr` and `dretime`: with them it can stall.
+_ABC = "strash;dc2;&get -n;&dch;&nf;&put;buffer;upsize -D {ps};dnsize -D {ps}"
 
 
 def ungated(curve: str, profile: str) -> dict[str, int | float]:
@@ -39,8 +41,10 @@ def plain(curve: str, profile: str) -> dict[str, int | float]:
             f"set_driving_cell {trees.input_driver(library).name}\n"
             f"set_load {1000 * technology.OUTPUT_PF}\n"
         )
-        abc = f"abc -liberty typical.lib -constr abc.constr -D {1000 * period:.0f}\n"
-        (folder / "abc.ys").write_text(abc)
+        script = _ABC.format(ps=round(1000 * period)).replace(" ", ",")
+        (folder / "abc.ys").write_text(
+            f"abc -liberty typical.lib -constr abc.constr -script +{script}\n"
+        )
         sources = [*(Path(exported, name) for name in rtl), *sorted(rom.folder.glob("*.hex"))]
         netlist = map_logic(sources, TOP, library, folder, (), period, RECIPE).netlist
         buffers.tie_constants(netlist, library)
