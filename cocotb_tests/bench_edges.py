@@ -58,7 +58,7 @@ async def the_normaliser_restores_what_its_estimates_leave_most_of(dut):
     for n, word in enumerate(zip(lanes, reversed(lanes), strict=True)):
         await cycle(dut, from_bench=1, from_multiplier=0, loose=packed(dut.loose, *word))
         slices = []
-        for index in SLICES:
+        for index in (*SLICES, 0):  # each slice follows its write
             await cycle(dut, slice=index)
             slices.append(int(dut.stored.value))
-        check_word(word_of(slices), residues(MACHINE, word), ARITHMETIC.stored_bounds, n)
+        check_word(word_of(slices[1:]), residues(MACHINE, word), ARITHMETIC.stored_bounds, n)

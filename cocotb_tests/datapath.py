@@ -64,20 +64,21 @@ class Timetable:
         """Each result is right modulo p, within its bounds, and on time."""
         await reset(dut)
         arriving = _NO_UNIT  # operands are a cycle behind their read
-        for step in range(max(self._writes) + 1):
-            result, slices = self._writes.get(step), []
+        slices = []
+        for step in range(max(self._writes) + 2):
+            result = self._writes.get(step)
             is_product = bool(result and result.loose_bounds)
             for index in SLICES:
                 await cycle(dut, slice=index, from_multiplier=is_product, **arriving)
                 tag, words = self._reads.get(step, (_NO_UNIT, []))
                 operands = pack((slice_of(word, index) for word in words), SLICE_BITS)
                 arriving = tag | {"operand_slice": index, "operands": operands}
-                if result:
-                    slices.append(int(dut.stored.value))
+                slices.append(int(dut.stored.value))
                 if is_product:
                     check_word(_loose(dut.product), result.value, result.loose_bounds, step)
-            if result:
-                check_word(word_of(slices), result.value, ARITHMETIC.stored_bounds, step)
+        for step, result in self._writes.items():
+            stored = slices[1 + step * len(SLICES) :][: len(SLICES)]  # each follows its write
+            check_word(word_of(stored), result.value, ARITHMETIC.stored_bounds, step)
 
 
 def _loose(signal) -> Word:

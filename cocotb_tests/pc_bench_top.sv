@@ -101,9 +101,25 @@ module pc_bench_top
     .role_i('{is_common: fp_is_common, adds_common: fp_adds_common}), .result_o(fp_result)
   );
 
+  slice_t normalised;
+  ram_row_t written;
+
+  assign stored = slice_of(written);  // a cycle after its slice
+
+  pc_write_back u_write_back (
+    .clk_i(clk), .write_i(1'b1), .write_data_i(ram_row_of(normalised)), .store_data_o(),
+    .forwarded_o(written)
+  );
+
   pc_normaliser u_normaliser (
-    .clk_i(clk), .slice_i(slice), .results_i(results), .stored_o(stored),
+    .clk_i(clk), .slice_i(slice), .write_i(1'b1), .results_i(results), .stored_o(normalised),
     .unit_i(writer_t'(from_multiplier ? UnitMultiplier : UnitAdder))
+  );
+
+  slice_t held;  // as the normaliser would hold it
+
+  pc_midway #($bits(held)) u_held (
+    .clk_i(clk), .write_i(regfile_write), .d_i(regfile_write_data), .q_o(held)
   );
 
   pc_regfile u_regfile (
@@ -114,7 +130,7 @@ module pc_bench_top
     .limbs_i(regfile_limbs),
     .operands_o(regfile_operands),
     .write_i(regfile_write),
-    .write_data_i(regfile_write_data),
+    .write_data_i(held),
     .store_i('{valid: regfile_store, address: regfile_store_address})
   );
 

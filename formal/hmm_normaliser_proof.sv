@@ -18,6 +18,9 @@ module hmm_normaliser_proof
   loose_t [Writers-1:0][1:0] results_q;
   loose_t [1:0] loose, earlier;
 
+  writer_t unit_q;
+  wire write_i = 1'b1;
+
   // A copy for each value of slice_i shows the whole word at once.
   for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
     pc_normaliser dut (.slice_i(slice_index_t'(slice)), .stored_o(slices[slice]), .*);
@@ -25,7 +28,7 @@ module hmm_normaliser_proof
 
   logic started_q = 1'b0;
 
-  always_ff @(posedge clk_i) {started_q, results_q} <= {1'b1, results_i};
+  always_ff @(posedge clk_i) {started_q, unit_q, results_q} <= {1'b1, unit_i, results_i};
 
   assign stored = slices;
 
@@ -35,10 +38,14 @@ module hmm_normaliser_proof
     for (int unit = 1; unit < Writers; unit++) begin
       if (unit_i == writer_t'(unit)) {loose, earlier} = {results_i[unit], results_q[unit]};
     end
+    // A whole word follows its write by a cycle.
+    for (int unit = 0; Beats == 1 && unit < Writers; unit++) begin
+      if (unit == 0 || unit_q == writer_t'(unit)) {loose, earlier} = {2{results_q[unit]}};
+    end
   end
 
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
-    wire settled = Beats == 1 || (started_q && earlier[lane][Top] == loose[lane][Top]);
+    wire settled = started_q && earlier[lane][Top] == loose[lane][Top];
     wire exact_t quotient = exact_t'(g_slice[0].dut.g_lane[lane].quotient);
 
     exact_t carries[Coefs+1];  // into each coefficient

@@ -9,15 +9,18 @@ module mont_normaliser_proof
   input loose_t [Writers-1:0][1:0] results_i
 );
   slice_t stored_o;
-  loose_t [1:0] loose;
+  loose_t [1:0] picked, loose;
+  logic started_q = 1'b0;
 
-  pc_normaliser dut (.slice_i('0), .*);
+  always_ff @(posedge clk_i) {started_q, loose} <= {1'b1, picked};
+
+  pc_normaliser dut (.slice_i('0), .write_i(1'b1), .*);
 
   always_comb begin
     assume (unit_i < Writers);
-    loose = results_i[0];
+    picked = results_i[0];
     for (int unit = 1; unit < Writers; unit++) begin
-      if (unit_i == writer_t'(unit)) loose = results_i[unit];
+      if (unit_i == writer_t'(unit)) picked = results_i[unit];
     end
   end
 
@@ -26,7 +29,7 @@ module mont_normaliser_proof
     wire exact_t quotient = exact_t'(dut.g_lane[lane].quotient);
 
     exact_sum #(.Bits(CoefBits), .Terms(2)) u_stored (
-      .valid_i(1'b1),
+      .valid_i(started_q),
       .actual_i(stored_o[0][lane]),
       .terms_i('{value, quotient}),
       .weights_i('{1, -exact_t'(Prime)}),
@@ -35,7 +38,7 @@ module mont_normaliser_proof
 
     always_comb begin
       assume (bounded(value, LooseBound[0]));
-      if (lane == 1) cover (value == -LooseBound[0] && quotient != 0);
+      if (lane == 1) cover (started_q && value == -LooseBound[0] && quotient != 0);
     end
   end
 endmodule

@@ -31,7 +31,7 @@ def normaliser(machine: Machine) -> Proof:
     fault = Fault("rtl/pc_fold.sv", "+ estimate_t'(1 << (FoldShift - 1))", "")
     harness = f"{machine.arithmetic.name}_normaliser_proof"
     bounds = estimate_bounds(machine.arithmetic) if machine.multiplier == "hmm" else None
-    return datapath(harness, machine, fault, bounds, mode="bmc", depth=1 + (machine.beats > 1))
+    return datapath(harness, machine, fault, bounds, mode="bmc", depth=2)
 
 
 def io_buffer(machine: Machine) -> Proof:

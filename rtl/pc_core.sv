@@ -84,6 +84,7 @@ module pc_core
   pc_normaliser u_normaliser (
     .clk_i,
     .slice_i(slice),
+    .write_i(write.valid),
     .unit_i(write.unit),
     .results_i(results),
     .stored_o(write_data)

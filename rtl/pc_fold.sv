@@ -1,14 +1,16 @@
 // Picks the result that is being written, and estimates how often the modulus goes into each lane.
 //
-// Both follow in the same cycle. With several beats, the result's top coefficient must have been
-// in place for a cycle.
+// Both pass pc_midway. With several beats, the result's top coefficient must have been in place
+// for a cycle.
 module pc_fold
   import pc_config_pkg::*;
   import pc_pkg::*;
 (
   input  logic                      clk_i,
+  input  logic                      write_i,
   input  writer_t                   unit_i,
   input  loose_t [Writers-1:0][1:0] results_i,
+  output loose_t [1:0]              picked_o,   // before pc_midway
   output loose_t [1:0]              loose_o,
   output quotient_t [1:0]           quotients_o
 );
@@ -24,29 +26,32 @@ module pc_fold
     return quotient_t'(estimate >>> FoldShift);
   endfunction
 
+  quotient_t [1:0] quotients;
+
   always_comb begin
-    loose_o = results_i[0];
+    picked_o = results_i[0];
     for (int unit = 1; unit < Writers; unit++) begin
-      if (unit_i == writer_t'(unit)) loose_o = results_i[unit];
+      if (unit_i == writer_t'(unit)) picked_o = results_i[unit];
     end
   end
 
-  // Every unit has an estimator of its own, which works while the choice of unit fans out.
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
-    quotient_t [Writers-1:0] estimates, quotients;
-
-    for (genvar unit = 0; unit < Writers; unit++) begin : g_unit
-      assign estimates[unit] = quotient_of(results_i[unit][lane][Top][FoldDrop+:LeadBits]);
-    end
-
     if (Beats == 1) begin : g_now
-      assign quotients = estimates;
-      wire unused_clock = clk_i;
+      assign quotients[lane] = quotient_of(picked_o[lane][Top][FoldDrop+:LeadBits]);
     end else begin : g_ahead
-      // A step has a cycle to spare, which takes the estimate off an FPGA's longest path.
-      always_ff @(posedge clk_i) quotients <= estimates;
-    end
+      quotient_t [Writers-1:0] quotients_q;
 
-    assign quotients_o[lane] = quotients[unit_i];
+      always_ff @(posedge clk_i) begin
+        for (int unit = 0; unit < Writers; unit++) begin
+          quotients_q[unit] <= quotient_of(results_i[unit][lane][Top][FoldDrop+:LeadBits]);
+        end
+      end
+
+      assign quotients[lane] = quotients_q[unit_i];
+    end
   end
+
+  pc_midway #($bits(picked_o) + $bits(quotients)) u_midway (
+    .clk_i, .write_i, .d_i({picked_o, quotients}), .q_o({loose_o, quotients_o})
+  );
 endmodule

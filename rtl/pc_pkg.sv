@@ -28,6 +28,16 @@ package pc_pkg;
     return row;
   endfunction
 
+  function automatic slice_t slice_of(ram_row_t row);
+    slice_t slice;
+    for (int n = 0; n < 2 * SliceCoefs; n++) begin
+      int spare = CoefBits - RamBits[n/2];
+      slice[n/2][n%2] = $signed(CoefBits'(row) << spare) >>> spare;
+      row >>= RamBits[n/2];
+    end
+    return slice;
+  endfunction
+
   // One lane on its way into the multiplier, and on its way to the normaliser. Coefficient i
   // needs only XBits[i], YBits[i] or LooseBits[i] bits, and is sign-extended.
   typedef logic [Coefs-1:0][MaxXBits-1:0] x_t;

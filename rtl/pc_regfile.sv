@@ -77,11 +77,6 @@ module pc_regfile
       row |= ram_data[port] & {$bits(row){reads_ram(read_q)}};
     end
 
-    for (genvar i = 0; i < SliceCoefs; i++) begin : g_coef
-      for (genvar lane = 0; lane < 2; lane++) begin : g_lane
-        localparam int Offset = RamOffsets[i] + lane * RamBits[i];
-        assign operands_o[port][i][lane] = CoefBits'($signed(row[Offset+:RamBits[i]]));
-      end
-    end
+    assign operands_o[port] = slice_of(row);
   end
 endmodule

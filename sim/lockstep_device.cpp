@@ -70,9 +70,13 @@ bool same(const char *what, unsigned pc, uint32_t from_rtl, uint32_t from_model)
     return from_rtl == from_model || report(what, pc, wide_of(from_rtl), wide_of(from_model));
 }
 
-bool same_write(const pc_write &write, unsigned slice) {
-    if (!same("write address", write.pc, rtl->write_address_o, write.address)) return false;
-    if (!same("write slice", write.pc, rtl->write_slice_o, slice)) return false;
+bool same_place(const pc_write &write, unsigned slice) {
+    return same("write address", write.pc, rtl->write_address_o, write.address) &&
+           same("write slice", write.pc, rtl->write_slice_o, slice);
+}
+
+// After the clock edge that ends the write.
+bool same_data(const pc_write &write, unsigned slice) {
     for (int n = 0; n < 2 * kSliceCoefs; n++) {
         int lane = n % 2, coef = static_cast<int>(slice) * kSliceCoefs + n / 2;
         wide bits =
@@ -117,7 +121,7 @@ bool core_agrees(int chosen) {
     look_at(chosen);
     return (!trace.busy || same("program counter", pc, rtl->pc_o, pc)) &&
            same("write enable", pc, rtl->write_o, trace.write != nullptr) &&
-           (!trace.write || same_write(*trace.write, trace.slice));
+           (!trace.write || same_place(*trace.write, trace.slice));
 }
 
 } // namespace
@@ -180,6 +184,12 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
     for (int i = 0; agreed && i < PC_CORES; i++) agreed = core_agrees(i);
     look_at(0); // for the waves
     half_cycle(true);
+    for (int i = 0; agreed && i < PC_CORES; i++) {
+        if (!traces[i].write) continue;
+        look_at(i);
+        agreed = same_data(*traces[i].write, traces[i].slice);
+    }
+    look_at(0);
     return agreed;
 }
 

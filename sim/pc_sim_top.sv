@@ -47,5 +47,5 @@ module pc_sim_top
   assign write_o         = u_core.u_regfile.write_i;
   assign write_address_o = u_core.write.address;
   assign write_slice_o   = u_core.u_regfile.slice_i;
-  assign write_data_o    = u_core.u_regfile.write_data_i;
+  assign write_data_o    = slice_of(u_core.u_regfile.forwarded);  // a cycle after its write
 endmodule

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from enum import Enum
-from itertools import accumulate
 
 from paircore.machine import isa
 from paircore.machine.bits import ceiling, signed_bits, widths
@@ -73,8 +72,7 @@ def _ram_constants(machine: Machine) -> Constants:
     """A row that holds a whole word gives each coefficient only the bits that it needs."""
     lower = widths(machine.arithmetic.stored_bounds)[:-1] if machine.beats == 1 else ()
     bits = (*lower, machine.arithmetic.coefficient_bits)
-    *offsets, total = accumulate((2 * width for width in bits), initial=0)
-    return {"ram_bits": bits, "ram_offsets": tuple(offsets), "ram_row_bits": total}
+    return {"ram_bits": bits, "ram_row_bits": 2 * sum(bits)}
 
 
 def _unit_constants(machine: Machine) -> Constants:

@@ -18,7 +18,7 @@ from paircore.toolchain.usage import metered
 def target_mhz(machine: Machine) -> float:
     """The clock that the flow aims for unless told otherwise; area is spent only to reach it."""
     if machine.arithmetic.name == "hmm":
-        return 225
+        return 208 if machine.profile.serial_words else 230
     return 101 if machine.profile.unrolled else 151
 
 

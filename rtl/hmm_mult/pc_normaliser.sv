@@ -1,5 +1,5 @@
-// Brings one slice of a unit's result back within the stored bounds, in the same cycle.
-// With several beats, the word's top coefficient must have been in place for a cycle.
+// Brings one slice of a unit's result back within the stored bounds. A whole word follows write_i
+// by a cycle, and holds. With several beats, a slice follows in the same cycle.
 //
 // It subtracts the multiple of the modulus that the top coefficient calls for, and carries once
 // between neighbours. Each carry is estimated from its coefficient's leading bits. Digits are
@@ -10,6 +10,7 @@ module pc_normaliser
 (
   input  logic                      clk_i,
   input  slice_index_t              slice_i,
+  input  logic                      write_i,
   input  writer_t                   unit_i,
   input  loose_t [Writers-1:0][1:0] results_i,
   output slice_t                    stored_o
@@ -26,10 +27,13 @@ module pc_normaliser
     return carried_t'(estimate >>> CarryShift);
   endfunction
 
-  loose_t [1:0] loose;
+  loose_t [1:0] picked, loose;
   quotient_t [1:0] quotients;
 
-  pc_fold u_fold (.clk_i, .unit_i, .results_i, .loose_o(loose), .quotients_o(quotients));
+  pc_fold u_fold (
+    .clk_i, .write_i, .unit_i, .results_i,
+    .picked_o(picked), .loose_o(loose), .quotients_o(quotients)
+  );
 
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
     wire quotient_t quotient = quotients[lane];
@@ -38,14 +42,11 @@ module pc_normaliser
     assign {carries[Coefs], carries[0]} = '0;
 
     for (genvar i = 0; i < Top; i++) begin : g_carry
-      carried_t estimates[Writers];  // one for each unit, as in pc_fold
+      wire signed [LooseBits[i]-1:0] value = LooseBits[i]'(picked[lane][i]);
 
-      for (genvar unit = 0; unit < Writers; unit++) begin : g_unit
-        wire signed [LooseBits[i]-1:0] value = LooseBits[i]'(results_i[unit][lane][i]);
-        assign estimates[unit] = carry_of(MaxLooseBits'(value));
-      end
-
-      assign carries[i+1] = estimates[unit_i];
+      pc_midway #(CarriedBits) u_midway (
+        .clk_i, .write_i, .d_i(carry_of(MaxLooseBits'(value))), .q_o(carries[i+1])
+      );
     end
 
     for (genvar k = 0; k < SliceCoefs; k++) begin : g_coef
@@ -75,5 +76,5 @@ module pc_normaliser
     end
   end
 
-  wire unused_bits = ^loose;
+  wire unused_bits = ^{picked, loose};
 endmodule
