@@ -95,7 +95,8 @@ class _Search:
 
     def _retimed(self, run: _Run, start: int, changed: list[int]) -> _Run:
         """With these actions from `start` on. It goes round the loop until a state is as it was."""
-        order, states, steps, live, excess = map(list, run)
+        order, states, steps = run.order.copy(), run.states.copy(), run.steps.copy()
+        live, excess = run.live.copy(), run.excess.copy()
         size, end = len(order), start + len(changed)
         order[start:end] = changed
         for at in reversed(range(start, end)):
