@@ -8,6 +8,7 @@ import pytest
 from figures.waveform import DRAWING, MACHINE, PROGRAM, drawn, simulate
 from paircore.machine.headers import small_constants
 from paircore.machine.isa import Opcode
+from paircore.targets.choice import configure
 from paircore.toolchain.sources import rtl_files
 
 REDRAW = "run `python -m figures.waveform`"
@@ -55,16 +56,20 @@ def test_the_waveform_is_what_the_rtl_does():
 
 
 @pytest.mark.parametrize(
-    ("name", "shown"),
+    ("name", "machine", "shown"),
     [
-        ("datapath", ("stored_bits", "sum_bits", "loose_bits")),
-        ("multiplier", ("stored_bits", "x_bits", "column_bits", "loose_bits", "polynomial")),
+        ("datapath", MACHINE, ("stored_bits", "sum_bits", "loose_bits")),
+        (
+            "multiplier",
+            configure("bls12-381"),
+            ("stored_bits", "x_bits", "part_bits", "column_bits", "polynomial"),
+        ),
     ],
 )
-def test_a_block_diagram_has_the_rtls_modules_and_widths(name, shown):
-    text, constants = labels(name), small_constants(MACHINE)
-    assert set(re.findall(r"\([\d, ]+\)", text)) == {str(constants[key]) for key in shown}
-    assert set(re.findall(r"pc_\w+", text)) <= {path.stem for path in rtl_files(MACHINE)}
+def test_a_block_diagram_has_the_rtls_modules_and_widths(name, machine, shown):
+    text, constants = labels(name), small_constants(machine)
+    assert set(re.findall(r"\([-\d, ]+\)", text)) == {str(constants[key]) for key in shown}
+    assert set(re.findall(r"pc_\w+", text)) <= {path.stem for path in rtl_files(machine)}
 
 
 def test_the_datapath_shows_every_module_of_the_core():
