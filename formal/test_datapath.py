@@ -143,7 +143,6 @@ SLOW = [
     adder(BLS),
     io_buffer(BLS),
     limbs(BLS),
-    normaliser(configure("bn254")),
     *hmm(configure("bn254")),
     *reducer(configure("bls12-381", "compact")),
     *hmm(configure("bls12-381", "turbo")),

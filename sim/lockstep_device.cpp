@@ -77,10 +77,11 @@ bool same_place(const pc_write &write, unsigned slice) {
 
 // After the clock edge that ends the write.
 bool same_data(const pc_write &write, unsigned slice) {
+    uint32_t data[kSliceWords]; // the port is an array only if it has over 64 bits
+    std::memcpy(data, &rtl->write_data_o, sizeof data);
     for (int n = 0; n < 2 * kSliceCoefs; n++) {
         int lane = n % 2, coef = static_cast<int>(slice) * kSliceCoefs + n / 2;
-        wide bits =
-            wide_field(rtl->write_data_o.data(), kSliceWords, n * PC_COEF_BITS, PC_COEF_BITS);
+        wide bits = wide_field(data, kSliceWords, n * PC_COEF_BITS, PC_COEF_BITS);
         wide got = wide_balanced(bits, PC_COEF_BITS), expected = write.value.lane[lane].coef[coef];
         if (std::memcmp(&got, &expected, sizeof got) != 0) {
             return report("r" + std::to_string(write.address) + " lane " + std::to_string(lane) +
