@@ -14,6 +14,7 @@ from paircore.cli.synth import synth
 from paircore.machine import Machine
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
 from paircore.synthesis.core import target_mhz
+from paircore.synthesis.fpga import OWN_FILES, SHARED_FILES
 from paircore.targets.choice import configure
 from paircore.toolchain.roms import pairing_rom, program_rom
 from paircore.toolchain.sources import TOPS
@@ -22,9 +23,9 @@ from paircore.toolchain.tools import SOURCE_ROOT
 FLOWS = SOURCE_ROOT / "paircore/synthesis"
 PLACED = "asic/placed/"
 _PLACEMENT = SOURCE_ROOT / "paircore/placement"
-_FPGA_FLOW = ("fpga.py", "fpga.ys", "constant_mul.v")
+_FPGA_FLOW = (*OWN_FILES, *SHARED_FILES)
 # What core.py chooses is digested as settings, and the library by its list of SHA-256 digests.
-_NOT_IN_ASIC_FLOW = (*_FPGA_FLOW, "__init__.py", "core.py", "pdk.py")
+_NOT_IN_ASIC_FLOW = (*OWN_FILES, "__init__.py", "core.py", "pdk.py")
 _PINS = {
     "Yosys": ("scripts/conda-packages.txt", r"^yosys=(\S+)"),
     "Coloquinte": ("scripts/constraints.txt", r"^coloquinte==([\w.]+)"),

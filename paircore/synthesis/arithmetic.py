@@ -26,11 +26,8 @@ def build_sum(
         a, b = ([literal(net) for net in nets] for nets in (product.a, product.b))
         rows = _product(gates, a, b, _HASTY_RUN if hasty else _RUN)
         terms += [(bit, weight * product.weight) for bit, weight in rows]
-    # Bits beyond the range of the value only repeat its sign.
-    low, high = total.bounds()
-    needed = max(high, ~low, 1).bit_length() + (low < 0)
-    width = min(len(total.outputs), needed)
-    pairs, carry = _compress(gates, _columns(terms, width))
+    low, width = total.bounds()[0], total.width()
+    pairs, carry = _compress(gates, columns_of(terms, width))
     spare = len(total.outputs) - width
     if deadlines and spare and low < 0:
         deadlines = [*deadlines[: width - 1], min(deadlines[width - 1 :])]
@@ -81,7 +78,7 @@ def _product(
         yield from ((bit, weight << 2 * row) for bit, weight in weighted(bits))
 
 
-def _columns(terms: Sequence[tuple[int, int]], width: int) -> list[list[int]]:
+def columns_of(terms: Sequence[tuple[int, int]], width: int) -> list[list[int]]:
     """The bits to add at each position. -x is (not x) - 1, and all constants make one row."""
     columns: list[list[int]] = [[] for _ in range(width)]
     constant = 0

@@ -35,29 +35,21 @@ class Bit:
 
 def read_circuit(module: Mapping[str, Any], top: str, library: Library) -> Circuit:
     """Read a flat module of Yosys's JSON."""
-
-    def nets(bits: Sequence[int | str]) -> list[int]:
-        return [bit if isinstance(bit, int) else ONE if bit == "1" else ZERO for bit in bits]
-
     netlist = Netlist(top, {}, {}, [])
     for name, port in module["ports"].items():
         ports = netlist.inputs if port["direction"] == "input" else netlist.outputs
-        ports[name] = nets(port["bits"])
+        ports[name] = sums.nets(port["bits"])
     operators = []
     for name, cell in module["cells"].items():
         *path, leaf = cell["attributes"].get("hdlname", name).split(" ")
         block, kind = "/".join(path).removeprefix(_CORE), cell["type"]
-        buses = {pin: nets(bits) for pin, bits in cell["connections"].items()}
         if kind in OPERATORS:
-            outputs = buses.pop("Y")
-            signed = all(int(cell["parameters"][f"{pin}_SIGNED"], 2) for pin in buses)
-            operands = [sums.operand(buses[pin], signed, len(outputs)) for pin in sorted(buses)]
-            operators.append(sums.from_operator(kind, operands, outputs, block))
+            operators.append(sums.from_cell(cell, block))
         elif kind in library.cells:
             pins = {
                 f"{pin}[{index}]" if len(bus) > 1 else pin: net
-                for pin, bus in buses.items()
-                for index, net in enumerate(bus)
+                for pin, bus in cell["connections"].items()
+                for index, net in enumerate(sums.nets(bus))
             }
             known = library.cells[kind]
             leaf = "clock_gate" if known is library.clock_gate else leaf

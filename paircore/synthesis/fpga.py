@@ -10,11 +10,15 @@ from pathlib import Path
 from string import Template
 
 from paircore.errors import InputError
+from paircore.synthesis.carry_chains import map_sums
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import Rom
 from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
 from paircore.toolchain.tools import find_tool
+
+OWN_FILES = ("fpga.py", "fpga.ys", "constant_mul.v", "carry_chains.py")
+SHARED_FILES = ("sums.py", "arithmetic.py")  # with the ASIC flow
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,15 @@ class Family:
     cells: Mapping[str, Mapping[str, int]]  # resource: how much of it each pattern of cell takes
     capacity: Mapping[str, int] = field(default_factory=dict)
     route: tuple[str, ...] = ()  # nextpnr's options
+    chains: bool = False  # carry_chains.py maps its sums
 
 
 FAMILIES = {
     "ecp5": Family(
         device="LFE5U-85F-8BG381",
-        synthesise="synth_lattice -family ecp5 -nowidelut",
+        # In a design this large, a wire between look-up tables takes about 800 ps.
+        synthesise="synth_lattice -family ecp5 -run :map_luts; abc9 -maxlut 4 -W 800; "
+        "synth_lattice -family ecp5 -run map_cells:check",
         cells={
             "luts": {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
             "ffs": {"TRELLIS_FF": 1},
@@ -37,11 +44,12 @@ FAMILIES = {
             "brams": {"DP16KD|PDPW16KD": 1},
         },
         capacity={"luts": 83_640, "ffs": 83_640, "dsps": 156, "brams": 208},
-        route=("--85k", "--speed", "8", "--package", "CABGA381", "--freq", "50"),
+        route=("--85k", "--speed", "8", "--package", "CABGA381", "--freq", "75"),
+        chains=True,
     ),
     "xc7": Family(
         device="Xilinx 7 series",
-        synthesise="synth_xilinx -family xc7 -flatten -nowidelut -noiopad",
+        synthesise="synth_xilinx -family xc7 -flatten -nowidelut -noiopad -run :check",
         cells={
             "luts": {
                 "LUT[1-6]|INV|SRL.*|RAM(32|64)X1S": 1,
@@ -134,7 +142,7 @@ def _count(cells: Mapping[str, int], costs: Mapping[str, int]) -> int:
 
 def _map(sources: Sequence[Path], top: str, family: Family, title: str) -> Path:
     yosys = find_tool("yosys")
-    files = [*sources, Path(__file__).with_name("constant_mul.v")]
+    files = [*sources, *map(Path(__file__).with_name, (*OWN_FILES[1:], *SHARED_FILES))]
     script = Template(Path(__file__).with_suffix(".ys").read_text()).safe_substitute(
         FILES=" ".join(path.name for path in sources if path.suffix == ".sv"),
         TOP=top,
@@ -146,9 +154,16 @@ def _map(sources: Sequence[Path], top: str, family: Family, title: str) -> Path:
             for path in files:
                 shutil.copyfile(path, folder / path.name)
             (folder / "map.ys").write_text(script)
-            yosys.run("-q", "-l", "map.log", "-s", "map.ys", cwd=folder)
+            yosys.run("-q", "-l", "read.log", "-p", "script map.ys read", cwd=folder)
+            words = folder / "words.json"
+            if family.chains:
+                design = json.loads(words.read_text())
+                map_sums(*design["modules"].values())
+                words.write_text(json.dumps(design))
+            yosys.run("-q", "-l", "map.log", "-p", "script map.ys map", cwd=folder)
+            words.unlink()
 
-    return cached("fpga", [yosys.identity, script, *files], build)
+    return cached("fpga", [yosys.identity, script, str(family.chains), *files], build)
 
 
 def _route(netlist: Path, family: Family, title: str, pins: Path | None) -> Path:

@@ -5,8 +5,9 @@ in many places) then need no cases of their own.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from paircore.synthesis.netlist import ONE, ZERO
 
@@ -48,6 +49,11 @@ class Sum:
             corners = [product.weight * x * y for x in a for y in b]
             low, high = low + min(corners), high + max(corners)
         return low, high
+
+    def width(self) -> int:
+        """Outputs beyond the range of the value only repeat its sign."""
+        low, high = self.bounds()
+        return min(len(self.outputs), max(high, ~low, 1).bit_length() + (low < 0))
 
 
 def weighted(bits: Sequence[int]) -> list[tuple[int, int]]:
@@ -91,6 +97,19 @@ def from_operator(
         for bits, sign in zip(operands, signs, strict=True):
             result.add(weighted(bits), sign)
     return result
+
+
+def nets(bits: Sequence[int | str]) -> list[int]:
+    """Of a bus in Yosys's JSON."""
+    return [bit if isinstance(bit, int) else ONE if bit == "1" else ZERO for bit in bits]
+
+
+def from_cell(cell: Mapping[str, Any], block: str) -> Sum:
+    buses = {pin: nets(bits) for pin, bits in cell["connections"].items()}
+    outputs = buses.pop("Y")
+    signed = all(int(cell["parameters"][f"{pin}_SIGNED"], 2) for pin in buses)
+    operands = [operand(buses[pin], signed, len(outputs)) for pin in sorted(buses)]
+    return from_operator(cell["type"], operands, outputs, block)
 
 
 def merge(sums: Sequence[Sum], read_elsewhere: set[int]) -> list[Sum]:
