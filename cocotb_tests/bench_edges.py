@@ -55,10 +55,11 @@ async def a_sum_holds_twice_those_and_the_worst_rest_of_a_division(dut):
 async def the_normaliser_restores_what_its_estimates_leave_most_of(dut):
     lanes = extreme_loose_lanes(ARITHMETIC)
     await reset(dut)
+    late = 1 + MACHINE.profile.deep_pipeline  # cycles by which a slice follows
     for n, word in enumerate(zip(lanes, reversed(lanes), strict=True)):
         await cycle(dut, from_bench=1, from_multiplier=0, loose=packed(dut.loose, *word))
         slices = []
-        for index in (*SLICES, 0):  # each slice follows its write
+        for index in (*SLICES, *[0] * late):
             await cycle(dut, slice=index)
             slices.append(int(dut.stored.value))
-        check_word(word_of(slices[1:]), residues(MACHINE, word), ARITHMETIC.stored_bounds, n)
+        check_word(word_of(slices[late:]), residues(MACHINE, word), ARITHMETIC.stored_bounds, n)

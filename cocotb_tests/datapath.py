@@ -66,7 +66,7 @@ class Timetable:
         arriving = _NO_UNIT  # operands are a cycle behind their read
         slices = []
         for step in range(max(self._writes) + 2):
-            result = self._writes.get(step)
+            result = self._writes.get(step + MACHINE.profile.deep_pipeline)  # in the normaliser
             is_product = bool(result and result.loose_bounds)
             for index in SLICES:
                 await cycle(dut, slice=index, from_multiplier=is_product, **arriving)

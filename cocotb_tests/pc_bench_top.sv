@@ -130,7 +130,7 @@ module pc_bench_top
     .limbs_i(regfile_limbs),
     .operands_o(regfile_operands),
     .write_i(regfile_write),
-    .write_data_i(held),
+    .write_data_i(DeepPipeline ? regfile_write_data : held),
     .store_i('{valid: regfile_store, address: regfile_store_address})
   );
 

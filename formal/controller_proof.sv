@@ -177,7 +177,7 @@ module controller_proof
       if (books) assert (!owed_q || ours_lands);
       // Each write lands once, in the step that was booked, from the unit that was booked.
       assert (ours_is_written == (owed_q && steps_q == '0));
-      if (ours_is_written) assert (write.unit == unit_q);
+      if (owed_q && steps_q == steps_t'(DeepPipeline)) assert (write.unit == unit_q);
       // The RAM stores only that register's own result, and before the next one pushes it out.
       if (ours_stored) assert (newest_q && !blank_q);
       if (stale_q && lands) assert (ours_stored);

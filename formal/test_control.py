@@ -12,7 +12,10 @@ STUBS = ("formal/stubs/pc_program_memory.sv", "formal/stubs/pc_regfile.sv")
 CONTROLLER, ISSUE, SEQUENCER = (
     f"rtl/microcode/pc_{name}.sv" for name in ("controller", "issue", "sequencer")
 )
-PROFILES = ["fast", *(pytest.param(name, marks=pytest.mark.slow) for name in ("compact", "turbo"))]
+PROFILES = [
+    "fast",
+    *(pytest.param(name, marks=pytest.mark.slow) for name in ("compact", "turbo", "fpga")),
+]
 FAULTS = {
     "stack": Fault(SEQUENCER, "frame_q <= caller;", "frame_q.runs <= caller.runs;"),
     "hazards": Fault(ISSUE, "pending[i+1] || barred[i];", "pending[i+1];"),

@@ -54,8 +54,12 @@ module pc_io_buffer
   assign out_data_o  = out_valid_o ? word : '0;  // the host sees nothing but results
   assign limbs_o     = (Limbs * LimbBits)'(integer_q);
 
-  // The top coefficient starts a new integer.
-  assign kept = coef_q == CountBits'(Coefs - 1) ? '0 : word;
+  // The top coefficient starts a new integer. A deep pipeline takes each word a cycle early.
+  wire io_word_t taken = DeepPipeline && state_q == Horner ? integer_q[1%IntegerWords] : word;
+
+  pc_stage #(IoWordBits) u_kept (
+    .clk_i, .d_i(coef_q == CountBits'(Coefs - 1) ? '0 : taken), .q_o(kept)
+  );
 
   pc_converter u_converter (.word_i(kept), .carry_i(carry_q), .horner_o(horner));
 

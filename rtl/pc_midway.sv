@@ -1,7 +1,8 @@
 // The register between the normaliser's estimates and its subtraction, where words move whole.
 //
 // It is also the write-back register: what follows it takes no longer than the RAM takes to read.
-// With several beats there is none, as the quotient is estimated a cycle ahead.
+// With several beats there is none, as the quotient is estimated a cycle ahead. A deep pipeline
+// fills it in every cycle, with the next step's result, and has a write-back register besides.
 module pc_midway
   import pc_config_pkg::*;
 #(
@@ -13,7 +14,7 @@ module pc_midway
   output logic [Width-1:0] q_o
 );
   if (Beats == 1) begin : g_register
-    always_ff @(posedge clk_i) if (write_i) q_o <= d_i;
+    always_ff @(posedge clk_i) if (write_i || DeepPipeline) q_o <= d_i;
   end else begin : g_wire
     assign q_o = d_i;
     wire unused_control = ^{clk_i, write_i};

@@ -61,7 +61,10 @@ module pc_regfile
     read_t read_q;
     ram_row_t row;
 
-    assign ram_read[port]  = reads_ram(reads_i[port]);
+    // Whether an instruction goes is known too late to tell a row of block RAMs. They read anyway.
+    wire is_free = !store_i.valid || (!SharedPort && store_i.address != reads_i[port].address);
+
+    assign ram_read[port]  = DeepPipeline ? is_free : reads_ram(reads_i[port]);
     assign ram_index[port] = index_of(reads_i[port].address);
 
     always_ff @(posedge clk_i) read_q <= reads_i[port];

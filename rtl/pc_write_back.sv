@@ -1,5 +1,5 @@
 // Holds the newest result, between the normaliser and the RAM. A normaliser of whole words holds
-// it already, in pc_midway.
+// it already, in pc_midway, unless the pipeline is deep.
 //
 // With several beats the word circles through it, a slice each cycle, which needs no multiplexers
 // to pick a slice: each is the next to leave at its own beat, and the last to have entered after it.
@@ -13,7 +13,7 @@ module pc_write_back
   output ram_row_t store_data_o,  // this beat's slice of the word held until now
   output ram_row_t forwarded_o    // the previous beat's slice of the newest word
 );
-  if (Beats == 1) begin : g_held
+  if (Beats == 1 && !DeepPipeline) begin : g_held
     assign {store_data_o, forwarded_o} = {2{write_data_i}};
     wire unused_control = ^{clk_i, write_i};
   end else begin : g_ring

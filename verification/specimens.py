@@ -80,6 +80,7 @@ SPECIMENS = (
     _core(("bls12-381", "fast"), "cocotb_tests/test_benches.py::*[bls12-381-fast-bench_edges]"),
     # A divider for each column, and several divsteps in a cycle.
     _core(("bn254", "turbo"), "cocotb_tests/test_benches.py::*[bn254-turbo-bench_inverter]"),
+    _core(("bls12-381", "fpga")),
     _core(("bn254b", "compact", "montgomery")),  # and a beta other than -1
     _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
     _axi(1, "axi_loading-1-0"),

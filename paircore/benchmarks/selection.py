@@ -39,6 +39,8 @@ TOUR = {
 }
 """The table when no curve is named."""
 
+_ON_REQUEST = ("suite", "fpga")  # one has `fast`'s datapath, and the other is not for a chip
+
 
 def plain_systems(cores: Sequence[str] = ()) -> list[str]:
     return [*(cores or profile_names()), *ARCHITECTURES, *PEERS, PUBLISHED]
@@ -86,8 +88,7 @@ class Selection:
 
     @cached_property
     def _cores(self) -> list[tuple[str, str | Path]]:
-        """The suite has `fast`'s datapath, so it runs only when it is asked for."""
-        sizes = [n for n in profile_names() if n in self.systems or not load_profile(n).suite]
+        sizes = [n for n in profile_names() if n in self.systems or n not in _ON_REQUEST]
         return [(load_profile(each).name, each) for each in self.profiles or sizes]
 
     def curves(self) -> list[Curve]:

@@ -41,6 +41,7 @@ def small_constants(machine: Machine) -> Constants:
         "call_depth": profile.call_depth,
         "read_ports": profile.read_ports,
         "shared_port": profile.shared_port,
+        "deep_pipeline": profile.deep_pipeline,
         "beats": machine.beats,
         "multiplier_interval": arithmetic.interval,
         "multiplier_latency": arithmetic.latency,

@@ -70,7 +70,8 @@ class Hmm(PolynomialFormat, Arithmetic):
     @property
     def half_latency(self) -> int:
         """Cycles from two halves to their product: the words, the passes, the columns."""
-        return 2 + self.passes + (self.passes > 1 and self.tiles > 1)
+        tiled = self.tiles > 1 or self.profile.deep_pipeline
+        return 2 + self.passes + (self.passes > 1 and tiled)
 
     @property
     def latency(self) -> int:
@@ -196,7 +197,9 @@ class _ByShifts(_Reducer):
     That division is cheap, so it comes first and keeps the accumulator narrow.
     """
 
-    latency = 2
+    @property
+    def latency(self) -> int:
+        return 2 + self.hmm.profile.deep_pipeline
 
     def _split(self, bound: int) -> tuple[int, int]:
         high = (bound >> self.hmm.radix_bits) + 1
@@ -233,7 +236,7 @@ class _ByBarrett(_Reducer):
 
     @property
     def latency(self) -> int:
-        return 2 + self.columns.count // self.dividers
+        return 2 + self.columns.count // self.dividers + 3 * self.hmm.profile.deep_pipeline
 
     def input_bounds(self, parts: Sequence[Bounds]) -> Sequence[Bounds]:
         return parts

@@ -33,6 +33,7 @@ class Profile:
     constant_words: int
     call_depth: int
     divsteps: int = 0
+    deep_pipeline: bool = False
     suite: bool = False  # chooses what a ROM holds, which is nothing to an image or its loader
 
     @property
@@ -135,6 +136,9 @@ def _problem(settings: Mapping[str, object]) -> str | None:
         "serial_words needs shared_port": profile.serial_words and not profile.shared_port,
         "serial_words needs digit_bits of 32 or less": (
             profile.serial_words and profile.digit_bits > 32
+        ),
+        "deep_pipeline needs digit_bits of 32 or less, and no serial_words": (
+            profile.deep_pipeline and (profile.digit_bits > 32 or profile.serial_words)
         ),
         "unrolled needs digit_bits = 64": profile.unrolled and profile.digit_bits != 64,
         "constant_words cannot exceed registers": profile.constant_words > profile.registers,

@@ -47,7 +47,8 @@ class Unit:
 
 def units_for(arithmetic: Arithmetic, inverter: Inverter | None, beats: int) -> tuple[Unit, ...]:
     """Those that write registers come first. An opcode that none of them runs is illegal."""
-    estimating = beats > 1  # a cycle for the normaliser's quotient
+    deep = arithmetic.profile.deep_pipeline
+    estimating = beats > 1 or deep  # a cycle for the normaliser's quotient
     words = arithmetic.integer_words
     io_cycles = {  # if the host never stalls
         **dict.fromkeys((Opcode.RECEIVE, Opcode.ADJUST, Opcode.SEND), words),
@@ -59,7 +60,7 @@ def units_for(arithmetic: Arithmetic, inverter: Inverter | None, beats: int) -> 
     if inverter:
         io_cycles[Opcode.INVERT] = inverter.cycles + 2 * words  # to collect it, and to adjust it
     return (
-        Unit("adder", dict.fromkeys(SUMS, 1), latency=ceiling(_SUM_CYCLES, beats)),
+        Unit("adder", dict.fromkeys(SUMS, 1), latency=ceiling(_SUM_CYCLES + deep, beats)),
         Unit(
             "multiplier",
             PRODUCTS,

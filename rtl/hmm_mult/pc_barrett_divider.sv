@@ -2,6 +2,7 @@
 //
 // The quotient is the dividend times a constant reciprocal, with each row cut short. The rest is
 // small, so only its low bits are formed. paircore/machine/barrett.py bounds the error.
+// A deep pipeline takes two cycles more: it holds the dividend, and then sums of a few rows each.
 module pc_barrett_divider
   import pc_config_pkg::*;
 (
@@ -11,22 +12,45 @@ module pc_barrett_divider
   output logic signed [  BarrettBits-1:0] quotient_o,
   output logic signed [     RestBits-1:0] rest_o
 );
+  localparam int SumRows = DeepPipeline ? 8 : BarrettRows;
+  localparam int Sums = (BarrettRows + SumRows - 1) / SumRows;
   typedef logic signed [BarrettBits+GuardBits-1:0] estimate_t;
   typedef logic signed [RestBits-1:0] rest_t;
 
+  logic dividing, estimating;
+  logic signed [MaxColumnBits-1:0] dividend;
+  estimate_t [Sums-1:0] sums;
   estimate_t estimate;
-  rest_t low_q;
+  rest_t low, low_q;
+
+  pc_stage #(1 + MaxColumnBits) u_dividend (
+    .clk_i, .d_i({enable_i, dividend_i}), .q_o({dividing, dividend})
+  );
+  pc_stage #(1 + RestBits) u_low (
+    .clk_i, .d_i({dividing, rest_t'(dividend)}), .q_o({estimating, low})
+  );
+
+  for (genvar s = 0; s < Sums; s++) begin : g_sum
+    estimate_t sum;
+
+    always_comb begin
+      sum = '0;
+      for (int n = s * SumRows; n < (s + 1) * SumRows && n < BarrettRows; n++) begin
+        automatic estimate_t row = estimate_t'(dividend >>> BarrettShifts[n]);
+        sum = BarrettSigns[n] < 0 ? sum - row : sum + row;
+      end
+    end
+
+    pc_stage #($bits(sum)) u_sum (.clk_i, .d_i(sum), .q_o(sums[s]));
+  end
 
   always_comb begin
-    estimate = '0;
-    for (int n = 0; n < BarrettRows; n++) begin
-      automatic estimate_t row = estimate_t'(dividend_i >>> BarrettShifts[n]);
-      estimate = BarrettSigns[n] < 0 ? estimate - row : estimate + row;
-    end
+    estimate = sums[0];
+    for (int s = 1; s < Sums; s++) estimate += sums[s];
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i) {quotient_o, low_q} <= {estimate[GuardBits+:BarrettBits], rest_t'(dividend_i)};
+    if (estimating) {quotient_o, low_q} <= {estimate[GuardBits+:BarrettBits], low};
   end
 
   assign rest_o = low_q - rest_t'(quotient_o) * rest_t'(Radix);

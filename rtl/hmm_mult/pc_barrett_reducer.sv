@@ -1,7 +1,8 @@
 // From half products to a result, for any t.
 //
 // The columns add up undivided, so that a sum of products is divided by t only once. They then
-// pass the dividers in Groups, one a cycle. result_o is valid Groups + 2 cycles after the last phase.
+// pass the dividers in Groups, one a cycle. result_o is valid Groups + 2 cycles after the last phase,
+// or three cycles later in a deep pipeline.
 module pc_barrett_reducer
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -13,9 +14,11 @@ module pc_barrett_reducer
   output loose_t            result_o
 );
   localparam int Groups = Columns / Dividers;
+  localparam int Dividing = DeepPipeline ? 3 : 1;  // cycles
   typedef logic [Dividers-1:0][MaxColumnBits-1:0] group_t;
 
-  logic [Groups:0] turn_q;  // bit n: group n enters the dividers, and the one before it leaves
+  logic ends;
+  logic [Groups+Dividing-1:0] turn_q;  // bit n: group n enters the dividers
   group_t [Groups-1:0] columns;
   group_t dividends;
   logic [Columns-1:0][BarrettBits-1:0] quotients;
@@ -23,9 +26,9 @@ module pc_barrett_reducer
 
   pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(parts_i), .columns_o(columns));
 
-  always_ff @(posedge clk_i) begin
-    turn_q <= {turn_q[Groups-1:0], beat_i.phase[Phases-1] && !beat_i.role.is_common};
-  end
+  pc_stage u_ends (.clk_i, .d_i(beat_i.phase[Phases-1] && !beat_i.role.is_common), .q_o(ends));
+
+  always_ff @(posedge clk_i) turn_q <= {turn_q[Groups+Dividing-2:0], ends};
 
   if (Groups == 1) begin : g_at_once
     assign dividends = columns[0];
@@ -54,7 +57,7 @@ module pc_barrett_reducer
 
     for (genvar n = 0; n < Groups; n++) begin : g_group
       always_ff @(posedge clk_i) begin
-        if (turn_q[n+1]) {quotients[n*Dividers+d], rests[n*Dividers+d]} <= {quotient, rest};
+        if (turn_q[n+Dividing]) {quotients[n*Dividers+d], rests[n*Dividers+d]} <= {quotient, rest};
       end
     end
   end

@@ -2,7 +2,8 @@
 //
 // Both take only small factors, so a column is a sum of slots. In each phase, a slot holds one
 // source times a signed power of two. paircore/machine/columns.py derives that table.
-// A cycle after the last phase, columns_o is the product over t^LowestPower.
+// A cycle after the last phase, columns_o is the product over t^LowestPower. A deep pipeline
+// takes a cycle more, to fill the slots; its phases are far enough apart for that.
 module pc_hmm_columns
   import pc_config_pkg::*;
   import pc_hmm_pkg::*;
@@ -32,6 +33,11 @@ module pc_hmm_columns
   endfunction
 
   logic [Sources-1:0][SourceBits-1:0] sources;
+  beat_t adding;
+
+  pc_stage #($bits(beat_t)) u_beat (.clk_i, .d_i(beat_i), .q_o(adding));
+
+  wire unused_role = adding.role.adds_common;
 
   for (genvar n = 0; n < Own; n++) begin : g_input
     assign sources[n] = SourceBits'($signed(inputs_i[n/Inputs][n%Inputs]));
@@ -47,7 +53,7 @@ module pc_hmm_columns
       localparam int First = (k * Slots + slot) * Phases;
       typedef logic signed [slot_bits(First)-1:0] term_t;
 
-      term_t term;
+      term_t term, held;
       column_t one;  // -x is ~x + 1
 
       always_comb begin
@@ -62,9 +68,10 @@ module pc_hmm_columns
         end
       end
 
-      assign terms[slot] = column_t'(term);
-      assign ones[slot] = one;
-      wire unused_sign_bits = ^term;
+      pc_stage #($bits({term, one})) u_slot (.clk_i, .d_i({term, one}), .q_o({held, ones[slot]}));
+
+      assign terms[slot] = column_t'(held);
+      wire unused_sign_bits = ^held;
     end
 
     always_comb begin
@@ -73,8 +80,8 @@ module pc_hmm_columns
     end
 
     always_ff @(posedge clk_i) begin
-      if (beat_i.phase != '0) column_q <= column_d;
-      if (beat_i.role.is_common) common_q <= column_d;
+      if (adding.phase != '0) column_q <= column_d;
+      if (adding.role.is_common) common_q <= column_d;
     end
 
     assign sources[Own+k] = SourceBits'(column_q);

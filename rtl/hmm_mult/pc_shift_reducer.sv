@@ -1,7 +1,8 @@
 // From half products to a result, for t = 2^RadixBits + RadixOffset with a small offset s.
 //
 // As Fan et al. do, it divides each column by t at once: a high part h * 2^m is h in the next
-// column, and -s * h in its own. result_o is valid two cycles after the last phase.
+// column, and -s * h in its own. result_o is valid two cycles after the last phase, or
+// three in a deep pipeline.
 module pc_shift_reducer
   import pc_config_pkg::*;
   import pc_pkg::*;

@@ -34,7 +34,11 @@ module pc_word_mult
   // Only the last digit is signed.
   assign digit = DigitWidth'({turn_i[Passes] && y_q[DigitBits-1], y_q[DigitBits-1:0]});
 
-  if (Tiles == 1) begin : g_whole
+  if (DeepPipeline) begin : g_blocks
+    pc_dsp_mult #(.XWidth(XWidth), .YWidth(DigitWidth), .Width($bits(row_t))) u_blocks (
+      .clk_i, .x_i(x_q), .y_i(digit), .product_o(row)
+    );
+  end else if (Tiles == 1) begin : g_whole
     assign row = row_t'(x_q) * row_t'(digit);
   end else begin : g_tiled
     localparam int TileBits = (DigitWidth / Tiles - 1) | 1;  // with a sign, whole radix-4 digits

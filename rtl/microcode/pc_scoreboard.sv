@@ -3,6 +3,8 @@
 // A booked write counts down to the step in which its result passes the normaliser. From that step
 // until the next result's, reads of it are forwarded. The RAM stores it in the first step that
 // leaves the port free, and takes the port for that only when the next result pushes it out.
+//
+// A deep pipeline's normaliser takes two steps, so there write_o.unit is that of the next step.
 module pc_scoreboard
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -28,6 +30,7 @@ module pc_scoreboard
   logic [PendingWrites-1:0] used, staying, chosen;
   write_t reserved, next_write;
   store_t unstored_q;  // the word in the write-back register
+  writer_t unit_after_next;
   logic at_once;
 
   assign reserved = '{valid: reserve_i, unit: unit_i, address: addresses_i[0]};
@@ -59,8 +62,10 @@ module pc_scoreboard
 
   always_comb begin
     next_write = at_once && reserve_i ? reserved : '0;
+    unit_after_next = '0;
     for (int slot = 0; slot < PendingWrites; slot++) begin
       if (used[slot] && !staying[slot]) next_write |= writes_q[slot];
+      if (used[slot] && delays_q[slot] == delay_t'(2)) unit_after_next |= writes_q[slot].unit;
     end
   end
 
@@ -68,6 +73,7 @@ module pc_scoreboard
     if (step_ends_i) begin
       write_o.valid <= 1'b0;
       if (next_write.valid) write_o <= next_write;
+      if (DeepPipeline) write_o.unit <= unit_after_next;
       if (write_o.valid) unstored_q <= '{valid: 1'b1, address: write_o.address};
       else if (store_o.valid) unstored_q.valid <= 1'b0;
       for (int slot = 0; slot < PendingWrites; slot++) begin

@@ -30,6 +30,9 @@ CONFIGURATIONS = [
     _configuration(pytest.mark.slow, curve="bn446", profile="fast"),  # tiles, in several passes
     _configuration(pytest.mark.slow, curve="bls12-377", profile="fast"),
     _configuration(pytest.mark.slow, curve="bls12-381", profile="compact"),  # six beats
+    _configuration(pytest.mark.slow, curve="bls12-381", profile="fpga"),
+    _configuration(pytest.mark.slow, curve="bn258", profile="fpga"),
+    _configuration(pytest.mark.slow, curve="bn254", profile="fpga", multiplier="montgomery"),
     _configuration(pytest.mark.slow, curve="bls12-443", profile="fast"),
     _configuration(pytest.mark.slow, curve="bls12-443", profile="turbo"),
 ]

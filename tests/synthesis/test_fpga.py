@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from paircore import synth
 from paircore.errors import InputError
 from paircore.synthesis import fpga
 from paircore.targets.choice import configure
@@ -95,7 +96,15 @@ def test_the_core_is_routed_on_the_ecp5(profile, least_mhz):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("profile", SIZES)
+def test_the_fpga_profile_pairs_on_bls12_381_in_a_millisecond_and_a_half():
+    require("yosys", "nextpnr-ecp5")
+    result = synth(curve="bls12-381", profile="fpga", target="ecp5")
+    assert result.mhz >= 75
+    assert result.microseconds <= 1500
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("profile", [*SIZES, "fpga"])
 def test_the_core_is_counted_for_the_xc7(profile):
     require("yosys")
     report = fpga.synthesise_fpga(pairing_rom(configure(profile=profile)), "xc7")
