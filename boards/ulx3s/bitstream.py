@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from command import core_options, run
+from command import CURVE, core_options, run
 
 from paircore.errors import InputError
 from paircore.formats.output import Kind, Output, starts_with, writing
@@ -44,7 +44,7 @@ def place_and_route(machine: Machine) -> FpgaReport:
 @core_options
 def bitstream(out: str, curve: str | None, profile: str, multiplier: str | None) -> None:
     """Write the bitstream to the file OUT. It takes some minutes."""
-    machine = configure(curve, profile, multiplier)
+    machine = configure(CURVE if curve is None else curve, profile, multiplier)
     with writing(Output(out, _BITSTREAM, inputs=[profile_file(profile)])) as (draft,):
         report = place_and_route(machine)
         if report.bitstream is None or report.mhz is None:

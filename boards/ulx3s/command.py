@@ -8,13 +8,15 @@ import click
 from paircore.cli import options
 from paircore.errors import PaircoreError
 
+CURVE, PROFILE = "bls12-381", "fpga"
+
 _profile = click.option(
-    "--profile", metavar="NAME|FILE", default="compact", show_default=True, help="The core's size."
+    "--profile", metavar="NAME|FILE", default=PROFILE, show_default=True, help="The core's size."
 )
 
 
 def core_options(command: options.Command) -> options.Command:
-    return options.curve(_profile(options.multiplier(command)))
+    return options.curve_option(CURVE)(_profile(options.multiplier(command)))
 
 
 def run(command: click.Command) -> None:

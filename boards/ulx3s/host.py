@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 from board import Board
-from command import core_options, run
+from command import CURVE, core_options, run
 from link import Link
 
 from paircore.api.inputs import agreed_curve, agreed_pairing, take_pairs, with_generators
@@ -47,6 +47,8 @@ def host(
     With no FILE, pair the generators. The core's options must be those of the bitstream.
     """
     given = take_pairs(file)
+    if curve is None and given.curve is None:
+        curve = CURVE
     chosen = agreed_curve(curve, [(given.curve, given.source)])
     pairing, machine = agreed_pairing(None, given, chosen), configure(chosen, profile, multiplier)
     pairs = (with_generators(given, chosen) if file is None else given).pairs

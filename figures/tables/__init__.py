@@ -18,6 +18,7 @@ TABLES: dict[str, Callable[[View], str]] = {
     "axi": silicon.axi,
     "multipliers": silicon.multipliers,
     "fpga": silicon.fpga,
+    "fpga-profile": silicon.fpga_profile,
     "board": silicon.board,
     "subroutines": cycles.subroutines,
     "gains": cycles.gains,

@@ -14,6 +14,7 @@ from paircore.benchmarks.published import (
     FASTEST_ASICS,
 )
 from paircore.benchmarks.rows import BenchRow
+from paircore.synthesis.fpga import FAMILIES
 
 SIZES = ("compact", "fast", "turbo")
 _MULTIPLIERS = {"hmm": "HMM", "montgomery": "Montgomery"}
@@ -198,7 +199,7 @@ def _resources(view: View, name: str) -> list[Cell]:
 
 
 def fpga(view: View) -> str:
-    designs = [name.split("/") for name in view.under("fpga/") if "/" in name]
+    designs = [name.split("/") for name in view.under("fpga/") if name.count("/") == 1]
     return table(
         ("target", "profile", *_FPGA_HEADERS),
         (
@@ -206,6 +207,18 @@ def fpga(view: View) -> str:
             for t, p in designs
         ),
     )
+
+
+def fpga_profile(view: View) -> str:
+    cycles = view["cycles/fpga"]["cycles"]
+
+    def row(target: str) -> list[Cell]:
+        name = f"fpga/{target}/bls12-381/fpga"
+        mhz = view[name].get("mhz")
+        time = mhz and cycles / mhz / 1000
+        return [f"`{target}`{view.mark(name)}", *_resources(view, name), cycles, time]
+
+    return table(("target", *_FPGA_HEADERS, "cycles", "ms"), map(row, FAMILIES))
 
 
 def board(view: View) -> str:

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import tty
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import link
 import pytest
 from bitstream import TOP, write_rtl
+from command import CURVE, PROFILE
 
 from paircore.machine.registers import REGISTERS
 from paircore.targets.choice import configure
@@ -24,16 +25,17 @@ from tests.support.vectors import vectors
 from tests.support.verilated import verilated
 
 BOARD = SOURCE_ROOT / "boards/ulx3s"
-MACHINE = configure(profile="compact")
+MACHINE = configure(profile="compact")  # the quickest to simulate
+DEFAULT = configure(CURVE, PROFILE)
 KNOWN = vectors(MACHINE.curve.name)
 PATIENCE = 120  # seconds; a simulation is slow, and nothing waits this long unless it fails
 BIT = 25  # clocks
 START = link.write("command", REGISTERS["command"].pack(start=1))
 
 
-@pytest.fixture(scope="module")
-def simulator():
-    top = verilated(partial(write_rtl, MACHINE), TOP)
+@cache
+def simulator(machine):
+    top = verilated(partial(write_rtl, machine), TOP)
     source = Path(__file__).parents[1] / "c/simulated_board.cpp"
 
     def build(folder):
@@ -54,21 +56,17 @@ def terminal():
         os.close(far)
 
 
-@pytest.fixture
-def board(simulator):
-    @contextmanager
-    def running(*noises, bit=BIT):
-        command = [simulator, *map(str, (bit, *(part for noise in noises for part in noise)))]
-        with terminal() as (far, port):
-            roms = pairing_rom(MACHINE).folder
-            process = subprocess.Popen(command, stdin=far, stdout=far, cwd=roms)
-            try:
-                yield port
-            finally:
-                process.kill()
-                process.wait()
-
-    return running
+@contextmanager
+def board(*noises, bit=BIT, machine=MACHINE):
+    command = [simulator(machine), *map(str, (bit, *(part for noise in noises for part in noise)))]
+    with terminal() as (far, port):
+        roms = pairing_rom(machine).folder
+        process = subprocess.Popen(command, stdin=far, stdout=far, cwd=roms)
+        try:
+            yield port
+        finally:
+            process.kill()
+            process.wait()
 
 
 def script(name, *arguments, stdin=None):
@@ -78,7 +76,8 @@ def script(name, *arguments, stdin=None):
 
 def host(port, *arguments, document=None):
     file = ["-"] * (document is not None)
-    options = "--timeout", PATIENCE, *arguments
+    core = "--curve", MACHINE.curve.name, "--profile", MACHINE.profile.name
+    options = "--timeout", PATIENCE, *core, *arguments
     return script("host.py", port, *file, *options, stdin=json.dumps(document))
 
 
@@ -86,12 +85,12 @@ def integers(texts):
     return tuple(int(text, 16) for text in texts)
 
 
-def assert_paired(run):
+def assert_paired(run, machine=MACHINE):
     assert run.returncode == 0, run.stderr
-    assert integers(json.loads(run.stdout)["gt"]) == MACHINE.curve.gt
+    assert integers(json.loads(run.stdout)["gt"]) == machine.curve.gt
 
 
-def test_the_host_script_gets_the_known_pairing_after_a_host_died_mid_frame(board):
+def test_the_host_script_gets_the_known_pairing_after_a_host_died_mid_frame():
     with board() as port:
         half_a_job = [link.write("job", REGISTERS["job"].pack(items=1)), START]
         frames = b"".join(map(link.encode, [*half_a_job, *[link.write("data_in", 1)] * 5]))
@@ -101,7 +100,7 @@ def test_the_host_script_gets_the_known_pairing_after_a_host_died_mid_frame(boar
     assert run.stderr == ""
 
 
-def test_noise_or_a_reset_makes_the_job_run_again(board):
+def test_noise_or_a_reset_makes_the_job_run_again():
     # Each falls among the operands of a new attempt.
     noises = ("rx", 110_000, 3 * BIT), ("tx", 290_000, 11 * BIT), ("button", 460_000, 10)
     with board(*noises) as port:
@@ -110,7 +109,7 @@ def test_noise_or_a_reset_makes_the_job_run_again(board):
     assert run.stderr.count("trying again") == 3, run.stderr
 
 
-def test_a_files_pairs_are_each_computed_and_a_bad_one_is_named(board):
+def test_a_files_pairs_are_each_computed_and_a_bad_one_is_named():
     cases = [c for c in KNOWN["cases"] if (c["pairing"], len(c["pairs"])) == ("optimal-ate", 1)][:2]
     good = [case["pairs"][0] for case in cases]
     with board() as port:
@@ -122,7 +121,7 @@ def test_a_files_pairs_are_each_computed_and_a_bad_one_is_named(board):
 
 
 @pytest.mark.parametrize(("option", "value"), [("curve", "bn254"), ("profile", "fast")])
-def test_a_board_built_for_something_else_is_refused(board, option, value):
+def test_a_board_built_for_something_else_is_refused(option, value):
     with board() as port:
         run = host(port, f"--{option}", value)
     assert (run.returncode, run.stdout) == (2, "")
@@ -139,14 +138,14 @@ def test_a_silent_or_missing_port_is_one_line(tmp_path):
 
 
 @pytest.mark.parametrize("bit", [0.97 * BIT, 1.03 * BIT])
-def test_the_link_bears_three_percent_between_the_clocks(board, bit):
+def test_the_link_bears_three_percent_between_the_clocks(bit):
     with board(bit=bit) as port, closing(link.Link(port, PATIENCE)) as line:
         line.synchronise()
         replies = line.exchange([link.read("id")] * 64)
     assert set(replies) == {link.Message(link.DONE, 0, 0x50414952)}
 
 
-def test_no_damaged_frame_reaches_the_bus(board):
+def test_no_damaged_frame_reaches_the_bus():
     frame = link.encode(link.write("job", 0x12340000))
     flipped = [(int.from_bytes(frame) ^ 1 << bit).to_bytes(len(frame)) for bit in range(64)]
     cut = [frame[:i] + frame[i + 1 :] for i in range(len(frame))]
@@ -160,7 +159,7 @@ def test_no_damaged_frame_reaches_the_bus(board):
         assert line.exchange([link.read("job")])[0].word == 0x12340000
 
 
-def test_words_sent_ahead_are_skipped_and_stay_in_order(board):
+def test_words_sent_ahead_are_skipped_and_stay_in_order():
     put, get = link.write("data_in", 0), link.read("data_out")
     job = link.write("job", REGISTERS["job"].pack(items=1))
     requests = put, get, job, START, put, link.read("status"), put, link.write("id", 0)
@@ -173,9 +172,15 @@ def test_words_sent_ahead_are_skipped_and_stay_in_order(board):
 
 def test_the_top_has_no_warning_and_a_pin_for_each_port(tmp_path):
     flags = "--lint-only", "-Wall", "--top-module", TOP
-    assert "%Warning" not in find_tool("verilator").run(*flags, *write_rtl(MACHINE, tmp_path))
+    assert "%Warning" not in find_tool("verilator").run(*flags, *write_rtl(DEFAULT, tmp_path))
     ports = re.findall(r"^  (?:in|out)put +logic (\w+)", (BOARD / f"{TOP}.sv").read_text(), re.M)
     assert re.findall(r'LOCATE COMP "(\w+)"', (BOARD / "ulx3s.lpf").read_text()) == ports
+
+
+@pytest.mark.slow
+def test_the_scripts_defaults_pair_on_the_default_board():
+    with board(machine=DEFAULT) as port:
+        assert_paired(script("host.py", port, "--timeout", PATIENCE), DEFAULT)
 
 
 @pytest.mark.slow
