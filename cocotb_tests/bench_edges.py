@@ -57,7 +57,7 @@ async def the_normaliser_restores_what_its_estimates_leave_most_of(dut):
     await reset(dut)
     late = 1 + MACHINE.profile.deep_pipeline  # cycles by which a slice follows
     for n, word in enumerate(zip(lanes, reversed(lanes), strict=True)):
-        await cycle(dut, from_bench=1, from_multiplier=0, loose=packed(dut.loose, *word))
+        await cycle(dut, slice=0, from_bench=1, from_multiplier=0, loose=packed(dut.loose, *word))
         slices = []
         for index in (*SLICES, *[0] * late):
             await cycle(dut, slice=index)

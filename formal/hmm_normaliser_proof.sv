@@ -21,12 +21,13 @@ module hmm_normaliser_proof
   writer_t unit_q;
   wire write_i = 1'b1;
 
-  // A copy for each value of slice_i shows the whole word at once.
-  for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
-    pc_normaliser dut (.slice_i(slice_index_t'(slice)), .stored_o(slices[slice]), .*);
-  end
-
   logic started_q = 1'b0;
+
+  // The first cycle ends a step. A copy for each value of slice_i then shows the whole word at once.
+  for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
+    wire slice_index_t slice_i = started_q ? slice_index_t'(slice) : '0;
+    pc_normaliser dut (.stored_o(slices[slice]), .*);
+  end
 
   always_ff @(posedge clk_i) {started_q, unit_q, results_q} <= {1'b1, unit_i, results_i};
 

@@ -1,12 +1,13 @@
 // Picks the result that is being written, and estimates how often the modulus goes into each lane.
 //
-// Both pass pc_midway. With several beats, the result's top coefficient must have been in place
-// for a cycle.
+// Both pass pc_midway. With several beats, the result's top coefficient must be in place as the
+// step before ends. The estimate then holds, as the adder's next sum replaces that coefficient first.
 module pc_fold
   import pc_config_pkg::*;
   import pc_pkg::*;
 (
   input  logic                      clk_i,
+  input  slice_index_t              slice_i,
   input  logic                      write_i,
   input  writer_t                   unit_i,
   input  loose_t [Writers-1:0][1:0] results_i,
@@ -41,10 +42,9 @@ module pc_fold
     end else begin : g_ahead
       quotient_t [Writers-1:0] quotients_q;
 
-      always_ff @(posedge clk_i) begin
-        for (int unit = 0; unit < Writers; unit++) begin
-          quotients_q[unit] <= quotient_of(results_i[unit][lane][Top][FoldDrop+:LeadBits]);
-        end
+      for (genvar unit = 0; unit < Writers; unit++) begin : g_unit
+        wire [LeadBits-1:0] lead = results_i[unit][lane][Top][FoldDrop+:LeadBits];
+        always_ff @(posedge clk_i) if (slice_i == '0) quotients_q[unit] <= quotient_of(lead);
       end
 
       assign quotients[lane] = quotients_q[unit_i];
@@ -54,4 +54,6 @@ module pc_fold
   pc_midway #($bits(picked_o) + $bits(quotients)) u_midway (
     .clk_i, .write_i, .d_i({picked_o, quotients}), .q_o({loose_o, quotients_o})
   );
+
+  wire unused_slice = ^slice_i;
 endmodule

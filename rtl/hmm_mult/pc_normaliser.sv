@@ -31,7 +31,7 @@ module pc_normaliser
   quotient_t [1:0] quotients;
 
   pc_fold u_fold (
-    .clk_i, .write_i, .unit_i, .results_i,
+    .clk_i, .slice_i, .write_i, .unit_i, .results_i,
     .picked_o(picked), .loose_o(loose), .quotients_o(quotients)
   );
 

@@ -17,7 +17,7 @@ module pc_normaliser
   quotient_t [1:0] quotients;
 
   pc_fold u_fold (
-    .clk_i, .write_i, .unit_i, .results_i,
+    .clk_i, .slice_i, .write_i, .unit_i, .results_i,
     .picked_o(picked), .loose_o(loose), .quotients_o(quotients)
   );
 
@@ -27,5 +27,5 @@ module pc_normaliser
     assign stored_o[0][lane] = coef_t'(loose[lane][0]) - coef_t'(quotient) * coef_t'(Prime);
   end
 
-  wire unused_bits = ^{slice_i, picked, loose};
+  wire unused_bits = ^{picked, loose};
 endmodule

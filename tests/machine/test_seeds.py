@@ -114,6 +114,8 @@ def check_corners(machine, folder, on):
         for n in range(pairs):
             mode = SumMode.CHAIN * (n > 0) | SumMode.HOLD * (n < pairs - 1)
             code.append(Instruction(Opcode.ADD, mode, result, a, a, Term(8), Term(8)))
+        # The next sum enters the adder while this one is still being written.
+        code.append(Instruction(Opcode.ADD, 0, turned, b, term_a=Term(1)))
         code += [*to_integer(result, machine), Instruction(Opcode.SEND)]
     encoded = tuple(map(machine.encoding.encode, [*code, Instruction(Opcode.HALT)]))
     image = Image(encoded, tuple(words), ("main",), (Note("corners"),) * len(encoded))
@@ -137,9 +139,9 @@ def test_the_rtl_is_right_at_the_corners(number, tmp_path):
     check_corners(random_machine(number), tmp_path, "rtl")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("family", "seed", "profile"), [(BN, 2**18 + 1, "fast"), (BLS12, -(2**16) + 5, "compact")]
+    ("family", "seed", "profile"),
+    [slow(BN, 2**18 + 1, "fast"), (BLS12, -(2**16) + 5, "compact")],  # no other has six beats
 )
 def test_the_rtl_is_right_with_a_tiny_seed(family, seed, profile, tmp_path):
     machine = build_machine(curve_of(family, seed), load_profile(profile), "hmm")
