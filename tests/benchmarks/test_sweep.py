@@ -145,7 +145,8 @@ def test_values_are_read_as_people_type_them(vary):
 
 
 def test_a_built_in_profiles_settings_make_that_profile_and_so_share_its_cache():
-    assert changed(FAST, {"digit_bits": 32, "serial_words": True}) == load_profile("compact")
+    settings = {"digit_bits": 32, "serial_words": True, "divsteps": 0}
+    assert changed(FAST, settings) == load_profile("compact")
     assert changed(load_profile("suite"), {"registers": 128}).suite
 
 
