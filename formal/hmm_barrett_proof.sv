@@ -12,7 +12,8 @@ module hmm_barrett_proof
   input beat_t             beat_i,
   input part_t [Parts-1:0] parts_i
 );
-  localparam int Groups = Columns / Dividers, Done = Groups + 2;
+  localparam int Groups = Columns / Dividers, Queues = int'(Groups > 1);
+  localparam int Done = Queues + Groups + 2;
 
   loose_t result_o;
   pc_barrett_reducer dut (.*);
@@ -28,7 +29,7 @@ module hmm_barrett_proof
   always_comb begin
     if (cycle_q == 0) assume (beat_i.phase[Phases-1] && !beat_i.role.is_common);
     else if (cycle_q < MultiplierInterval) assume (!beat_i.phase[Phases-1]);
-    for (int n = 0; n <= Groups && n < MultiplierInterval - 1; n++) begin
+    for (int n = 0; n <= Queues + Groups && n < MultiplierInterval - 1; n++) begin
       if (cycle_q == 0) assume (!dut.turn_q[n]);
     end
     cover (cycle_q == Done && dut.turn_q != '0 && rests[0] == -RestBound[0]);
@@ -38,7 +39,7 @@ module hmm_barrett_proof
 
   for (genvar k = 0; k < Columns; k++) begin : g_column
     `define DIVIDER dut.g_divider[k%Dividers]
-    localparam int Turn = 1 + k / Dividers;
+    localparam int Turn = 1 + Queues + k / Dividers;
     exact_t quotient_q, rest_q;
 
     assign quotients[k] = exact_t'($signed(dut.quotients[k]));

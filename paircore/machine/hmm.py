@@ -236,7 +236,8 @@ class _ByBarrett(_Reducer):
 
     @property
     def latency(self) -> int:
-        return 2 + self.columns.count // self.dividers + 3 * self.hmm.profile.deep_pipeline
+        groups = self.columns.count // self.dividers
+        return 2 + groups + (groups > 1) + 2 * self.hmm.profile.deep_pipeline
 
     def input_bounds(self, parts: Sequence[Bounds]) -> Sequence[Bounds]:
         return parts

@@ -2,7 +2,7 @@
 //
 // The quotient is the dividend times a constant reciprocal, with each row cut short. The rest is
 // small, so only its low bits are formed. paircore/machine/barrett.py bounds the error.
-// A deep pipeline takes two cycles more: it holds the dividend, and then sums of a few rows each.
+// A deep pipeline takes a cycle more, to hold sums of a few rows each.
 module pc_barrett_divider
   import pc_config_pkg::*;
 (
@@ -17,17 +17,13 @@ module pc_barrett_divider
   typedef logic signed [BarrettBits+GuardBits-1:0] estimate_t;
   typedef logic signed [RestBits-1:0] rest_t;
 
-  logic dividing, estimating;
-  logic signed [MaxColumnBits-1:0] dividend;
+  logic estimating;
   estimate_t [Sums-1:0] sums;
   estimate_t estimate;
   rest_t low, low_q;
 
-  pc_stage #(1 + MaxColumnBits) u_dividend (
-    .clk_i, .d_i({enable_i, dividend_i}), .q_o({dividing, dividend})
-  );
   pc_stage #(1 + RestBits) u_low (
-    .clk_i, .d_i({dividing, rest_t'(dividend)}), .q_o({estimating, low})
+    .clk_i, .d_i({enable_i, rest_t'(dividend_i)}), .q_o({estimating, low})
   );
 
   for (genvar s = 0; s < Sums; s++) begin : g_sum
@@ -36,7 +32,7 @@ module pc_barrett_divider
     always_comb begin
       sum = '0;
       for (int n = s * SumRows; n < (s + 1) * SumRows && n < BarrettRows; n++) begin
-        automatic estimate_t row = estimate_t'(dividend >>> BarrettShifts[n]);
+        automatic estimate_t row = estimate_t'(dividend_i >>> BarrettShifts[n]);
         sum = BarrettSigns[n] < 0 ? sum - row : sum + row;
       end
     end

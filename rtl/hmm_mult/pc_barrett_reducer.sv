@@ -1,8 +1,8 @@
 // From half products to a result, for any t.
 //
 // The columns add up undivided, so that a sum of products is divided by t only once. They then
-// pass the dividers in Groups, one a cycle. result_o is valid Groups + 2 cycles after the last phase,
-// or three cycles later in a deep pipeline.
+// pass the dividers in Groups, one a cycle. result_o is valid Groups + 2 cycles after the last phase.
+// It takes one more if the groups must queue, and two more again in a deep pipeline.
 module pc_barrett_reducer
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -14,11 +14,12 @@ module pc_barrett_reducer
   output loose_t            result_o
 );
   localparam int Groups = Columns / Dividers;
-  localparam int Dividing = DeepPipeline ? 3 : 1;  // cycles
+  localparam int Queues = int'(Groups > 1);
+  localparam int Dividing = DeepPipeline ? 2 : 1;  // cycles
   typedef logic [Dividers-1:0][MaxColumnBits-1:0] group_t;
 
   logic ends;
-  logic [Groups+Dividing-1:0] turn_q;  // bit n: group n enters the dividers
+  logic [Queues+Groups+Dividing-1:0] turn_q;  // bit Queues + n: group n enters the dividers
   group_t [Groups-1:0] columns;
   group_t dividends;
   logic [Columns-1:0][BarrettBits-1:0] quotients;
@@ -28,22 +29,20 @@ module pc_barrett_reducer
 
   pc_stage u_ends (.clk_i, .d_i(beat_i.phase[Phases-1] && !beat_i.role.is_common), .q_o(ends));
 
-  always_ff @(posedge clk_i) turn_q <= {turn_q[Groups+Dividing-2:0], ends};
+  always_ff @(posedge clk_i) turn_q <= {turn_q[Queues+Groups+Dividing-2:0], ends};
 
   if (Groups == 1) begin : g_at_once
     assign dividends = columns[0];
   end else begin : g_in_turn
-    // The next product may take the columns at once, so the later groups wait here.
-    group_t [Groups-1:1] waiting_q;
+    // The next product may take the columns at once, so they wait here.
+    group_t [Groups-1:0] queue_q;
 
-    for (genvar n = 1; n < Groups; n++) begin : g_group
-      always_ff @(posedge clk_i) if (turn_q[0]) waiting_q[n] <= columns[n];
+    always_ff @(posedge clk_i) begin
+      if (turn_q[0]) queue_q <= columns;
+      else if (turn_q[Groups-1:1] != '0) queue_q[Groups-2:0] <= queue_q[Groups-1:1];
     end
 
-    always_comb begin
-      dividends = columns[0];
-      for (int n = 1; n < Groups; n++) if (turn_q[n]) dividends = waiting_q[n];
-    end
+    assign dividends = queue_q[0];
   end
 
   for (genvar d = 0; d < Dividers; d++) begin : g_divider
@@ -51,13 +50,15 @@ module pc_barrett_reducer
     logic [RestBits-1:0] rest;
 
     pc_barrett_divider u_divider (
-      .clk_i, .enable_i(turn_q[Groups-1:0] != '0), .dividend_i(dividends[d]),
+      .clk_i, .enable_i(turn_q[Queues+:Groups] != '0), .dividend_i(dividends[d]),
       .quotient_o(quotient), .rest_o(rest)
     );
 
     for (genvar n = 0; n < Groups; n++) begin : g_group
+      localparam int K = n * Dividers + d;
+
       always_ff @(posedge clk_i) begin
-        if (turn_q[n+Dividing]) {quotients[n*Dividers+d], rests[n*Dividers+d]} <= {quotient, rest};
+        if (turn_q[Queues+n+Dividing]) {quotients[K], rests[K]} <= {quotient, rest};
       end
     end
   end
