@@ -19,10 +19,10 @@ def lower(
 
     A `literal` lowering keeps the source's own order and sums: slower, but in fewer registers.
     """
-    lowering = _Lowering(block, machine)
+    lowering = _Lowering(block, machine, literal=literal)
     for index, operation in enumerate(block.operations):
         lowering.add(index, operation)
-    actions = lowering.finish(literal=literal)
+    actions = lowering.finish()
     _place_results(actions, lowering.stores, may_alias)
     return in_dependency_order(actions)
 
@@ -30,9 +30,9 @@ def lower(
 class _Lowering:
     """Values keep their numbers from the block; sums stay open as forms until `finish`."""
 
-    def __init__(self, block: ir.Block, machine: Machine) -> None:
+    def __init__(self, block: ir.Block, machine: Machine, *, literal: bool) -> None:
         self._operations = block.operations
-        self._machine = machine
+        self._machine, self._literal = machine, literal
         self._field = machine.curve.field
         unscale = pow(machine.arithmetic.montgomery_factor, -1, self._field.p)
         self._unscale = ir.Constant((unscale, 0))
@@ -87,9 +87,9 @@ class _Lowering:
             case _:
                 assert_never(operation)
 
-    def finish(self, *, literal: bool) -> list[Action]:
+    def finish(self) -> list[Action]:
         ports = self._machine.profile.read_ports
-        if not literal:
+        if not self._literal:
             merge_sums(self._forms, self._needed, lambda form: issue_slots(form, ports))
         for value, form in self._forms.items():
             action = self._values[value]
@@ -100,7 +100,7 @@ class _Lowering:
         results = [source for _, source in self.stores if isinstance(source, Action)]
         live = set(in_dependency_order(self._effects + results))
         in_source_order = [action for action in self._in_source_order if action in live]
-        if literal:
+        if self._literal:
             return in_dependency_order(in_source_order)
         multiplications = [action for action in in_source_order if action.opcode is not Opcode.ADD]
         return in_dependency_order(self._effects + multiplications + results)
@@ -158,6 +158,8 @@ class _Lowering:
         arithmetic = self._machine.arithmetic
         form: Form = {}
         for i in range(arithmetic.limbs):
+            if self._literal and len(form) > 1:  # two registers, however many limbs there are
+                form = {self._sum(form): ir.IDENTITY}
             weight = (arithmetic.montgomery_factor << i * arithmetic.limb_bits) % self._field.p
             part = self._effect(Action(Opcode.MULFP, [ir.Constant((weight, 0)), Limb(i)]))
             form[self._number(part)] = ir.IDENTITY

@@ -108,6 +108,19 @@ def test_a_block_of_many_inputs_needs_few_registers(machine, tmp_path):
     assert numbers_of(outcome.words, machine) == [expected]
 
 
+def test_two_spare_registers_take_in_a_number_of_any_size(machine, tmp_path):
+    def main():
+        x = t.local("x", machine.profile.registers - 2)
+        x[0] = t.receive()
+        t.take(1, fixed=True)
+        t.send(x[0])
+
+    image = compile_program(t.trace(machine.curve, {"main": main}), machine, 0)
+    job = Job(words=words_of([machine.curve.p - 2], machine))
+    (outcome,) = simulate(save(image, machine, tmp_path), [job], "model")
+    assert outcome.words == job.words
+
+
 def test_two_routines_of_one_name_are_refused():
     def copying():
         def step(x):
