@@ -13,16 +13,16 @@ module hmm_barrett_proof
   input part_t [Parts-1:0] parts_i
 );
   localparam int Groups = Columns / Dividers, Queues = int'(Groups > 1);
-  localparam int Done = Queues + Groups + 2;
+  localparam int Done = Queues + Groups + 3;
 
   loose_t result_o;
   pc_barrett_reducer dut (.*);
 
-  logic [3:0] cycle_q = '0;  // since the last phase
+  logic [3:0] cycle_q = '0;  // since the last beat
   columns_t columns_q;
   exact_t quotients[Columns], rests[Columns+1];
 
-  wire columns_t columns = cycle_q == 1 ? dut.columns : columns_q;
+  wire columns_t columns = cycle_q == 2 ? dut.columns : columns_q;
 
   always_ff @(posedge clk_i) {cycle_q, columns_q} <= {cycle_q + 1'b1, columns};
 
@@ -30,7 +30,7 @@ module hmm_barrett_proof
     if (cycle_q == 0) assume (beat_i.phase[Phases-1] && !beat_i.role.is_common);
     else if (cycle_q < MultiplierInterval) assume (!beat_i.phase[Phases-1]);
     for (int n = 0; n <= Queues + Groups && n < MultiplierInterval - 1; n++) begin
-      if (cycle_q == 0) assume (!dut.turn_q[n]);
+      if (cycle_q == 1) assume (!dut.turn_q[n]);
     end
     cover (cycle_q == Done && dut.turn_q != '0 && rests[0] == -RestBound[0]);
   end
@@ -39,7 +39,7 @@ module hmm_barrett_proof
 
   for (genvar k = 0; k < Columns; k++) begin : g_column
     `define DIVIDER dut.g_divider[k%Dividers]
-    localparam int Turn = 1 + Queues + k / Dividers;
+    localparam int Turn = 2 + Queues + k / Dividers;
     exact_t quotient_q, rest_q;
 
     assign quotients[k] = exact_t'($signed(dut.quotients[k]));

@@ -41,7 +41,13 @@ module hmm_columns_proof
   logic first_q = 1'b1;
   exact_t sources[Sources];
 
-  always_ff @(posedge clk_i) first_q <= 1'b0;
+  beat_t beat_q;
+
+  always_ff @(posedge clk_i) {first_q, beat_q} <= {1'b0, beat_i};
+
+  // By induction, every local copy of the beat is the same.
+  `define COPY(copy, original) \
+    always_comb if (first_q) assume (copy == original); else assert (copy == original);
 
   for (genvar n = 0; n < Own; n++) begin : g_input
     assign sources[n] = exact_t'($signed(inputs_i[n/Inputs][n%Inputs]));
@@ -52,12 +58,18 @@ module hmm_columns_proof
     typedef logic signed [ColumnBits[k]-1:0] column_t;
     column_t left, column_q, common_q;
 
+    `COPY(`COLUMN.beat, beat_q)
+
+    for (genvar slot = 0; slot < Slots; slot++) begin : g_copy
+      `COPY(`COLUMN.g_slot[slot].phases, beat_q.phase)
+    end
+
     assign sources[Own+k] = exact_t'($signed(columns_o[k]));
-    assign sources[Common+k] = beat_i.role.adds_common ? exact_t'(`COLUMN.common_q) : 0;
+    assign sources[Common+k] = beat_q.role.adds_common ? exact_t'(`COLUMN.common_q) : 0;
 
     always_ff @(posedge clk_i) begin
-      column_q <= beat_i.phase != '0 ? `COLUMN.column_d : `COLUMN.column_q;
-      common_q <= beat_i.role.is_common ? `COLUMN.column_d : `COLUMN.common_q;
+      column_q <= beat_q.phase != '0 ? `COLUMN.column_d : `COLUMN.column_q;
+      common_q <= beat_q.role.is_common ? `COLUMN.column_d : `COLUMN.common_q;
     end
 
     always_comb begin
@@ -85,7 +97,7 @@ module hmm_columns_proof
 
         // -x is ~x + 1.
         always_comb begin
-          if (first_q && beat_i.phase == Phases'(1) << phase) begin
+          if (first_q && beat_q.phase == Phases'(1) << phase) begin
             assert (`COLUMN.terms[slot] == (Factor < 0 ? ~source : source) * Size);
             assert (`COLUMN.ones[slot] == (Factor < 0 ? Size : 0));
           end
@@ -95,7 +107,7 @@ module hmm_columns_proof
   end
 
   for (genvar phase = 0; phase < Phases; phase++) begin : g_phase
-    wire now = first_q && beat_i.phase == Phases'(1) << phase;
+    wire now = first_q && beat_q.phase == Phases'(1) << phase;
 
     for (genvar n = 0; n < Sources; n++) begin : g_source
       localparam exact_t Bound = bound_of(n, phase);

@@ -18,13 +18,12 @@ module hmm_shift_proof
   pc_shift_reducer dut (.*);
 
   logic first_q = 1'b1;
-  beat_t beat_q;
 
-  always_ff @(posedge clk_i) {first_q, beat_q} <= {1'b0, beat_i};
+  always_ff @(posedge clk_i) first_q <= 1'b0;
 
   always_comb begin
     assert (Power + RadixOffset == Base);
-    if (!first_q) assert (dut.u_columns.beat_i == beat_q);
+    assert (dut.u_columns.beat_i == beat_i);
   end
 
   // Column k is low[k] + 2^m * high[k + 1], and 2^m is t - s.

@@ -87,7 +87,7 @@ def reducer(machine: Machine) -> list[Proof]:
         return [stage("shift", machine, fault, "dut.columns")]
     fault = hmm_fault("barrett_reducer", "$signed(rests[i+1])", "rests[i+1]")
     cut = "dut.columns", "dut.g_divider*.u_divider.*_o"
-    cycles = machine.arithmetic.reducer.latency + 1
+    cycles = machine.arithmetic.reducer.latency + 2
     return [stage("barrett", machine, fault, *cut, cycles=cycles), divider(machine)]
 
 

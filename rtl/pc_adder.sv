@@ -48,7 +48,7 @@ module pc_adder
     return (once | twice) ^ {(CoefBits + 1){digit.negative}};
   endfunction
 
-  logic valid_q, restart_q;
+  logic valid_q;
   slice_index_t slice_q;
   slice_t [ReadPorts-1:0] operands_q;
   lane_digits_t [ReadPorts-1:0][1:0] digits_q;
@@ -56,7 +56,6 @@ module pc_adder
   always_ff @(posedge clk_i) begin
     valid_q <= tag_i.to[Unit];
     if (tag_i.to[Unit]) begin
-      restart_q  <= tag_i.first && !mode_has(tag_i.mode, ModeChain);
       slice_q    <= tag_i.slice;
       operands_q <= operands_i;
       for (int port = 0; port < ReadPorts; port++) digits_q[port] <= decode(tag_i.terms[port]);
@@ -67,8 +66,13 @@ module pc_adder
     for (genvar k = 0; k < SliceCoefs; k++) begin : g_coef
       sum_t so_far, sum_d;
       logic [Beats-1:0][MaxSumBits-1:0] sums;
+      logic restart;
 
-      assign so_far = restart_q ? '0 : sums[Beats > 1 ? slice_q : '0];
+      pc_local_copy u_restart (
+        .clk_i, .d_i(tag_i.first && !mode_has(tag_i.mode, ModeChain)), .q_o(restart)
+      );
+
+      assign so_far = restart ? '0 : sums[Beats > 1 ? slice_q : '0];
 
       always_comb begin
         sum_d = so_far;

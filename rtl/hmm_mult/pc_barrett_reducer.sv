@@ -1,7 +1,7 @@
 // From half products to a result, for any t.
 //
 // The columns add up undivided, so that a sum of products is divided by t only once. They then
-// pass the dividers in Groups, one a cycle. result_o is valid Groups + 2 cycles after the last phase.
+// pass the dividers in Groups, one a cycle. result_o is valid Groups + 3 cycles after the last beat.
 // It takes one more if the groups must queue, and two more again in a deep pipeline.
 module pc_barrett_reducer
   import pc_config_pkg::*;
@@ -18,7 +18,7 @@ module pc_barrett_reducer
   localparam int Dividing = DeepPipeline ? 2 : 1;  // cycles
   typedef logic [Dividers-1:0][MaxColumnBits-1:0] group_t;
 
-  logic ends;
+  logic last_q, ends;
   logic [Queues+Groups+Dividing-1:0] turn_q;  // bit Queues + n: group n enters the dividers
   group_t [Groups-1:0] columns;
   group_t dividends;
@@ -27,9 +27,12 @@ module pc_barrett_reducer
 
   pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(parts_i), .columns_o(columns));
 
-  pc_stage u_ends (.clk_i, .d_i(beat_i.phase[Phases-1] && !beat_i.role.is_common), .q_o(ends));
+  pc_stage u_ends (.clk_i, .d_i(last_q), .q_o(ends));
 
-  always_ff @(posedge clk_i) turn_q <= {turn_q[Queues+Groups+Dividing-2:0], ends};
+  always_ff @(posedge clk_i) begin
+    last_q <= beat_i.phase[Phases-1] && !beat_i.role.is_common;
+    turn_q <= {turn_q[Queues+Groups+Dividing-2:0], ends};
+  end
 
   if (Groups == 1) begin : g_at_once
     assign dividends = columns[0];

@@ -17,12 +17,14 @@ module pc_fp_mult
   input  y_t     y_i,
   output loose_t result_o
 );
-  localparam int LastPart = 1 + (Phases - 1) * Passes + HalfLatency;
+  // The beat leads the accumulator's inputs by a cycle. Shifts take that cycle to divide the parts.
+  localparam int FirstBeat = HalfLatency + int'(DividesByShifts);
+  localparam int LastBeat = FirstBeat + (Phases - 1) * Passes;
 
   x_t x_q;
   y_t y_q;
-  logic [LastPart:1] age_q;  // bit n: a product started n cycles ago
-  role_t [LastPart:1] roles_q;
+  logic [LastBeat:1] age_q;  // bit n: a product started n cycles ago
+  role_t [LastBeat:1] roles_q;
   logic [Phases-1:0] begins;
   logic [HalfLatency-1:1] turn_q;  // bit n: a phase began n cycles ago
   beat_t beat;
@@ -31,34 +33,42 @@ module pc_fp_mult
   wire [HalfLatency-1:0] turn = {turn_q, begins != '0};
 
   always_ff @(posedge clk_i) begin
-    age_q   <= clear_i ? '0 : {age_q[LastPart-1:1], start_i};
+    age_q   <= clear_i ? '0 : {age_q[LastBeat-1:1], start_i};
     turn_q  <= clear_i ? '0 : turn[HalfLatency-2:0];
-    roles_q <= clear_i ? '0 : {roles_q[LastPart-1:1], start_i ? role_i : role_t'(0)};
+    roles_q <= clear_i ? '0 : {roles_q[LastBeat-1:1], start_i ? role_i : role_t'(0)};
     if (start_i) {x_q, y_q} <= {x_i, y_i};
   end
 
   for (genvar phase = 0; phase < Phases; phase++) begin : g_phase
     assign begins[phase] = age_q[1+phase*Passes];
-    assign beat.phase[phase] = age_q[1+phase*Passes+HalfLatency];
+    assign beat.phase[phase] = age_q[FirstBeat+phase*Passes];
   end
 
-  assign beat.role = roles_q[LastPart];
+  assign beat.role = roles_q[LastBeat];
 
   // The high halves are both negated, which leaves their product as it is and spares a multiplexer.
   for (genvar n = 0; n < Parts; n++) begin : g_part
-    wire with_low = Phases == 1 ? n != 2 : !begins[Phases-1];
-    wire with_high = Phases == 1 ? n != 0 : !begins[0];
     half_x_t x;
     half_y_t y;
 
     for (genvar i = 0; i < Half; i++) begin : g_coef
       typedef logic signed [XWordBits[i*Half+i]-1:0] x_word_t;
       typedef logic signed [YWordBits[i*Half+i]-1:0] y_word_t;
+      logic [1:0] x_halves, y_halves;  // whether this phase takes the high half, and the low
 
-      wire x_word_t x_word = (with_low ? x_word_t'($signed(x_q[i])) : x_word_t'(0))
-                           - (with_high ? x_word_t'($signed(x_q[Half+i])) : x_word_t'(0));
-      wire y_word_t y_word = (with_low ? y_word_t'($signed(y_q[i])) : y_word_t'(0))
-                           - (with_high ? y_word_t'($signed(y_q[Half+i])) : y_word_t'(0));
+      if (Phases == 1) begin : g_fixed
+        assign {x_halves, y_halves} = {2{n != 0, n != 2}};
+      end else begin : g_in_turn
+        wire [1:0] next_halves = {!start_i, !age_q[2*Passes]};
+
+        pc_local_copy #(2) u_x_halves (.clk_i, .d_i(next_halves), .q_o(x_halves));
+        pc_local_copy #(2) u_y_halves (.clk_i, .d_i(next_halves), .q_o(y_halves));
+      end
+
+      wire x_word_t x_word = (x_halves[0] ? x_word_t'($signed(x_q[i])) : x_word_t'(0))
+                           - (x_halves[1] ? x_word_t'($signed(x_q[Half+i])) : x_word_t'(0));
+      wire y_word_t y_word = (y_halves[0] ? y_word_t'($signed(y_q[i])) : y_word_t'(0))
+                           - (y_halves[1] ? y_word_t'($signed(y_q[Half+i])) : y_word_t'(0));
 
       assign x[i] = MaxXWordBits'(x_word);
       assign y[i] = MaxYWordBits'(y_word);

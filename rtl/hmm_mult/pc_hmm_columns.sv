@@ -2,8 +2,9 @@
 //
 // Both take only small factors, so a column is a sum of slots. In each phase, a slot holds one
 // source times a signed power of two. paircore/machine/columns.py derives that table.
-// A cycle after the last phase, columns_o is the product over t^LowestPower. A deep pipeline
-// takes a cycle more, to fill the slots; its phases are far enough apart for that.
+// beat_i leads inputs_i by a cycle. A cycle after the last inputs, columns_o is the product over
+// t^LowestPower. A deep pipeline takes a cycle more, to fill the slots; its phases are far enough
+// apart for that.
 module pc_hmm_columns
   import pc_config_pkg::*;
   import pc_hmm_pkg::*;
@@ -33,11 +34,6 @@ module pc_hmm_columns
   endfunction
 
   logic [Sources-1:0][SourceBits-1:0] sources;
-  beat_t adding;
-
-  pc_stage #($bits(beat_t)) u_beat (.clk_i, .d_i(beat_i), .q_o(adding));
-
-  wire unused_role = adding.role.adds_common;
 
   for (genvar n = 0; n < Own; n++) begin : g_input
     assign sources[n] = SourceBits'($signed(inputs_i[n/Inputs][n%Inputs]));
@@ -48,6 +44,12 @@ module pc_hmm_columns
 
     column_t [Slots-1:0] terms, ones;
     column_t column_d, column_q, common_q;
+    beat_t beat, adding;
+
+    pc_local_copy #($bits(beat_t)) u_beat (.clk_i, .d_i(beat_i), .q_o(beat));
+    pc_stage #($bits(beat_t)) u_adding (.clk_i, .d_i(beat), .q_o(adding));
+
+    wire unused_role = adding.role.adds_common;
 
     for (genvar slot = 0; slot < Slots; slot++) begin : g_slot
       localparam int First = (k * Slots + slot) * Phases;
@@ -55,13 +57,16 @@ module pc_hmm_columns
 
       term_t term, held;
       column_t one;  // -x is ~x + 1
+      logic [Phases-1:0] phases;
+
+      pc_local_copy #(Phases) u_phases (.clk_i, .d_i(beat_i.phase), .q_o(phases));
 
       always_comb begin
         {term, one} = '0;
         for (int phase = 0; phase < Phases; phase++) begin
           automatic int factor = SlotFactors[First+phase];
           automatic term_t source = term_t'($signed(sources[SlotSources[First+phase]]));
-          if (phase == 0 || beat_i.phase[phase]) begin
+          if (phase == 0 || phases[phase]) begin
             term = (factor == 0 ? '0 : factor < 0 ? ~source : source) << shift_of(factor);
             one  = column_t'(factor < 0) << shift_of(factor);
           end
@@ -71,7 +76,7 @@ module pc_hmm_columns
       pc_stage #($bits({term, one})) u_slot (.clk_i, .d_i({term, one}), .q_o({held, ones[slot]}));
 
       assign terms[slot] = column_t'(held);
-      wire unused_sign_bits = ^held;
+      wire unused_bits = ^{held, phases[0]};
     end
 
     always_comb begin
@@ -85,7 +90,7 @@ module pc_hmm_columns
     end
 
     assign sources[Own+k] = SourceBits'(column_q);
-    assign sources[Common+k] = beat_i.role.adds_common ? SourceBits'(common_q) : '0;
+    assign sources[Common+k] = beat.role.adds_common ? SourceBits'(common_q) : '0;
     assign columns_o[k] = MaxColumnBits'(column_q);
   end
 endmodule

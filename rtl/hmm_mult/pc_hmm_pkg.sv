@@ -13,7 +13,7 @@ package pc_hmm_pkg;
   typedef logic [Inputs-1:0][MaxInputBits-1:0] input_t;
   typedef logic [Columns-1:0][MaxColumnBits-1:0] columns_t;
 
-  // Travels beside the parts.
+  // Says what the accumulator is to do in the next cycle.
   typedef struct packed {
     logic [Phases-1:0] phase;  // one-hot, or zero if there is no part
     pc_pkg::role_t     role;   // only in the last phase

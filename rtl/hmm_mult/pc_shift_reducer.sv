@@ -13,11 +13,8 @@ module pc_shift_reducer
   input  part_t [Parts-1:0] parts_i,
   output loose_t            result_o
 );
-  beat_t beat_q;
   input_t [Parts-1:0] inputs;
   columns_t columns;
-
-  always_ff @(posedge clk_i) beat_q <= beat_i;
 
   for (genvar n = 0; n < Parts; n++) begin : g_part
     wire [Inputs:0][MaxPartBits-1:0] padded = {MaxPartBits'(0), parts_i[n], MaxPartBits'(0)};
@@ -40,7 +37,7 @@ module pc_shift_reducer
     wire unused_padding = ^padded;
   end
 
-  pc_hmm_columns u_columns (.clk_i, .beat_i(beat_q), .inputs_i(inputs), .columns_o(columns));
+  pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(inputs), .columns_o(columns));
 
   // The last Montgomery step. Unlike the others it reduces its quotient digit first, modulo t,
   // which is what keeps the top coefficient of the result small.
