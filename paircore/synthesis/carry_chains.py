@@ -90,7 +90,8 @@ def _level(
                 chains.append(chain)
             else:
                 return None
-            chain.append(_Link(*(*taken, FALSE, FALSE)[:2], next(fresh)))
+            a, b, *_ = *taken, FALSE, FALSE
+            chain.append(_Link(a, b, next(fresh)))
             totals.append(2 * chain[-1].total)
             if taken:  # or else it has ended, with its carry
                 going.append(chain)
@@ -105,7 +106,7 @@ def _slices(chain: list[_Link], fresh: Iterator[int]) -> Iterator[Cell]:
     links = [*chain, _Link(FALSE, FALSE, next(fresh))]
     for pair in zip(links[::2], links[1::2], strict=False):
         pins: dict[str, int | str] = {"CIN": carry, "COUT": (carry := next(fresh))}
-        parameters = {}
+        parameters: dict[str, str] = {}
         for half, link in enumerate(pair):
             (a, of_a), (b, of_b) = _input(link.a, 0xAAAA), _input(link.b, 0xCCCC)
             table = (of_a ^ of_b) & 0xFFF0 | of_a & 0xF
