@@ -1,7 +1,7 @@
 // pc_barrett_divider adds up the rows that it is given, and forms the rest modulo 2^RestBits.
 //
 // The rest is then exact if it is within its bound. On a toy, the solver shows that too. At full
-// width it cannot, and tests/machine/test_hmm.py does so by interval arithmetic on the same rows.
+// width it cannot, and tests/machine/test_hmm_bounds.py does so by interval arithmetic on the same rows.
 module hmm_divider_proof
   import pc_config_pkg::*;
   import bounds_pkg::*;
