@@ -17,6 +17,7 @@ TABLES: dict[str, Callable[[View], str]] = {
     "fan-split": silicon.fan_split,
     "axi": silicon.axi,
     "multipliers": silicon.multipliers,
+    "deployed": silicon.deployed,
     "fpga": silicon.fpga,
     "fpga-profile": silicon.fpga_profile,
     "board": silicon.board,

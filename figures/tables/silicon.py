@@ -17,6 +17,7 @@ from paircore.benchmarks.rows import BenchRow
 from paircore.synthesis.fpga import FAMILIES
 
 SIZES = ("compact", "fast", "turbo")
+DEPLOYED = ("bls12-381", "bn254")
 _MULTIPLIERS = {"hmm": "HMM", "montgomery": "Montgomery"}
 _FPGA_HEADERS = ("LUTs", "flip-flops", "DSPs", "block RAMs", "MHz, routed")
 
@@ -55,6 +56,14 @@ def headline(view: View) -> str:
     for size in SIZES:
         c = _core(view, _on_fan_curve(size))
         rows.append([f"`{size}`{c.mark}", c.cycles, c.kge, c.mhz, c.ms, c.kge_ms])
+    return table(("", "cycles", "kGE", "MHz", "ms", "kGE x ms"), rows)
+
+
+def deployed(view: View) -> str:
+    cores = {curve: _core(view, f"{curve}/fast/hmm") for curve in DEPLOYED}
+    rows: list[list[Cell]] = [
+        [f"`{curve}`{c.mark}", c.cycles, c.kge, c.mhz, c.ms, c.kge_ms] for curve, c in cores.items()
+    ]
     return table(("", "cycles", "kGE", "MHz", "ms", "kGE x ms"), rows)
 
 
@@ -181,15 +190,11 @@ def axi(view: View) -> str:
 
 def multipliers(view: View) -> str:
     def rows() -> Iterator[list[Cell]]:
-        for curve in (FAN_CURVE, "bls12-443"):
+        for curve in DEPLOYED:
             a, b = (_core(view, f"{curve}/fast/{kind}") for kind in _MULTIPLIERS)
             keys = ("cycles", "kge", "mhz", "ms", "kge_ms")
             ratios = (f"{getattr(a, key) / getattr(b, key):.2f}" for key in keys)
             yield [f"`{curve}`{a.mark or b.mark}", *ratios]
-        other = f"asic/{FAN_CURVE}/fast/montgomery"
-        area = view["asic/slowed"]["kge"] / view[other]["kge"]
-        label = f"`{FAN_CURVE}`, both aiming for Montgomery's clock"
-        yield [label + view.mark("asic/slowed", other), "", f"{area:.2f}", "", "", ""]
 
     return table(("HMM / Montgomery", "cycles", "area", "clock", "time", "area x time"), rows())
 

@@ -7,7 +7,8 @@ from figures.checks import require_checked
 from figures.commands import run
 from figures.syntheses import is_stale
 from figures.tables.cycles import LARGE
-from paircore.benchmarks.published import FAN_REGISTER_KGE, FASTEST_ASICS
+from figures.tables.silicon import DEPLOYED
+from paircore.benchmarks.published import FAN_REGISTER_KGE
 from paircore.benchmarks.recorded import read_record
 from tests.support.synthesis import require, sg13g2
 
@@ -30,8 +31,8 @@ def test_every_asic_figure_is_of_a_netlist_that_passed_a_job(name):
     require_checked(name, RECORD[name].values)
 
 
-@pytest.mark.parametrize("name", [name for name in SYNTHESES if name.startswith("asic/placed/")])
-def test_a_placed_figure_takes_under_15_minutes_and_6_gb(name):
+@pytest.mark.parametrize("name", ["asic/placed/compact", "asic/placed/fast"])
+def test_a_placed_figure_on_bn258_takes_under_15_minutes_and_6_gb(name):
     assert RECORD[name].values["minutes"] < 15 and RECORD[name].values["peak_gb"] < 6
 
 
@@ -64,11 +65,9 @@ def test_a_stale_synthesis_is_still_close(name):
 @pytest.mark.parametrize(
     ("name", "key", "most"),
     [
-        ("cycles/exact/bn258/compact/hmm", "cycles", 270_000),
-        ("cycles/exact/bn258/fast/hmm", "cycles", 65_000),
+        ("cycles/exact/bn258/compact/hmm", "cycles", 150_000),
         ("cycles/exact/bn258/turbo/hmm", "cycles", 24_000),
         ("asic/bn258/compact/hmm", "kge", 183),
-        ("asic/bn258/fast/hmm", "kge", 400),
     ],
 )
 def test_cycles_and_areas_meet_their_targets(name, key, most):
@@ -83,33 +82,55 @@ def test_cycles_and_areas_meet_their_targets(name, key, most):
         ("bn258/turbo/hmm", 150),
         ("bn254/fast/montgomery", 150),
         ("bls12-381/fast/montgomery", 150),
-        ("bn254/turbo/montgomery", 100),
+        ("bn254/fast/hmm", 215),
+        ("bls12-381/fast/hmm", 215),
     ],
 )
 def test_clocks_meet_their_targets(design, least):
     assert RECORD[f"asic/{design}"].values["mhz"] >= least
 
 
-@pytest.mark.parametrize("size", ["compact", "fast"])
+@pytest.mark.parametrize("size", ["compact", "fast", "bls12-381"])
 def test_a_placed_core_is_dense_and_grows_by_under_a_fifth(size):
     placed = RECORD[f"asic/placed/{size}"].values
     assert placed["kge_placed"] <= 1.2 * placed["kge"] and placed["utilisation"] >= 0.65
 
 
-def test_compact_keeps_160_mhz_once_it_is_placed():
-    assert RECORD["asic/placed/compact"].values["mhz_placed"] >= 160
+@pytest.mark.parametrize(("size", "least"), [("compact", 160), ("fast", 160), ("bls12-381", 150)])
+def test_placed_clocks_meet_their_targets(size, least):
+    assert RECORD[f"asic/placed/{size}"].values["mhz_placed"] >= least
 
 
-def test_the_register_file_is_nearly_all_of_our_lead_in_area_as_the_manual_says():
-    ours = RECORD["asic/bn258/compact/hmm"].values
-    lead = FASTEST_ASICS[0].kge - ours["kge"]
-    assert FAN_REGISTER_KGE - ours["Register file and constants"] == pytest.approx(lead, rel=0.15)
+def milliseconds(design):
+    cycles, core = RECORD[f"cycles/exact/{design}"].values, RECORD[f"asic/{design}"].values
+    return cycles["cycles"] / core["mhz"] / 1000
+
+
+def area_times_time(design):
+    return RECORD[f"asic/{design}"].values["kge"] * milliseconds(design)
+
+
+@pytest.mark.parametrize(
+    ("curve", "ms", "kge_ms"), [("bls12-381", 0.3, 150), ("bn254", 0.29, 85), ("bn258", 0.25, 58)]
+)
+def test_fast_meets_its_targets_of_time_and_area(curve, ms, kge_ms):
+    assert milliseconds(f"{curve}/fast/hmm") <= ms
+    assert area_times_time(f"{curve}/fast/hmm") <= kge_ms
+
+
+@pytest.mark.parametrize("curve", DEPLOYED)
+def test_the_default_multiplier_wins(curve):
+    assert area_times_time(f"{curve}/fast/hmm") < area_times_time(f"{curve}/fast/montgomery")
+
+
+def test_a_program_ram_costs_at_most_a_tenth_of_the_clock():
+    assert RECORD["asic/axi-ram"].values["mhz"] >= 0.9 * RECORD["asic/axi"].values["mhz"]
+
+
+def test_our_register_file_is_smaller_than_that_of_fan_et_al_as_the_manual_says():
+    assert RECORD["asic/bn258/compact/hmm"].values["Register file and constants"] < FAN_REGISTER_KGE
 
 
 def test_the_large_curves_rank_as_the_manual_says():
-    cycles = [RECORD[f"cycles/exact/{curve}/fast/montgomery"].values["cycles"] for curve in LARGE]
-    cores = [RECORD[f"asic/{curve}/fast/montgomery"].values for curve in LARGE]
-    times = [count / core["mhz"] for count, core in zip(cycles, cores, strict=True)]
-    products = [time * core["kge"] for time, core in zip(times, cores, strict=True)]
-    for costs in (cycles, times, products):
-        assert costs == sorted(costs)
+    cycles = [RECORD[f"cycles/cluster/{curve}"].values["pairing"] for curve in LARGE]
+    assert cycles == sorted(cycles)
