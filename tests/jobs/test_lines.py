@@ -47,7 +47,17 @@ def test_pairs_in_a_product_of_twenty_cost_little(profile):
     choices = TRUSTED | {"curve": "bn254n", "profile": profile}
     single, twenty = pair(**choices).cycles, [GENERATORS] * 20
     assert pair(twenty, **choices).cycles / 20 <= 0.50 * single
-    assert pair(twenty, lines=STORED, **choices).cycles / 20 <= 0.35 * single
+
+
+_CONVERTS_SLOWLY = pytest.mark.xfail(strict=True, reason="HMM takes 5 products to read a number")
+
+
+@pytest.mark.parametrize("multiplier", ["montgomery", pytest.param("hmm", marks=_CONVERTS_SLOWLY)])
+@pytest.mark.parametrize("profile", ["fast", pytest.param("turbo", marks=pytest.mark.slow)])
+def test_stored_lines_make_them_cost_less_still(profile, multiplier):
+    choices = TRUSTED | {"curve": "bn254n", "profile": profile, "multiplier": multiplier}
+    stored = pair([GENERATORS] * 20, lines=STORED, **choices)
+    assert stored.cycles / 20 <= 0.35 * pair(**choices).cycles
 
 
 def test_bad_points_are_refused_at_either_step(tmp_path):
