@@ -19,7 +19,7 @@ static pc_columns with_product(pc_columns sum, const pc_word *a, int k0, int k1,
 }
 
 static pc_element product(const pc_word *a, int k0, int k1, const pc_element *y) {
-    return pc_reduce(with_product(NOTHING, a, k0, k1, y));
+    return pc_reduce_sum(with_product(NOTHING, a, k0, k1, y));
 }
 
 pc_word pc_word_product(unsigned opcode, unsigned mode, const pc_word *a, const pc_word *b) {
@@ -29,8 +29,8 @@ pc_word pc_word_product(unsigned opcode, unsigned mode, const pc_word *a, const 
     switch (opcode) {
     case PC_OP_MUL: {
         pc_columns k = with_product(NOTHING, a, 1, 0, &b_sum);
-        return (pc_word){{pc_reduce(with_product(k, a, -1, PC_BETA, b1)),
-                          pc_reduce(with_product(k, a, -1, 1, b0))}};
+        return (pc_word){{pc_reduce_sum(with_product(k, a, -1, PC_BETA, b1)),
+                          pc_reduce_sum(with_product(k, a, -1, 1, b0))}};
     }
     case PC_OP_SQUARE:
         return (pc_word){{product(a, 1, -1, &b_sum), product(a, 0, 2, b0)}};

@@ -21,7 +21,7 @@ typedef struct {
 void pc_add_product(pc_columns *sum, const pc_element *x, const pc_element *y);
 
 /* The sum over R, with loose coefficients. */
-pc_element pc_reduce(pc_columns sum);
+pc_element pc_reduce_sum(pc_columns sum);
 
 /* A loose number less `quotient` times the modulus, within the stored bounds. Each number format
  * has its own file, for this and the next. */

@@ -61,7 +61,7 @@ void pc_add_product(pc_columns *sum, const pc_element *x, const pc_element *y) {
     }
 }
 
-pc_element pc_reduce(pc_columns sum) {
+pc_element pc_reduce_sum(pc_columns sum) {
     wide *c = sum.column;
     for (int k = 0; k < LOW; k++) subtract_modulus(&c[k], c[k]);
     /* Columns are left above HIGH only if the polynomial's leading coefficient is 1. */

@@ -12,6 +12,6 @@ void pc_add_product(pc_columns *sum, const pc_element *x, const pc_element *y) {
     sum->column[0] = wide_add(sum->column[0], wide_high(total, FACTOR_BITS));
 }
 
-pc_element pc_reduce(pc_columns sum) {
+pc_element pc_reduce_sum(pc_columns sum) {
     return (pc_element){{sum.column[0]}};
 }
