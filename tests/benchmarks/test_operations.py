@@ -6,13 +6,15 @@ from paircore.benchmarks import samples
 from paircore.benchmarks.counts import count_halves
 from paircore.compiler.interpret import Interpreter
 from paircore.curves import curve_named
+from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 from paircore.microcode.programs.operations import (
     DEGREES,
     field_program,
     halves_program,
 )
-from tests.support.operations import interpret, traced
+from paircore.targets.choice import configure
+from tests.support.operations import interpret
 
 
 def generators(curve):
@@ -37,11 +39,9 @@ def test_field_operations_obey_the_laws_of_a_field(curve, field):
 @pytest.mark.parametrize("curve", ["bn254b", "bls12-381"])
 def test_the_halves_make_a_pairing_and_their_counts_are_what_runs(curve):
     curve = curve_named(curve)
-    numbers = generators(curve)
+    numbers, program = generators(curve), halves_program(Design.of(configure(curve)))
     for row in count_halves(curve, "exact")[:2]:
-        interpreter = Interpreter(
-            traced(halves_program, curve), numbers, 1, 1 << Option.NO_VALIDATE
-        )
+        interpreter = Interpreter(program, numbers, 1, 1 << Option.NO_VALIDATE)
         numbers = interpreter.run(row.operation)
         # The interpreter also multiplies for results that nothing reads.
         counted = 3 * row.products + 2 * row.squares + row.fp_products
