@@ -57,9 +57,12 @@ module pc_hmm_columns
 
       term_t term, held;
       column_t one;  // -x is ~x + 1
-      logic [Phases-1:0] phases;
+      logic [Phases-1:0] own_phases;
 
-      pc_local_copy #(Phases) u_phases (.clk_i, .d_i(beat_i.phase), .q_o(phases));
+      pc_local_copy #(Phases) u_phases (.clk_i, .d_i(beat_i.phase), .q_o(own_phases));
+
+      // A core that is built for area shares its selects, and with them some gates.
+      wire [Phases-1:0] phases = Beats > 1 ? beat.phase : own_phases;
 
       always_comb begin
         {term, one} = '0;

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from paircore.compiler.trace import Ref, constant, invert, local, subroutine, the_curve
-from paircore.microcode.costs import CPU_COSTS
+from paircore.microcode.costs import CPU_COSTS, PRODUCT
 from paircore.microcode.design import the_design
 from paircore.microcode.digits import rising_runs, runs
 from paircore.microcode.field.compressed import compress, decompress, square_compressed, suspend
@@ -83,7 +83,8 @@ def _odd_powers(base: Ref, count: int, scratch: Ref) -> list[Ref]:
 def _by_windows(out: Ref, base: Ref, plan: Windows) -> int:
     """Returns -1 if `out` is the inverse of the power, and else 1."""
     digits, table = plan.digits, _odd_powers(base, plan.variables, out)
-    unroll = 1 if compresses() or the_curve().degree > 12 else _UNROLL
+    port_bound = the_design().costs.access >= PRODUCT / 2  # then overlapping gains little
+    unroll = 1 if compresses() or port_bound or the_curve().degree > 12 else _UNROLL
     rests = [squarings % unroll for squarings, _ in runs(digits)]
     _triple(out, table[digits[0] // 2])
     sign = 1  # conjugating the running power costs less than keeping inverses in the table
