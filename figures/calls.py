@@ -40,7 +40,7 @@ def board_flow() -> ModuleType:
 
 
 def board_machine() -> Machine:
-    return configure("bls12-381", "fpga")
+    return configure("bn258", "compact")
 
 
 def board() -> dict[str, int | float]:

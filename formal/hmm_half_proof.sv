@@ -50,6 +50,15 @@ module hmm_half_proof
     always_comb assume (bounded(x[i], XBound[i]) && bounded(y[i], YBound[i]));
   end
 
+  // By induction, the local copies of the selects follow the phase.
+  for (genvar i = 0; Phases > 1 && i < Half; i++) begin : g_copy
+    wire [1:0] halves = ~{dut.begins[0], dut.begins[Phases-1]};
+    wire follow = dut.begins == '0 || (dut.g_part[0].g_coef[i].x_halves == halves
+                                    && dut.g_part[0].g_coef[i].y_halves == halves);
+
+    always_comb if (first_q) assume (follow); else assert (follow);
+  end
+
   for (genvar part = 0; part < 3; part++) begin : g_part
     wire begins = first_q && dut.begins == Phases'(1) << part / Parts;
     exact_t a[Half], b[Half];

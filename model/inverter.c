@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Stein's steps keep u = a x and v = b x modulo p, and end with v = 1, unless x is 0. */
-void pc_invert_integer(uint32_t *x) {
+void pc_gcd_inverse(uint32_t *x) {
     uint32_t numbers[4][PC_INTEGER_WORDS] = {{0}, PC_PRIME, {1}, {0}};
     uint32_t *u = numbers[0], *v = numbers[1], *a = numbers[2], *b = numbers[3];
     memcpy(u, x, sizeof numbers[0]);

@@ -4,4 +4,4 @@
 #include "integer.h"
 
 /* Replaces an integer below p by its inverse modulo p, and 0 by 0. */
-void pc_invert_integer(uint32_t *x);
+void pc_gcd_inverse(uint32_t *x);

@@ -23,7 +23,7 @@ void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned coun
                                                  : 0);
         break;
     case PC_OP_INVERT:
-        pc_invert_integer(io->integer);
+        pc_gcd_inverse(io->integer);
         io->cycles_left += PC_GCD_CYCLES + PC_CLOSING_CYCLES + WORDS;
         break;
     case PC_OP_GETFLAG:

@@ -8,7 +8,7 @@ import click
 from paircore.cli import options
 from paircore.errors import PaircoreError
 
-CURVE, PROFILE = "bls12-381", "fpga"
+CURVE, PROFILE = "bn258", "compact"
 
 _profile = click.option(
     "--profile", metavar="NAME|FILE", default=PROFILE, show_default=True, help="The core's size."

@@ -216,6 +216,7 @@ def fpga(view: View) -> str:
 
 def fpga_profile(view: View) -> str:
     cycles = view["cycles/fpga"]["cycles"]
+    recorded = [target for target in FAMILIES if f"fpga/{target}/bls12-381/fpga" in view.entries]
 
     def row(target: str) -> list[Cell]:
         name = f"fpga/{target}/bls12-381/fpga"
@@ -223,7 +224,7 @@ def fpga_profile(view: View) -> str:
         time = mhz and cycles / mhz / 1000
         return [f"`{target}`{view.mark(name)}", *_resources(view, name), cycles, time]
 
-    return table(("target", *_FPGA_HEADERS, "cycles", "ms"), map(row, FAMILIES))
+    return table(("target", *_FPGA_HEADERS, "cycles", "ms"), map(row, recorded))
 
 
 def board(view: View) -> str:
