@@ -74,6 +74,12 @@ void pc_test_zero(pc_job *job, const pc_limb *word) {
     job->flag = is_zero(word);
 }
 
+void pc_test_odd(pc_job *job, const pc_limb *word) {
+    uint32_t integer[PC_INTEGER_WORDS];
+    pc_to_integer(integer, word);
+    job->flag = pc_opaque(-(pc_limb)(integer[0] & 1));
+}
+
 /* Two limbs at a time, as a look-up by a secret index selects over its whole table. */
 typedef pc_limb two_limbs
     __attribute__((vector_size(2 * sizeof(pc_limb)), aligned(sizeof(pc_limb)), may_alias));

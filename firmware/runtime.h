@@ -98,6 +98,7 @@ void pc_receive(pc_job *job, pc_limb *word);
 void pc_send(pc_job *job, const pc_limb *word);
 void pc_receive_flag(pc_job *job);
 void pc_test_zero(pc_job *job, const pc_limb *word);
+void pc_test_odd(pc_job *job, const pc_limb *word);
 void pc_select(pc_job *job, pc_limb *out, const pc_limb *if_set, const pc_limb *if_clear);
 void pc_require(pc_job *job, const pc_limb *word, int zero, int fault);
 void pc_invert(pc_job *job, pc_limb *word);

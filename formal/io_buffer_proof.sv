@@ -107,14 +107,15 @@ module io_buffer_proof
     end
   end
 
-  logic tested_q = 1'b0;
+  logic tested_q = 1'b0, asked_odd_q;
   wire bad_flag = state == Flag && in_valid_i && in_data_i > 1;
 
   always_ff @(posedge clk_i) tested_q <= whole_q && start_i && opcode == OpTest;
+  always_ff @(posedge clk_i) asked_odd_q <= mode_has(instruction_i.mode, ModeOdd);
 
   always_comb begin
     if (whole_q) assert (zero_o == (value == '0));
-    if (tested_q) assert (flag_o == (value == '0));
+    if (tested_q) assert (flag_o == (asked_odd_q ? value[0][0] : value == '0));
     if (receiving && count_q == 0) assert (dut.p_carry_q);
     if (started_q) assert (out_of_range_o == (bad_flag || (receiving && ends && next >= P)));
     if (value < P) assert (Bits'(limbs_o) == value && limbs_o >> Bits == '0);

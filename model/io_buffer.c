@@ -30,7 +30,7 @@ void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned coun
         io->cycles_left = 1;
         break;
     case PC_OP_TEST:
-        io->flag = pc_io_is_zero(io);
+        io->flag = mode & PC_MODE_ODD ? io->integer[0] & 1 : pc_io_is_zero(io);
         io->cycles_left = 0;
         break;
     case PC_OP_REQUIRE:

@@ -157,7 +157,9 @@ module pc_io_buffer
     end
 
     if (state_q == Flag && in_valid_i) flag_o <= in_data_i[0];
-    if (start_i && instruction_i.opcode == OpTest) flag_o <= zero_o;
+    if (start_i && instruction_i.opcode == OpTest) begin
+      flag_o <= mode_has(instruction_i.mode, ModeOdd) ? word[0] : zero_o;
+    end
   end
 
   wire unused_bits = ^{instruction_i, tag_i, operand_i};

@@ -109,6 +109,8 @@ class Interpreter:
                 self._flag = bool(word)
             case ir.TestZero(value):
                 self._flag = values[value].re == 0
+            case ir.TestOdd(value):
+                self._flag = values[value].re % 2 == 1
             case ir.Require(value, zero, fault):
                 if (values[value].re == 0) != zero:
                     raise RefusedError(fault)

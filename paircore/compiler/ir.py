@@ -114,6 +114,13 @@ class TestZero:
 
 
 @dataclass(frozen=True)
+class TestOdd:
+    """Sets the flag if the lower lane, as an integer below p, is odd, and clears it otherwise."""
+
+    value: int
+
+
+@dataclass(frozen=True)
 class Select:
     """In constant time, by the flag as last set."""
 
@@ -140,9 +147,11 @@ Operation = (
     | Send
     | ReceiveFlag
     | TestZero
+    | TestOdd
     | Select
     | Require
 )
+SetsFlag = ReceiveFlag | TestZero | TestOdd
 
 
 def operands(operation: Operation) -> tuple[int, ...]:
@@ -151,7 +160,7 @@ def operands(operation: Operation) -> tuple[int, ...]:
             return tuple(value for _, value in terms)
         case Product(_, a, b) | Select(a, b):
             return a, b
-        case Store(_, value) | Send(value) | TestZero(value) | Require(value):
+        case Store(_, value) | Send(value) | TestZero(value) | TestOdd(value) | Require(value):
             return (value,)
     return ()
 

@@ -92,6 +92,8 @@ def _arguments(this: Instruction, image: Image) -> str:
             return f"{_operand(this.a)}, coefficient {this.count}"
         case Opcode.ADJUST:
             return "both ways" if this.mode else ""
+        case Opcode.TEST:
+            return "odd" if this.mode else "zero"
         case Opcode.REQUIRE:
             return f"{'nonzero' if this.mode else 'zero'}, else {Fault(this.count).name.lower()}"
         case Opcode.TAKE:

@@ -7,7 +7,7 @@ from paircore.compiler.actions import Action, Argument, Limb, MayAlias, in_depen
 from paircore.compiler.inversion import Inverse
 from paircore.compiler.linear import Form, issue_slots, merge_sums, small_factors, terms_of
 from paircore.machine import Machine
-from paircore.machine.isa import AdjustMode, Opcode, ProductMode, RequireMode, Term
+from paircore.machine.isa import AdjustMode, FlagMode, Opcode, ProductMode, RequireMode, Term
 
 _ZERO = ir.Constant((0, 0))
 
@@ -80,6 +80,9 @@ class _Lowering:
             case ir.TestZero(value):
                 self._to_integer(self._read(value))
                 self._effect(Action(Opcode.TEST))
+            case ir.TestOdd(value):
+                self._to_integer(self._fp_product(Opcode.MULFP, self._unscale, value))
+                self._effect(Action(Opcode.TEST, mode=FlagMode.ODD))
             case ir.Require(value, zero, fault):
                 self._to_integer(self._read(value))
                 mode = 0 if zero else RequireMode.NONZERO

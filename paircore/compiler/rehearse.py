@@ -209,7 +209,7 @@ def _block(
             case ir.Store(place):
                 stored |= 1 << frame.address(place)
     kinds = list(map(type, block.operations))
-    has_flag = state.has_flag or ir.ReceiveFlag in kinds or ir.TestZero in kinds
+    has_flag = state.has_flag or any(issubclass(kind, ir.SetsFlag) for kind in kinds)
     traffic = "".join(_TRAFFIC.get(kind, "") for kind in kinds)
     return replace(state, written=state.written | stored, has_flag=has_flag), traffic
 

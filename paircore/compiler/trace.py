@@ -345,10 +345,16 @@ def flag_if_zero(value: Value) -> None:
     block.effect(ir.TestZero(block.index(value)))
 
 
+def flag_if_odd(value: Value) -> None:
+    """Sets the flag if the lower lane, as an integer below p, is odd, and clears it otherwise."""
+    block = _current().block
+    block.effect(ir.TestOdd(block.index(value.re())))
+
+
 def select(if_set: Value, if_clear: Value) -> Value:
     """Chooses by the flag, in constant time."""
     block = _current().block
-    if not any(isinstance(done, ir.ReceiveFlag | ir.TestZero) for done in block.operations):
+    if not any(isinstance(done, ir.SetsFlag) for done in block.operations):
         raise InputError("select needs the flag to be set since the last call")
     choice = ir.Select(block.index(if_set), block.index(if_clear))
     return Value(block, block.effect(choice), if_set.real and if_clear.real)

@@ -197,6 +197,7 @@ _EFFECTS = {
     ir.Send: "pc_send",
     ir.ReceiveFlag: "pc_receive_flag",
     ir.TestZero: "pc_test_zero",
+    ir.TestOdd: "pc_test_odd",
     ir.Select: "pc_select",
     ir.Require: "pc_require",
 }

@@ -61,6 +61,7 @@ _OPERATIONS: Mapping[type, type[Struct]] = {
     ir.Send: _op("send", ("value", int)),
     ir.ReceiveFlag: _op("receive_flag"),
     ir.TestZero: _op("flag_if_zero", ("value", int)),
+    ir.TestOdd: _op("flag_if_odd", ("value", int)),
     ir.Select: _op("select", ("if_set", int), ("if_clear", int)),
     ir.Require: _op("require", ("value", int), ("zero", bool), ("fault", _Fault)),
 }

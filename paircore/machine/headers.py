@@ -18,7 +18,7 @@ _ENUMS: dict[type[Enum], tuple[str, int]] = {
     isa.Lanes: ("lanes", 2),
     isa.Fault: ("fault", isa.ERROR_BITS),
 }
-_MODES = (isa.SumMode, isa.ProductMode, isa.AdjustMode, isa.RequireMode, isa.TakeMode)
+_MODES = (isa.SumMode, isa.ProductMode, isa.AdjustMode, isa.FlagMode, isa.RequireMode, isa.TakeMode)
 _ISA_CONSTANTS = (
     *("IO_WORD_BITS", "ENTRY_BITS", "OPTION_BITS", "ITEM_BITS", "ERROR_BITS", "OPCODE_BITS"),
     *("MODE_BITS", "BANK_BITS", "TERM_BITS", "COUNT_BITS", "TARGET_BITS", "POINTERS"),

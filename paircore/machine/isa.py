@@ -102,6 +102,10 @@ class AdjustMode(IntFlag):
     BOTH_WAYS = 1  # also subtract p from a value that is not negative
 
 
+class FlagMode(IntFlag):
+    ODD = 1  # TEST asks whether the integer is odd, not whether it is zero
+
+
 class RequireMode(IntFlag):
     NONZERO = 1
 

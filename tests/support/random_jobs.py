@@ -5,7 +5,7 @@ from random import Random
 from paircore.compiler.image import Image
 from paircore.compiler.replay import replay
 from paircore.machine import Machine
-from paircore.machine.isa import OPTION_BITS, PRODUCTS, SUMS, Bank, Opcode, Operand
+from paircore.machine.isa import OPTION_BITS, PRODUCTS, SUMS, Bank, FlagMode, Opcode, Operand
 from paircore.targets.core import Job, words_of
 from tests.support.operands import Residues, product_of, residues, sum_of
 
@@ -52,7 +52,7 @@ def random_job(
         elif this.opcode is Opcode.INVERT:
             integer = pow(integer, p - 2, p)
         elif this.opcode is Opcode.TEST:
-            flag = integer == 0
+            flag = integer % 2 if this.mode & FlagMode.ODD else integer == 0
         elif this.opcode is Opcode.SEND:
             outputs += words_of([integer], machine)
     return Job(0, inputs, items, options), outputs

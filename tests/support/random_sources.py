@@ -24,7 +24,7 @@ def random_source(curve: Curve, seed: int) -> ir.Program:
             return rng.randint(-(limit := rng.choice([2, 12, 70, 1023])), limit)
 
         def chosen() -> Value:
-            t.flag_if_zero(rng.choice([a, b, a.im(), a - a]))
+            rng.choice([t.flag_if_zero, t.flag_if_odd])(rng.choice([a, b, a.im(), a - a]))
             return t.select(a, b)
 
         return rng.choice(
