@@ -20,6 +20,9 @@ static inline void pc_look_for_adx(void) {
     int present = (features & bit_BMI2) && (features & bit_ADX);
     __atomic_store_n(&pc_adx, present ? PC_ADX_PRESENT : PC_ADX_ABSENT, __ATOMIC_RELAXED);
 }
+
+#define pc_runs_assembly pc_has_adx
 #else
+#define pc_runs_assembly() 1
 static inline void pc_look_for_adx(void) {}
 #endif

@@ -21,10 +21,10 @@
 /* Takes PC_LIMBS + 1 limbs, below 2^22 p, to the same element at most 1 + 1/128 times p. */
 void pc_fold(pc_limb *out, const pc_limb *in);
 
-#if PC_ADX
+#if PC_ASSEMBLY_BLOCKS
 #define PC_DECLARE_BLOCK(n)                                                                        \
     void pc_assembly_block_##n(pc_job *, pc_limb *, pc_limb *, pc_limb *, pc_limb *);
-#define PC_BLOCK(n) (pc_has_adx() ? pc_assembly_block_##n : block_##n)
+#define PC_BLOCK(n) (pc_runs_assembly() ? pc_assembly_block_##n : block_##n)
 #else
 #define PC_DECLARE_BLOCK(n)
 #define PC_BLOCK(n) block_##n

@@ -33,6 +33,8 @@ typedef struct {
 #define PC_READ_STACK_POINTER "mov %%esp, %0"
 #elif defined(__arm__) || defined(__aarch64__)
 #define PC_READ_STACK_POINTER "mov %0, sp"
+#elif defined(__riscv)
+#define PC_READ_STACK_POINTER "mv %0, sp"
 #endif
 
 /* Kernels are too hot to note their depth, so the wipe goes this far below the lowest block. It is
@@ -71,7 +73,7 @@ static PC_INLINE void pc_descend(pc_job *job, pc_limb *local) {
 #define PC_LONG_FRAME(name, limbs)                                                                 \
     pc_limb name[limbs];                                                                           \
     pc_descend(job, name)
-#if PC_ADX
+#if PC_ASSEMBLY_BLOCKS
 #define PC_SHORT PC_LONG
 #define PC_SHORT_FRAME PC_LONG_FRAME
 #else

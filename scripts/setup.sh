@@ -154,6 +154,7 @@ install_cross_packages() {
         missing_for_cpu i686-linux-gnu i386 qemu-i386
         missing_for_cpu arm-linux-gnueabihf armhf qemu-arm
         missing_for_cpu aarch64-linux-gnu arm64 qemu-aarch64
+        have riscv64-unknown-elf-gcc || echo gcc-riscv64-unknown-elf
         { have ar && have size; } || echo binutils
         have valgrind || echo valgrind
         have_libfuzzer || printf '%s\n' clang libclang-rt-dev

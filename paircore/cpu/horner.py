@@ -2,16 +2,21 @@
 
 from functools import cache
 from math import gcd
+from typing import NamedTuple
 
 Stage = tuple[int, tuple[int, ...]]
 """A scale, and then how many times to add each term."""
 
-_DOUBLING_COST = 1  # in additions
-_SCALING_COST = 2.5
+
+class Costs(NamedTuple):
+    """In additions."""
+
+    doubling: float
+    scaling: float
 
 
 @cache
-def stages(factors: tuple[int, ...]) -> tuple[Stage, ...]:
+def stages(factors: tuple[int, ...], costs: Costs) -> tuple[Stage, ...]:
     """The first stage's scale is 1."""
     options: list[tuple[Stage, ...]] = [((1, factors),)]
     largest = max(map(abs, factors), default=0)
@@ -19,10 +24,10 @@ def stages(factors: tuple[int, ...]) -> tuple[Stage, ...]:
         if 1 < scale <= largest:
             inner = tuple(round(k / scale) if abs(k) >= scale else 0 for k in factors)
             rest = tuple(k - scale * q for k, q in zip(factors, inner, strict=True))
-            options.append((*stages(inner), (scale, rest)))
-    return min(options, key=cost)
+            options.append((*stages(inner, costs), (scale, rest)))
+    return min(options, key=lambda chain: cost(chain, costs))
 
 
-def cost(chain: tuple[Stage, ...]) -> float:
-    scalings = {1: 0, 2: _DOUBLING_COST}
-    return sum(scalings.get(scale, _SCALING_COST) + sum(map(abs, times)) for scale, times in chain)
+def cost(chain: tuple[Stage, ...], costs: Costs) -> float:
+    scalings = {1: 0, 2: costs.doubling}
+    return sum(scalings.get(scale, costs.scaling) + sum(map(abs, times)) for scale, times in chain)

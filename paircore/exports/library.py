@@ -12,6 +12,7 @@ from paircore.jobs.task import to_words
 from paircore.microcode.design import Design, Source
 from paircore.targets.core import Job
 from paircore.targets.cpu import Cpu
+from paircore.toolchain.cpus import BARE, bare_flags
 from paircore.toolchain.library import FIRMWARE, HEADER, LIBRARY, flags_for, units_in
 from paircore.toolchain.roms import Compiled
 from paircore.toolchain.templates import filled
@@ -37,6 +38,10 @@ class LibraryExport:
         if has_combs:
             write_recoder(Design.of(file.machine) if file else cpu.design, draft)
         self._write_example(draft)
+        linking: tuple[str, ...] = ()
+        if architecture.is_bare:
+            shutil.copytree(BARE, draft / BARE.name, copy_function=shutil.copyfile)
+            linking = (*architecture.flags, *bare_flags(Path(BARE.name)))
         readme = filled(
             FIRMWARE / "README.md.in",
             curve=cpu.design.curve.name,
@@ -44,6 +49,8 @@ class LibraryExport:
             kernel=cpu.kernel,
             cc="cc" if architecture.is_host else f"{architecture.triplet}-gcc",
             flags=" ".join(flags_for(architecture)),
+            bare=architecture.is_bare,
+            linking="".join(f" {flag}" for flag in linking),
             sources=" ".join(units_in(built)),
             image=file is not None,
             own=entries_text(file.program, "PAIRCORE") if file and is_own else "",

@@ -60,6 +60,8 @@ class Threads(Copies[Cpu]):
         return self.single.nanoseconds(task, seconds, self._mode(task))
 
     def _mode(self, task: Task) -> tuple[str, str]:
+        if self.single.architecture.is_bare:
+            raise InputError(f"{self.single.architecture.name} has no threads; leave out --cores")
         _require_fit(task, self.single.entries(task.source), self.cores)
         return "dealt" if task.dealt else "together", str(self.cores)
 

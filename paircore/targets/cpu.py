@@ -25,6 +25,7 @@ from paircore.toolchain.tools import PACKAGE
 STORAGE_WORDS = 232  # 32 pairs in a chunk, which keeps a 256-bit pairing within 32 KB of stack
 
 RUNNER_SOURCES = [library.FIRMWARE / "host" / name for name in ("runner.c", "threads.c")]
+_BARE_RUNNER = library.FIRMWARE / "host/bare_runner.c"
 
 _LAYERS = [PACKAGE / name for name in ("formats", "jobs", "cpu", "toolchain")]
 _GENERATOR = [*COMPILER, *_LAYERS, library.FIRMWARE, Path(__file__)]
@@ -63,8 +64,8 @@ class Cpu:
             library.compile_library(architecture, folder)
             architecture.tool("cc").run(
                 *(*library.C_FLAGS, *architecture.flags, *architecture.link_flags, "-I."),
-                *RUNNER_SOURCES,
-                *(library.LIBRARY, "-pthread", "-o", _RUNNER),
+                *([_BARE_RUNNER] if architecture.is_bare else [*RUNNER_SOURCES, "-pthread"]),
+                *(library.LIBRARY, "-o", _RUNNER),
                 cwd=folder,
             )
 

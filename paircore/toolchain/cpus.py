@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.errors import ToolError
-from paircore.toolchain.tools import Tool, find_tool
+from paircore.toolchain.tools import SOURCE_ROOT, Tool, find_tool
+
+BARE = SOURCE_ROOT / "firmware/bare"
+"""Stands in for the C library of a compiler that has none."""
 
 _CPU_INFO = Path("/proc/cpuinfo")
 _CET = ("-fcf-protection=full",)
@@ -26,10 +29,14 @@ class Architecture:
     limb_bits: int
     hosts: tuple[str, ...]  # as the kernel names itself
     triplet: str
-    debian: str
+    debian: str | None  # its name for the architecture, if it has a C library for it
     emulator: str
     flags: tuple[str, ...] = ()
     protection: tuple[str, ...] = ()  # a linker keeps only what every object was built with
+
+    @property
+    def is_bare(self) -> bool:
+        return self.debian is None
 
     @property
     def is_host(self) -> bool:
@@ -52,13 +59,16 @@ class Architecture:
             raise ToolError("the CPU builds need Linux; use --on model, or a container")
         if self.is_host:
             return find_tool(name)
-        packages = f"gcc-{self.triplet.replace('_', '-')} libc6-dev-{self.debian}-cross"
+        packages = f"gcc-{self.triplet.replace('_', '-')}"
+        packages += "" if self.is_bare else f" libc6-dev-{self.debian}-cross"
         program = f"{self.triplet}-{'gcc' if name == 'cc' else name}"
         return find_tool(program, _install(f"a cross compiler for {self.name}", packages))
 
     @property
     def link_flags(self) -> tuple[str, ...]:
         """A static program needs none of its system's libraries here."""
+        if self.is_bare:
+            return bare_flags(BARE)
         return () if self.is_host else ("-static",)
 
     def qemu(self) -> Tool:
@@ -67,6 +77,12 @@ class Architecture:
     def launcher(self) -> tuple[str | Path, ...]:
         """What goes before a program's name on a command line."""
         return self.qemu().command if self.is_emulated else ()
+
+
+def bare_flags(folder: Path) -> tuple[str, ...]:
+    """For a program that runs under QEMU. `folder` is BARE, or a copy of it."""
+    sources = (str(folder / name) for name in ("linux.c", "string.c"))
+    return ("-ffreestanding", "-nostdlib", f"-I{folder}", *sources)
 
 
 def _install(what: str, packages: str) -> str:
@@ -105,6 +121,15 @@ ARCHITECTURES = {
             "arm64",
             "qemu-aarch64",
             protection=("-mbranch-protection=standard",),
+        ),
+        Architecture(
+            "rv32",
+            32,
+            (),
+            "riscv64-unknown-elf",
+            None,
+            "qemu-riscv32",
+            ("-march=rv32im", "-mabi=ilp32"),
         ),
     )
 }

@@ -6,8 +6,16 @@ from pathlib import Path
 
 from paircore.compiler import ir
 from paircore.cpu import hmm
-from paircore.cpu.assembly import aarch64, armv7, neon, x86, x86_64
-from paircore.cpu.assembly.x86_64_kernels import MAX_LIMBS
+from paircore.cpu.assembly import (
+    aarch64,
+    armv7,
+    neon,
+    rv32,
+    rv32_accumulator,
+    x86,
+    x86_64,
+    x86_64_kernels,
+)
 from paircore.cpu.hmm_program import HmmProgram
 from paircore.cpu.montgomery import MontgomeryProgram
 from paircore.cpu.prime import Prime, header
@@ -37,14 +45,21 @@ _FIELD_KERNELS: dict[tuple[str, str], Callable[[Prime], str]] = {
     ("armv7", "asm"): armv7.source,
     ("armv7", "neon"): neon.source,
     ("aarch64", "asm"): aarch64.source,
+    ("rv32", "asm"): rv32.source,
+}
+# These write whole blocks, for primes of up to so many limbs.
+_BLOCKS: dict[str, tuple[Callable[[MontgomeryProgram], str], int]] = {
+    "x86-64": (x86_64.program_source, x86_64_kernels.MAX_LIMBS),
+    "rv32": (rv32.program_source, rv32_accumulator.MAX_LIMBS),
 }
 
 
 def kernels_for(architecture: Architecture, curve: Curve) -> tuple[str, ...]:
     """The fastest first."""
     own = [kernel for name, kernel in _FIELD_KERNELS if name == architecture.name]
-    if architecture.name == "x86-64" and Prime(curve.p, 64).limbs <= MAX_LIMBS:
-        own = ["asm"]
+    if architecture.name in _BLOCKS:
+        _, most = _BLOCKS[architecture.name]
+        own = ["asm"] * (Prime(curve.p, architecture.limb_bits).limbs <= most)
     return (*own, "portable", *["hmm"] * hmm.suits(curve, architecture.limb_bits))
 
 
@@ -54,11 +69,12 @@ def generated_files(
     prime = Prime(program.curve.p, architecture.limb_bits)
     lowered = HmmProgram(program) if kernel == "hmm" else MontgomeryProgram(program, prime)
     field_kernels = _FIELD_KERNELS.get((architecture.name, kernel))
-    adx = (architecture.name, kernel) == ("x86-64", "asm")
+    blocks = _BLOCKS.get(architecture.name) if kernel == "asm" else None
     switches = {
         "PC_ASSEMBLY": field_kernels is not None,
         "PC_PAIRED": kernel == "neon",
-        "PC_ADX": adx,
+        "PC_ASSEMBLY_BLOCKS": blocks is not None,
+        "PC_ADX": (architecture.name, kernel) == ("x86-64", "asm"),
         "PC_ENTRIES": len(program.entries),
     }
     defines = prime.defines() | {k: f"{v:d}" for k, v in switches.items()}
@@ -77,8 +93,8 @@ def generated_files(
         PROGRAM: "\n".join(lowered.c_source()) + "\n",
         UNIT: "".join(f'#include "{part}"\n' for part in parts),
     }
-    if adx and isinstance(lowered, MontgomeryProgram):
-        files[ASSEMBLY] = x86_64.program_source(lowered)
+    if blocks and isinstance(lowered, MontgomeryProgram):
+        files[ASSEMBLY] = blocks[0](lowered)
     elif field_kernels:
         files[ASSEMBLY] = field_kernels(prime)
     return files

@@ -1,12 +1,11 @@
 /* Runs each block in assembly and in C on the same words, which are drawn from EDGES. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cases.h"
 #include "paircore.c"
 
-enum { ELEMENTS = 512, ROUNDS = 130 };
+enum { ELEMENTS = 512 };
 
 typedef void block(pc_job *, pc_limb *, pc_limb *, pc_limb *, pc_limb *);
 typedef pc_limb memory[4][ELEMENTS * PC_LIMBS];
@@ -14,6 +13,11 @@ typedef pc_limb memory[4][ELEMENTS * PC_LIMBS];
 #define TWINS(n) {pc_assembly_block_##n, block_##n}
 static block *const blocks[][2] = {BLOCKS};
 static const pc_limb edges[] = {EDGES}, stored[] = {STORED};
+
+static size_t draw(void) {
+    static uint32_t state = 1;
+    return (state = state * 1664525 + 1013904223) >> 8;
+}
 
 static int within_bounds(const pc_limb *element) {
     int i = PC_LIMBS - 1;
@@ -34,9 +38,9 @@ int main(void) {
     size_t count = sizeof blocks / sizeof *blocks, choices = sizeof edges / (sizeof stored);
     for (size_t round = 0; round < ROUNDS; round++) {
         /* Few choices in a round, so that whole words meet at their extremes. */
-        size_t first = (size_t)rand(), spread = 1 + round % choices;
+        size_t first = draw(), spread = 1 + round % choices;
         for (size_t i = 0; i < 4 * ELEMENTS; i++) {
-            const pc_limb *edge = edges + (first + (size_t)rand() % spread) % choices * PC_LIMBS;
+            const pc_limb *edge = edges + (first + draw() % spread) % choices * PC_LIMBS;
             memcpy(&ours[i % 4][i / 4 * PC_LIMBS], edge, sizeof stored);
         }
         for (size_t n = 0; n < count; n++) {

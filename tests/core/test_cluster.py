@@ -36,7 +36,8 @@ HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
 MODEL = choose_target("bn258", "model")
 
 SIMULATED = [*(("model", n) for n in CLUSTER_SIZES), ("rtl", 2), slow("rtl", 4), slow("rtl", 8)]
-THREADED = [*((HOST, n) for n in CLUSTER_SIZES), *(slow(a, 4) for a in ARCHITECTURES if a != HOST)]
+GUESTS = [name for name, each in ARCHITECTURES.items() if not (each.is_host or each.is_bare)]
+THREADED = [*((HOST, n) for n in CLUSTER_SIZES), *(slow(name, 4) for name in GUESTS)]
 simulated = pytest.mark.parametrize(("on", "cores"), SIMULATED)
 everywhere = pytest.mark.parametrize(("on", "cores"), SIMULATED + THREADED)
 

@@ -51,6 +51,8 @@ def many_sources(curve, seeds):
     [
         ("bn254", "x86-64", range(4)),
         ("bn254b", "armv7", range(4, 6)),
+        ("bls12-381", "rv32", range(16, 18)),
+        *(slow(curve.name, "rv32", range(18, 22)) for curve in built_in_curves()),
         *(slow(curve.name, "x86-64", range(6, 12)) for curve in built_in_curves()),
         slow("bn462", "x86", range(12, 16)),
     ],
@@ -97,14 +99,19 @@ def test_the_longest_numbers_fit_the_registers_of_x86_64(bits, monkeypatch, tmp_
 
 
 @pytest.mark.parametrize(
-    "name", [c.name if c.name == "bls12-381" else slow(c.name) for c in built_in_curves()]
+    ("name", "on"),
+    [
+        (curve.name, on) if (curve.name, on) == ("bls12-381", "x86-64") else slow(curve.name, on)
+        for on in ("x86-64", "rv32")
+        for curve in built_in_curves()
+    ],
 )
-def test_each_assembly_block_equals_its_c_twin_at_the_carry_edges(name, tmp_path):
-    architecture = require_cpu("x86-64")
+def test_each_assembly_block_equals_its_c_twin_at_the_carry_edges(name, on, tmp_path):
+    architecture = require_cpu(on)
     if not architecture.can_run("asm"):
         pytest.skip("needs MULX and ADX")
-    cpu = choose_target(name, "x86-64", kernel="asm")
-    prime, rng = Prime(cpu.design.curve.p, 64), Random(1)
+    cpu = choose_target(name, on, kernel="asm")
+    prime, rng = Prime(cpu.design.curve.p, architecture.limb_bits), Random(1)
     p, ones = prime.p, (1 << prime.p.bit_length() - 1) - 1
     edges = [
         0,
@@ -123,6 +130,7 @@ def test_each_assembly_block_equals_its_c_twin_at_the_carry_edges(name, tmp_path
     (tmp_path / "cases.h").write_text(
         f"#define EDGES {', '.join(map(prime.literal, edges))}\n"
         f"#define STORED {prime.literal(prime.stored)}\n"
+        f"#define ROUNDS {len(edges) * (1 if architecture.is_emulated else 10)}\n"
         f"#define BLOCKS {' '.join(f'TWINS({n}),' for n in range(blocks))}\n"
     )
     built = cpu.built(pairing_program)
@@ -200,7 +208,7 @@ def test_horner_stages_add_up_to_their_factors():
     for _ in range(200):
         factors = tuple(rng.randint(-(top := rng.choice([3, 20, 1023])), top) for _ in range(3))
         total = (0, 0, 0)
-        for scale, times in horner.stages(factors):
+        for scale, times in horner.stages(factors, horner.Costs(1, rng.uniform(0.5, 3))):
             total = tuple(scale * k + more for k, more in zip(total, times, strict=True))
         assert total == factors
 

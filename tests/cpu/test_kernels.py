@@ -13,7 +13,7 @@ from paircore.curves import built_in_curves
 from paircore.toolchain.cpus import ARCHITECTURES
 from tests.support.cpus import DRIVERS, FIRMWARE, build_program, require_cpu, run_program
 
-GENERATORS = {"x86": "x86", "armv7": "armv7", "neon": "armv7", "aarch64": "aarch64"}
+GENERATORS = {"x86": "x86", "armv7": "armv7", "neon": "armv7", "aarch64": "aarch64", "rv32": "rv32"}
 KERNELS = ("multiply", "reduce", "montgomery")
 TOP_LIMB_LIMIT = 1 << 28  # of what `reduce` takes
 FILLING = b"\xa5"
@@ -141,6 +141,8 @@ def test_the_inverse_is_exact(cpu, curve, tmp_path):
 @pytest.mark.parametrize("bits", [*range(190, 640, 32), 640])
 @pytest.mark.parametrize("generator", GENERATORS)
 def test_assembly_is_exact_for_the_largest_prime_of_every_size(generator, bits, tmp_path):
+    if generator == "rv32" and bits == 640:
+        pytest.skip("21 limbs do not fit its registers, so it runs the portable C")
     check_kernels(GENERATORS[generator], generator, prevprime(1 << bits), tmp_path)
 
 

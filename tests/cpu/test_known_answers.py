@@ -90,6 +90,7 @@ def test_choices_that_do_not_go_together_are_refused():
         ({"on": "x86", "kernel": "sse"}, "unknown kernel"),
         ({"on": "model", "kernel": "asm"}, "is for a CPU"),
         ({"on": "armv7", "multiplier": "hmm"}, "is for the core"),
+        ({"on": "rv32", "curve": "bn254n", "cores": 2}, "has no threads"),
         ({"on": "x86-64", "waves": "w.fst"}, "come from the RTL"),
     ):
         with pytest.raises(InputError, match=cause):

@@ -42,8 +42,8 @@ def test_the_exported_library_runs_its_example_and_needs_no_other(on, tmp_path):
     export(tmp_path, curve=CURVE, on=on)
     assert example_output(tmp_path, architecture) == (curve_named(CURVE).gt, "the pairing is not 1")
     bare = ("-nostdlib", "-static", "-ffreestanding", "-Wl,-e,start", DRIVERS / "bare.c", LIBRARY)
-    assert build_program(architecture, tmp_path, *bare).exists()
-    flags = (*STRICT, *architecture.flags, "-fsyntax-only")
+    architecture.tool("cc").run(*STRICT, *architecture.flags, "-I.", *bare, cwd=tmp_path)
+    flags = (*STRICT, *architecture.flags, "-ffreestanding", "-fsyntax-only")
     assert architecture.tool("cc").run(*flags, "src/paircore.c", cwd=tmp_path) == ""
 
 
@@ -102,11 +102,11 @@ def test_on_armv7_both_kernels_execute_fewer_instructions_than_c():
         ("armv7", "asm"),
         *(
             pytest.param(*k, marks=pytest.mark.slow)
-            for k in [("armv7", "neon"), ("aarch64", "asm")]
+            for k in [("armv7", "neon"), ("aarch64", "asm"), ("rv32", "asm")]
         ),
     ],
 )
-def test_on_arm_the_instruction_count_does_not_depend_on_the_points(on, kernel):
+def test_under_qemu_the_instruction_count_does_not_depend_on_the_points(on, kernel):
     require_cpu(on, emulator=True)
     cpu = choose_target(CURVE, on, kernel=kernel)
     inputs = [

@@ -19,7 +19,8 @@ from tests.support.cpus import DRIVERS, build_program, compiler, require_cpu, ru
 CURVE = "bn254n"
 KERNELS = [("x86-64", "asm"), ("x86", "asm"), ("armv7", "neon"), ("aarch64", "asm")]
 FEATURES = {"x86-64": "IBT, SHSTK", "x86": "IBT, SHSTK", "aarch64": "BTI, PAC", "armv7": ""}
-PADS = {"x86-64": "f30f1efa", "x86": "f30f1efb", "aarch64": "5f2403d5", "armv7": ""}
+FEATURES |= {"rv32": ""}
+PADS = {"x86-64": "f30f1efa", "x86": "f30f1efb", "aarch64": "5f2403d5", "armv7": "", "rv32": ""}
 
 
 def read_elf(*arguments):
@@ -56,12 +57,13 @@ def test_both_assemblers_take_the_kernels_of_every_size(on, generator, name, tmp
 
 
 @pytest.mark.parametrize("curve", [CURVE, "bls12-381", "bls12-638"])
-def test_both_assemblers_take_the_blocks_of_x86_64(curve, tmp_path):
-    architecture = require_cpu("x86-64")
-    program = hash_program(choose_target(curve, "x86-64", kernel="portable").design)
+@pytest.mark.parametrize("on", ["x86-64", "rv32"])
+def test_both_assemblers_take_whole_blocks(on, curve, tmp_path):
+    architecture = require_cpu(on)
+    program = hash_program(choose_target(curve, on, kernel="portable").design)
     for name in ("gcc", "clang"):
         source = generated_files(program, architecture, "asm")[ASSEMBLY]
-        check_object("x86-64", source, name, tmp_path)
+        check_object(on, source, name, tmp_path)
 
 
 @pytest.mark.parametrize(("on", "kernel"), KERNELS)

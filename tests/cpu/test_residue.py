@@ -29,8 +29,8 @@ CURVE = "bn254n"
 PAIRING, CHECK = 1000, 1001  # as residue_library.c numbers them
 TRUSTING = 1 << Option.NO_VALIDATE
 PAINT = b"\xa5"
-HARNESS = (DRIVERS / "residue.c", DRIVERS / "residue_library.c")
 FASTEST = [("x86-64", "asm"), ("x86", "asm"), ("armv7", "neon"), ("aarch64", "asm")]
+FASTEST += [("rv32", "asm")]
 OTHERS = [("armv7", "asm"), ("x86-64", "hmm"), ("aarch64", "hmm")]
 OTHERS += [(on, "portable") for on, _ in FASTEST]
 
@@ -49,6 +49,12 @@ def slow(cases):
 def target(on, kernel, curve=CURVE):
     require_cpu(on)
     return choose_target("bn258" if kernel == "hmm" else curve, on, kernel=kernel)
+
+
+def harness(cpu, subject="residue_library.c"):
+    return DRIVERS / (
+        "residue_bare.c" if cpu.architecture.is_bare else "residue.c"
+    ), DRIVERS / subject
 
 
 def residues(architecture, program, first, second):
@@ -91,7 +97,7 @@ def differences(architecture, program, first, second, status=Fault.NONE):
 def linked(cpu, source, folder, *flags):
     built = cpu.built(source)
     return build_program(
-        cpu.architecture, folder, "-O2", f"-I{built}", *flags, *HARNESS, built / LIBRARY
+        cpu.architecture, folder, "-O2", f"-I{built}", *flags, *harness(cpu), built / LIBRARY
     )
 
 
@@ -101,7 +107,7 @@ def rebuilt(cpu, folder, name, *flags):
     if (cpu.architecture.name, name) == ("armv7", "clang") and "-flto" in flags:
         flags += ("-fuse-ld=gold",)  # the default linker crashes on clang 14's ARM bitcode
     command = [*compiler(cpu.architecture, name), *flags, *cpu.architecture.link_flags, "-I."]
-    subprocess.run([*command, *HARNESS, *sources, "-o", "program"], cwd=folder, check=True)
+    subprocess.run([*command, *harness(cpu), *sources, "-o", "program"], cwd=folder, check=True)
     return folder / "program"
 
 
@@ -190,7 +196,7 @@ def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
     cpu = target(on, "portable")
     driver = shutil.copytree(DRIVER, tmp_path / "driver")
     (driver / COMBS_HEADER).write_text(combs_header(cpu.design))
-    sources = (HARNESS[0], DRIVERS / "residue_driver.c", *driver.glob("*.c"))
+    sources = (*harness(cpu, "residue_driver.c"), *driver.glob("*.c"))
 
     def found():
         program = build_program(cpu.architecture, tmp_path, level, f"-I{driver}", *sources)

@@ -12,7 +12,7 @@ from paircore.toolchain import library
 from tests.support.cpus import require_cpu
 from tests.support.pairing_jobs import generators, pairing_task
 
-OTHERS = [pytest.param(on, marks=pytest.mark.slow) for on in ("x86", "armv7", "aarch64")]
+OTHERS = [pytest.param(on, marks=pytest.mark.slow) for on in ("x86", "armv7", "aarch64", "rv32")]
 
 
 def short_and_long_jobs(cpu):

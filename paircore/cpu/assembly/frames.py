@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from paircore.cpu.assembly.writer import Writer
+from paircore.machine.bits import ceiling
 
 
 @contextmanager
@@ -48,3 +49,33 @@ def arm_frame(
         emit.grow(f"vpop {vector_list}", -8 * len(doubles))
         emit.restored(doubles)
     emit(f"pop {{{listed}, pc}}")
+
+
+@contextmanager
+def riscv_frame(emit: Writer, size: int) -> Iterator[None]:
+    """Saves ra and every s register. Ends by returning."""
+    saved = ("ra", *(f"s{n}" for n in range(12)))
+    saving, size = (16 * ceiling(each, 16) for each in (4 * len(saved), size))
+
+    def grow(by: int) -> None:
+        *before, last = riscv_offset("sp", "sp", -by)
+        emit(*before)
+        emit.grow(last, by)
+
+    grow(saving)
+    emit(*(f"sw {register}, {4 * i}(sp)" for i, register in enumerate(saved)))
+    emit.saved(saved)
+    grow(size)
+    yield
+    grow(-size)
+    emit(*(f"lw {register}, {4 * i}(sp)" for i, register in enumerate(saved)))
+    emit.restored(saved)
+    grow(-saving)
+    emit("ret")
+
+
+def riscv_offset(out: str, base: str, offset: int) -> list[str]:
+    """out = base + offset. A long offset goes through ra, which must have been saved."""
+    if not -2048 <= offset < 2048:
+        return [f"li ra, {offset}", f"add {out}, {base}, ra"]
+    return [f"addi {out}, {base}, {offset}"] * (offset != 0 or out != base)

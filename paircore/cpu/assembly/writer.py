@@ -26,6 +26,7 @@ class Abi:
 X86 = Abi(4, ("endbr32",), _X86_FEATURES)
 X86_64 = Abi(8, ("endbr64",), _X86_FEATURES)
 AARCH64 = Abi(8, ("hint #34 /* bti c */",), _AARCH64_FEATURES)
+RV32 = Abi(4, preamble=(".option norelax",))  # every jump is short already
 # Programs unwind by the EHABI's tables, and debuggers by CFI. The routines that those tables name
 # are weak, so that a program with no unwinder links; GNU as drops a weak name that no data holds.
 _PERSONALITIES = "__aeabi_unwind_cpp_pr0, __aeabi_unwind_cpp_pr1"

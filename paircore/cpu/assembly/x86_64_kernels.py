@@ -17,6 +17,7 @@ SPILLED_POINTERS = 6
 _LOW, _HIGH = "%rax", "%rbx"  # of a product, whose other factor is in %rdx
 _FREE = ("%rsi", "%rdi", "%rcx", "%rbp", *(f"%r{n}" for n in range(8, 16)))
 _RETURN_ADDRESS = 8
+_COSTS = horner.Costs(doubling=1, scaling=2.5)
 
 
 def pointer_registers(kernel: Kernel, prime: Prime) -> dict[int, str]:
@@ -131,7 +132,7 @@ class KernelWriter:
             self._accumulate(t, terms, step.offset)
         else:
             offset, factors = step.offset, tuple(factor for factor, _ in terms)
-            if sum(map(abs, factors)) > horner.cost(horner.stages(factors)) + 2:
+            if sum(map(abs, factors)) > horner.cost(horner.stages(factors, _COSTS), _COSTS) + 2:
                 self._accumulate(t, terms, offset)
                 spare = Part(SCRATCH, self._spare.offset, step.has_top)
                 self._store(t, spare)
@@ -155,7 +156,7 @@ class KernelWriter:
 
     def _accumulate(self, t: Sequence[str], terms: Terms, offset: int) -> None:
         """t = terms + offset, in as many limbs as t has."""
-        (_, first), *later = horner.stages(tuple(factor for factor, _ in terms))
+        (_, first), *later = horner.stages(tuple(factor for factor, _ in terms), _COSTS)
         times = list(first)
         if times and max(times) > 0:
             start = times.index(max(times))

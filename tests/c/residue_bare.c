@@ -1,0 +1,46 @@
+/* residue.c for RV32, which has no signals: the caller of `subject` saves the registers itself. */
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { STACK_BYTES = 1 << 17, MOST_WORDS = 1 << 14, PAINT = 0xa5 };
+
+typedef struct {
+    _Alignas(64) char stack[STACK_BYTES];
+    uint32_t registers[32];
+} residue;
+
+/* Calls `subject` with the stack that ends at `registers`, and then stores every register there. */
+int run(uint32_t *out, size_t room, const uint32_t *in, size_t count, uint32_t *registers);
+__asm__(".globl run\n"
+        "run: sw ra, 0(a4)\n"
+        "    sw sp, 8(a4)\n"
+        "    mv sp, a4\n"
+        "    call subject\n"
+        "    .irp n, 5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+        "    sw x\\n, 4 * \\n(sp)\n"
+        "    .endr\n"
+        "    lw ra, 0(sp)\n"
+        "    lw sp, 8(sp)\n"
+        "    ret");
+
+extern char __DATA_BEGIN__[], _end[];
+
+static void send(const void *bytes, uint32_t size) {
+    fwrite(&size, sizeof size, 1, stdout);
+    fwrite(bytes, 1, size, stdout);
+}
+
+int main(void) {
+    residue left;
+    uint32_t in[MOST_WORDS], out[MOST_WORDS], count;
+    while (fread(&count, sizeof count, 1, stdin) && fread(in, sizeof *in, count, stdin)) {
+        memset(&left, PAINT, sizeof left);
+        int status = run(out, MOST_WORDS, in, count, left.registers);
+        send(&status, sizeof status);
+        send(left.stack, sizeof left.stack);
+        send(left.registers, sizeof left.registers);
+        send(__DATA_BEGIN__, (uint32_t)((uintptr_t)_end - (uintptr_t)__DATA_BEGIN__));
+    }
+    return 0;
+}
