@@ -13,6 +13,7 @@ from paircore.api.multiplication import MulResult, mul
 from paircore.api.pairing import PairResult, pair
 from paircore.api.running import RunResult, run_image
 from paircore.api.signatures import VerifyResult, bls_verify
+from paircore.api.soc import SocResult, soc
 from paircore.api.sweep import sweep
 from paircore.api.synthesis import SynthResult, synth
 from paircore.benchmarks.plot import plot, plot_times

@@ -178,7 +178,7 @@ install_python_packages() {
         --constraint scripts/constraints.txt --editable ".$extras"
 }
 
-scope=all extras='[board,dev,formal,fpga,place,plot,synth]'
+scope=all extras='[board,dev,formal,fpga,place,plot,soc,synth]'
 case $* in
 "" | --cross) ;;
 --run) scope=run extras='' ;;

@@ -7,6 +7,7 @@ from typing import Unpack
 from paircore.api.compilation import built_in_image
 from paircore.api.inputs import JobFile, image_target, take_job
 from paircore.api.listing import assembly
+from paircore.curves import Curve
 from paircore.errors import InputError
 from paircore.exports.core import CoreExport
 from paircore.exports.known_answer import OWN_IMAGE, image_bench, pairing_bench
@@ -42,7 +43,7 @@ class ExportResult:
 def export(
     folder: str | Path,
     *,
-    curve: str | None = None,
+    curve: str | Path | Curve | None = None,
     cores: int = 1,
     image: str | Path | None = None,
     job: JobFile | None = None,

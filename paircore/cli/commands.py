@@ -21,6 +21,7 @@ from paircore.cli.mul import mul
 from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
 from paircore.cli.signatures import bls_verify, hash_
+from paircore.cli.soc import soc
 from paircore.cli.sweep import sweep
 from paircore.cli.synth import synth
 from paircore.cli.with_verilator import with_verilator
@@ -44,6 +45,7 @@ from paircore.toolchain import progress
         synth,
         bench,
         sweep,
+        soc,
         listing,
         export,
         with_verilator,

@@ -34,6 +34,8 @@ from paircore.toolchain.sources import (
 from paircore.toolchain.templates import filled
 from paircore.toolchain.tools import SOURCE_ROOT
 
+LITEX_WRAPPER = SOURCE_ROOT / "boards/litex/paircore_litex.py"
+
 
 @dataclass(frozen=True)
 class CoreExport:
@@ -58,6 +60,7 @@ class CoreExport:
         copy_sources([REGISTER_MAP], draft)
         write_driver(machine, jobs, bench, draft)
         write_launcher(draft)
+        shutil.copyfile(LITEX_WRAPPER, draft / LITEX_WRAPPER.name)
         lists = {
             "core": write_rtl(machine, draft),
             "axi": copy_sources(axi_files(), draft),

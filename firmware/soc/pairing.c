@@ -1,0 +1,6 @@
+/* The one field is a pair, in the words of a job. Its points are validated. */
+#include "firmware.h"
+
+int operate(results *out, const pclib_bytes *fields) {
+    return pair_on_device(out, (const void *)fields->data, fields->size / sizeof(uint32_t));
+}

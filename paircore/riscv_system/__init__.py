@@ -1,0 +1,1 @@
+"""A LiteX system with a VexRiscv, under Verilator, and the firmware that it runs."""
