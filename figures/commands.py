@@ -21,6 +21,7 @@ _CALL = ["python", "-m", "figures", "call"]
 _CPU_FIELDS = ("microseconds", "instructions", "code_bytes", "stack_bytes")
 _SYNTH_FIELDS = ("kge", "mhz", "mhz_wire_load", "mhz_slow", "power_mw", "wrapper_kge")
 _PLACED_FIELDS = ("mhz_placed", "kge_placed", "die_mm2", "wire_mm", "utilisation")
+_SOC_FIELDS = ("with_core", "without_core", "firmware_bytes", "firmware_bytes_without_core")
 FPGA_FIELDS = ("luts", "ffs", "dsps", "brams")
 PARTS = {
     "Multiplier": ("u_multiplier",),
@@ -80,4 +81,14 @@ def _synth(printed: Any) -> _Picked:
             yield part, round(sum(printed["blocks"][block] for block in blocks), 1)
 
 
-_PICKERS: dict[str, Callable[[Any], _Picked]] = {"demo": _demo, "bench": _bench, "synth": _synth}
+def _soc(printed: Any) -> _Picked:
+    for row in printed["rows"]:
+        yield from ((f"{row['operation']} {key}", row[key]) for key in _SOC_FIELDS)
+
+
+_PICKERS: dict[str, Callable[[Any], _Picked]] = {
+    "demo": _demo,
+    "bench": _bench,
+    "soc": _soc,
+    "synth": _synth,
+}

@@ -69,8 +69,10 @@ def soc(
     cases = {name: OPERATIONS[name].cases(model) for name in names}
 
     def exported(where: Where) -> Path:
-        key = [repr(chosen), repr(where), *tools, *_EXPORTED]
-        return cached("export", key, lambda folder: export(folder, curve=chosen, **where))
+        def write(folder: Path) -> None:
+            export(folder, curve=chosen, **where)
+
+        return cached("export", [repr(chosen), repr(where), *tools, *_EXPORTED], write)
 
     aided = outcomes(cases, exported({"profile": profile}), has_core=True)
     alone = {}

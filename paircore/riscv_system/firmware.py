@@ -62,6 +62,7 @@ def emulated(operation: str, export: Path, fields: Sequence[bytes]) -> Report:
 @contextmanager
 def _linked(operation: str, export: Path, *host: str | Path) -> Iterator[Path]:
     own = [_SOURCES / name for name in ("main.c", f"{operation.replace('-', '_')}.c")]
+    device: Sequence[str | Path]
     if (export / LIBRARY).exists():
         device = (f"-I{export}", _SOURCES / "without_core.c", export / LIBRARY)
     else:
