@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from paircore.compiler import ir
-from paircore.compiler.trace import Ref, Subroutine, define, local, subroutine, the_curve
+from paircore.compiler.trace import Ref, define, local, subroutine, the_curve
 from paircore.errors import SourceError
 
 WINDOW = 4
@@ -34,20 +34,19 @@ def _fp_inverse_square(x: Ref) -> None:
     x[0] = x[0].re().square()
 
 
+def windows_of(exponent: int) -> list[str]:
+    """Its bits from the top, cut after each odd window."""
+    return re.findall(f"0*1(?:[01]{{0,{WINDOW - 2}}}1)?|0+", f"{exponent:b}")
+
+
 def _fp_inverse(x: Ref) -> None:
-    fp_power(x, x, the_curve().p - 2, _fp_inverse_square)
-
-
-def fp_power(out: Ref, base: Ref, exponent: int, square: Subroutine, entries: int = 0) -> None:
-    """By sliding windows, with a table of that many odd powers, or else of as many as it needs."""
-    first, *windows = re.findall(f"0*1(?:[01]{{0,{WINDOW - 2}}}1)?|0+", f"{exponent:b}")
-    needed = max(int(window, 2) for window in (first, *windows)) // 2 + 1
-    odd_powers = local("odd_powers", entries or needed)
-    odd_powers[0] = power = base[0].re()
+    first, *windows = windows_of(the_curve().p - 2)
+    odd_powers = local("odd_powers", max(int(window, 2) for window in (first, *windows)) // 2 + 1)
+    odd_powers[0] = power = x[0].re()
     for i in range(1, odd_powers.words):
-        odd_powers[i] = power = power * base[0].re().square()
-    out[0] = odd_powers[int(first, 2) // 2]
+        odd_powers[i] = power = power * x[0].re().square()
+    x[0] = odd_powers[int(first, 2) // 2]
     for window in windows:
-        square.times(len(window))(out)
+        _fp_inverse_square.times(len(window))(x)
         if digit := int(window, 2):
-            out[0] = out[0].re() * odd_powers[digit // 2].re()
+            x[0] = x[0].re() * odd_powers[digit // 2].re()

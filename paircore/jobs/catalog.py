@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from paircore.compiler import ir
 from paircore.errors import InputError
-from paircore.jobs import hashing, multiples, pairings
+from paircore.jobs import hashing, multiples, pairings, points, signatures
 from paircore.jobs.layout import Layout
 from paircore.microcode.design import Design, Source
 from paircore.microcode.groups import G1, G2, GROUPS
@@ -30,9 +30,12 @@ def all_layouts(design: Design) -> Iterator[Layout]:
         yield from (in_group(design, group) for group in GROUPS.values())
     yield multiples.comb_plus_layout(design)
     for group in (G1, G2):
-        yield hashing.map_layout(group)
-        yield from (hashing.finish_layout(design, group, encode) for encode in (False, True))
-        yield hashing.decompress_layout(group)
+        yield from (hashing.hash_layout(design, group, encode) for encode in (False, True))
+        yield points.decompress_layout(design, group)
+        yield from (points.sum_layout(design, group, curve_only) for curve_only in (False, True))
+        yield points.msm_layout(design, group)
+        yield signatures.verify_layout(design, group)
+        yield signatures.batch_layout(design, group)
 
 
 def layouts_of(source: Source, design: Design, entries: Sequence[str]) -> list[Layout]:

@@ -1,9 +1,12 @@
 """The fields that hold elements of G1, G2 and GT."""
 
 from paircore.curves import Curve
+from paircore.formats.compressed import Compressed
 from paircore.formats.elements import Element, flattened
 from paircore.jobs.layout import Field
 from paircore.microcode.groups import G1, G2, GT, Group
+from paircore.microcode.groups.coordinates import degree
+from paircore.microcode.groups.hashing import NUMBERS
 
 _NUMBERS = {
     G1: "A point of G1: x and y",
@@ -25,6 +28,24 @@ def element(curve: Curve, name: str, group: Group) -> Field:
 
     about = _NUMBERS[group] + ". A flag follows, which is 1 for the point at infinity" * flags
     return Field(name, about, size, flags, encode, group)
+
+
+def coded(curve: Curve, name: str, group: Group) -> Field:
+    """A point that may be compressed."""
+    size = numbers_in(curve, group)
+
+    def encode(given: Compressed | Element) -> list[int]:
+        if isinstance(given, Compressed):
+            return [*given.x, *[0] * (size - len(given.x)), 1, given.larger, not given.x]
+        return [*(flattened(given) or [0] * size), 0, 0, given is None]
+
+    flags = "Three flags follow: that y is left as zeros, that it is the larger root, and infinity"
+    return Field(name, f"{_NUMBERS[group]}. {flags}", size, 3, encode, group)
+
+
+def hashed(group: Group, encode: bool = False) -> Field:
+    about = "The field elements from RFC 9380's hash_to_field: two, or one to encode"
+    return Field("u", about, degree(group) * (1 if encode else NUMBERS))
 
 
 def result(curve: Curve, name: str, group: Group) -> Field:

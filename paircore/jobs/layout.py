@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, NamedTuple
 
 from paircore.formats.place import Named, Place
@@ -21,7 +20,7 @@ class Field:
     about: str
     numbers: int = 0
     flags: int = 0
-    encode: Callable[[Any], Sequence[int]] | None = tuple  # None sends zeros
+    encode: Callable[[Any], Sequence[Any]] | None = tuple  # None sends zeros
     group: Group | None = None  # where the value is an element, or a table of them
     varies: bool = False  # then `flags` is the most that there can be
     shape: tuple[tuple[str, int], ...] = ()  # more figures that its encoder needs
@@ -36,7 +35,10 @@ class Each:
 
 @dataclass(frozen=True)
 class Interleaved:
-    """A long value in `steps` slices: every item's first slice, then every item's second."""
+    """A long value in `steps` slices: every item's first slice, then every item's second.
+
+    If the field varies in size, its encoder gives a list of the slices.
+    """
 
     field: Field  # one slice
     steps: int
@@ -65,7 +67,7 @@ class Layout:
     output: Field | Each
     options: tuple[int, ...] = ()  # the bits that choose this job among those of its entry
     allows: tuple[int, ...] = ()  # the bits that the caller may add
-    checked_together: int = 1  # points of G2 that it takes in before it checks any
+    checked_together: int = 1  # points of one group that it may take in before it checks any
 
     @property
     def result(self) -> Field:
@@ -94,14 +96,18 @@ def pieces(parts: Sequence[Part], once: Row, items: Sequence[Row]) -> Iterator[P
                 for start in range(0, max(len(items), at_least), size):
                     yield from pieces(inner, once, items[start : start + size])
             case Interleaved(field, steps) if items:
-                size, wholes = field.numbers + field.flags, [_encoded(field, x) for x in items]
-                starts = range(0, steps * size, size)
-                mixed = [*chain.from_iterable(x[at : at + size] for at in starts for x in wholes)]
+                rows = zip(*(_slices(field, steps, item) for item in items), strict=True)
+                mixed = [word for row in rows for part in row for word in part]
                 halves = (mixed, ()) if field.numbers else ((), mixed)
                 yield Piece(field, None, items[-1][field.name][1], *halves)
 
 
-def _encoded(field: Field, row: Row) -> Sequence[int]:
+def _slices(field: Field, steps: int, row: Row) -> Sequence[Sequence[int]]:
+    whole, size = _encoded(field, row), field.numbers + field.flags
+    return whole if field.varies else [whole[at : at + size] for at in range(0, steps * size, size)]
+
+
+def _encoded(field: Field, row: Row) -> Sequence[Any]:
     return field.encode(row[field.name][0]) if field.encode else [0] * field.numbers
 
 

@@ -5,17 +5,26 @@ from typing import Any
 
 from paircore.curves import G1, G2, Curve, built_in_curves
 from paircore.curves.groups import multiple
+from paircore.curves.maps import root_in
 from paircore.errors import MismatchError, PaircoreError
+from paircore.formats.compressed import Compressed
 from paircore.formats.place import Place
 from paircore.jobs.layout import Layout, Piece
 from paircore.jobs.task import Answer, Target
 from paircore.machine.isa import IO_WORD_BITS, Fault
 from paircore.microcode import groups
+from paircore.microcode.groups.elements import OFF_CURVE, OUTSIDE
+
+_GROUP_OF = {faults[g]: g for faults in (OFF_CURVE, OUTSIDE) for g in (groups.G1, groups.G2)}
 
 
 def require_sendable(piece: Piece, curve: Curve, integer_words: int) -> None:
     """Refuses only what the words cannot carry. The target checks the range of the rest."""
-    if piece.field.group is groups.G2 and piece.field.flags:
+    if (
+        piece.field.group is groups.G2
+        and piece.field.flags
+        and not isinstance(piece.value, Compressed)
+    ):
         for i, coordinate in enumerate(piece.value or ()):
             if len(coordinate) != curve.twist_degree:
                 expected = f"on {curve.name} a coordinate has {curve.twist_degree} numbers"
@@ -35,11 +44,27 @@ def explain(
         end += len(piece.numbers) * target.integer_words + len(piece.flags)
         if end >= answer.words_taken:
             break
-    points = [piece for piece in taken if piece.field.group is groups.G2 and piece.value]
-    if answer.fault is Fault.NOT_IN_G2 and points:
+    group = _GROUP_OF.get(answer.fault)
+    if points := [piece for piece in taken if group and piece.field.group is group and piece.value]:
         *earlier, last = points[-layout.checked_together :]
-        taken.append(next((q for q in earlier if not _is_in_g2(q.value, curve)), last))
+        taken.append(next((x for x in earlier if _fault_of(x, curve) is answer.fault), last))
     return _refusal(answer.fault, taken[-1], curve)
+
+
+def _fault_of(piece: Piece, curve: Curve) -> Fault:
+    """Of a finite point, to tell it from others that the job checked at the same time."""
+    group, value = piece.field.group, piece.value
+    assert group
+    number = (lambda n: curve.field(*n)) if group is groups.G1 else curve.twist_number
+    b, size = curve.field(curve.b) if group is groups.G1 else curve.twist_b, len(piece.numbers) // 2
+    x, y = number(piece.numbers[:size]), number(piece.numbers[size:])
+    if isinstance(value, Compressed):
+        if not value.x:
+            return Fault.NONE
+        y = root_in(size, x * x * x + b) or y
+    if y * y != x * x * x + b:
+        return OFF_CURVE[group]
+    return Fault.NONE if multiple((x, y), curve.r) is None else OUTSIDE[group]
 
 
 def _is_in_g1(p: G1, curve: Curve) -> bool:
@@ -51,7 +76,7 @@ def _is_in_g2(q: G2, curve: Curve) -> bool:
 
 
 def _refusal(fault: Fault, piece: Piece, curve: Curve) -> PaircoreError:
-    group, place = piece.field.group, piece.place
+    group, place = None if isinstance(piece.value, Compressed) else piece.field.group, piece.place
     cause = {
         Fault.OUT_OF_RANGE: f"out of range: not below the modulus p of {curve.name}",
         Fault.NOT_ON_CURVE: f"not on the curve {curve.name}",

@@ -13,12 +13,12 @@ from paircore.formats.elements import Element
 from paircore.formats.pairs import MAX_PAIRS
 from paircore.formats.place import Place, require_bytes
 from paircore.formats.tags import Scheme, Tag
-from paircore.jobs.hashing import decompressed
 from paircore.jobs.multiples import Term, public_sums
 from paircore.jobs.pairings import CHECK, pairing_layout
+from paircore.jobs.points import decompressed
 from paircore.jobs.session import Job, Session
 from paircore.microcode.groups import G1, G2, Group
-from paircore.microcode.groups.roots import degree
+from paircore.microcode.groups.coordinates import degree
 from paircore.protocols.hashing import hashed, require_suite
 
 _REPEATS = {

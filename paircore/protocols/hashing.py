@@ -13,7 +13,7 @@ from paircore.formats.tags import DST, Tag
 from paircore.jobs.hashing import mapped
 from paircore.jobs.session import Session
 from paircore.microcode.groups import Group
-from paircore.microcode.groups.roots import degree
+from paircore.microcode.groups.coordinates import degree
 
 
 def tag_curve(tag: Tag, choice: str | None, default: str | None = None) -> Curve:

@@ -20,7 +20,7 @@ def test_a_suite_s_readme_and_header_give_each_job_its_own_option_bits(tmp_path)
     paircore.export(tmp_path, curve="bls12-381", profile="suite")
     readme = (tmp_path / "README.md").read_text()
     rows = {name: rest for name, *rest in re.findall(r"`(.*?)` \| (\d+) \| (0x..) \|", readme)}
-    wanted = {"groth16": 0, "multiply g2": 4, "comb gt": 8, "hash finish g1": 10}
+    wanted = {"groth16": 0, "multiply g2": 4, "comb gt": 8, "encode g1": 3}
     assert {name: int(rows[name][1], 16) for name in wanted} == wanted
     checks = ["PCAXI_FIXED_ARGUMENT_CHUNK == 24", "PCAXI_MULTIPLY_GT_SCALAR_TEETH == 2"]
     for name, (entry, options) in rows.items():

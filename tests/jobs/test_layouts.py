@@ -1,6 +1,7 @@
 """The declared layouts against the programs that read them, and against their C descriptor."""
 
 import subprocess
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -11,7 +12,7 @@ from paircore.formats.elements import flattened
 from paircore.formats.place import Place
 from paircore.jobs.catalog import all_layouts
 from paircore.jobs.descriptor import Descriptor
-from paircore.jobs.layout import Each, bits, pieces
+from paircore.jobs.layout import Chunks, Each, Interleaved, bits, pieces
 from paircore.jobs.pairings import lines_field
 from paircore.jobs.session import Job, Session
 from paircore.jobs.tables import fields_in
@@ -47,6 +48,18 @@ def job_of(layout, curve, items):
     return Job(layout, [row] * (items if layout.item else 0), row)
 
 
+def at_its_longest(part, steps=1):
+    match part:
+        case Each(fields):
+            return Each(tuple(map(at_its_longest, fields)))
+        case Chunks(_, parts):
+            return replace(part, parts=tuple(map(at_its_longest, parts)))
+        case Interleaved(field, steps):
+            return Interleaved(at_its_longest(field, steps), steps)
+    longest = replace(part, varies=False, encode=lambda _: [1] * part.flags * steps)
+    return longest if part.varies else part
+
+
 @cache
 def layouts(name):
     return list(all_layouts(DESIGNS[name]))
@@ -61,8 +74,8 @@ def test_each_program_takes_and_sends_what_its_layout_declares(name):
             job = job_of(layout, design.curve, count)
             traffic, left = rehearsal.run(layout.entry, len(job.items))
             declared = "".join(
-                NUMBER * len(x.numbers) + FLAG * (x.field.flags if x.field.varies else len(x.flags))
-                for x in pieces(layout.inputs, job.once, job.items)
+                NUMBER * len(x.numbers) + FLAG * len(x.flags)
+                for x in pieces([*map(at_its_longest, layout.inputs)], job.once, job.items)
             )
             results = len(job.items) if isinstance(layout.output, Each) else 1
             taken = traffic.replace(OUTPUT, "").replace(DEPENDS, "")

@@ -11,11 +11,11 @@ from paircore.curves.groups import add, multiple, square_root
 from paircore.formats import Pair
 from paircore.formats.compressed import parse_compressed
 from paircore.formats.place import Place
-from paircore.jobs.hashing import decompressed
+from paircore.jobs.points import decompressed
 from paircore.jobs.session import Session
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
-from paircore.microcode.groups.roots import degree
+from paircore.microcode.groups.coordinates import degree
 from tests.support.configurations import slow
 from tests.support.interpreted import CORE_WORDS, Interpreted
 from tests.support.multiples import METHODS, cases

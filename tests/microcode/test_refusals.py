@@ -12,12 +12,10 @@ from paircore.machine.isa import Fault
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2, GT
 from paircore.microcode.groups.recoding import naf_flags
-from paircore.microcode.groups.roots import degree
 from paircore.microcode.options import Option
 from paircore.microcode.pairing.products import chunk_size
 from paircore.microcode.programs.catalog import PROGRAMS
 from paircore.microcode.programs.groth16 import BASE_WORDS
-from paircore.microcode.programs.hashing import HashOption
 from paircore.targets.choice import choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
 from tests.support.cpus import require_cpu
@@ -77,32 +75,6 @@ def test_groth16_refuses_a_changed_bit_just_if_it_passes_r():
     r = target.design.curve.r
     for k in (r - 1 ^ 1 << bit for bit in range(0, r.bit_length(), 11)):
         assert groth16_fault(target, [k]) is (Fault.NONE if k < r else Fault.REFUSED)
-
-
-@pytest.mark.parametrize(("on", "name"), [(None, "bn254"), ("rtl", "bls12-381")])
-@pytest.mark.parametrize(("group", "fault"), [(G1, Fault.NOT_ON_CURVE), (G2, Fault.NOT_ON_TWIST)])
-def test_a_hash_checks_each_point_that_comes_back(on, name, group, fault):
-    target = target_on(on, name)
-
-    def run(words, options):
-        return target.run(Task(PROGRAMS["hash"], "hash", words, 1, options | 1 << group.option))
-
-    def finish(points, options=0):
-        words = [w for point in points for w in (*to_words(point, target.integer_words), 0)]
-        return run(words, options | 1 << HashOption.FINISH).fault
-
-    good = run(to_words([7] * degree(group), target.integer_words), 0).numbers
-    bad, encode = [good[0] ^ 1, *good[1:]], 1 << HashOption.ENCODE
-    assert finish([good, good]) is finish([bad, bad], SKIP) is Fault.NONE
-    assert finish([bad, good]) is finish([good, bad]) is fault
-    assert finish([bad], encode) is finish([bad], encode | SKIP) is fault
-
-
-def test_a_hash_refuses_a_point_of_the_curve_where_the_isogenous_one_is_due():
-    target = interpreted("bls12-381")
-    words = generator(target, G1) * 2
-    task = Task(PROGRAMS["hash"], "hash", words, 1, 1 << G1.option | 1 << HashOption.FINISH)
-    assert target.run(task).fault is Fault.NOT_ON_CURVE
 
 
 @pytest.mark.parametrize("on", [None, "rtl"])

@@ -14,6 +14,7 @@ from sympy import GF, Poly, symbols
 
 from paircore import InputError, hash_to_curve
 from paircore.cli import main
+from paircore.compiler.join import reached
 from paircore.compiler.link import compile_program
 from paircore.curves import curve_named
 from paircore.curves.groups import multiple
@@ -23,12 +24,12 @@ from paircore.formats.elements import flattened
 from paircore.formats.hash_to_field import EXPANDERS
 from paircore.formats.place import Place
 from paircore.formats.tags import parse_tag
-from paircore.jobs.hashing import decompressed, mapped
+from paircore.jobs.hashing import mapped
+from paircore.jobs.points import decompressed
 from paircore.jobs.session import Session
-from paircore.machine.isa import Repeat
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
-from paircore.microcode.groups.roots import degree
+from paircore.microcode.groups.coordinates import degree
 from paircore.microcode.programs.hashing import hash_program
 from paircore.protocols.hashing import hashed, tag_curve
 from paircore.targets.choice import choose_target, configure
@@ -201,11 +202,9 @@ def test_no_number_changes_the_cycles(name, group):
 
 
 @pytest.mark.parametrize("name", ["bls12-381", "bn254b"])
-def test_the_program_branches_only_to_refuse_its_input(name):
-    program = hash_program(Design(curve_named(name), CORE_WORDS))
-    refusing = ("decompress_next", "validate", "require_identity", "refuse")
-    assert all(routine.startswith(refusing) for routine in program.public)
-    assert all(call.repeat is not Repeat.FLAG for r in program.routines for call in r.calls)
+def test_a_hash_branches_only_to_refuse_its_options(name):
+    program = hash_program(Design.of(configure(name, "fast")))
+    assert [r.name for r in reached(program.routines, ["hash"]) if r.public] == ["refuse"]
 
 
 @pytest.mark.slow

@@ -25,8 +25,8 @@ from paircore.microcode import groups
 from paircore.microcode.groups import G1, G2, GT, Group, Points
 from paircore.microcode.options import when_validating
 
-OFF_CURVE = {G1: Fault.NOT_ON_CURVE, G2: Fault.NOT_ON_TWIST}
-_OUTSIDE = {G1: Fault.NOT_IN_G1, G2: Fault.NOT_IN_G2, GT: Fault.REFUSED}
+OFF_CURVE: dict[Group, Fault] = {G1: Fault.NOT_ON_CURVE, G2: Fault.NOT_ON_TWIST}
+OUTSIDE = {G1: Fault.NOT_IN_G1, G2: Fault.NOT_IN_G2, GT: Fault.REFUSED}
 
 
 @public
@@ -127,11 +127,11 @@ def _require_cyclotomic(x: Ref, rest: Ref, mapped: Ref) -> None:
 def _require_identity(x: Ref, *, group: Group) -> None:
     if isinstance(group, Points):
         point = group.projective(x.load())
-        require_zero(point.z, _OUTSIDE[group])
-        require_nonzero(point.y, _OUTSIDE[group])  # points of even order can lead to (0, 0, 0)
+        require_zero(point.z, OUTSIDE[group])
+        require_nonzero(point.y, OUTSIDE[group])  # points of even order can lead to (0, 0, 0)
         return
     for word, one in zip(x, group.identity(), strict=True):
-        require_zero(word - one, _OUTSIDE[group])
+        require_zero(word - one, OUTSIDE[group])
 
 
 @subroutine
@@ -141,7 +141,7 @@ def _send_word(word: Ref, *, swapped: bool) -> None:
 
 
 @subroutine
-def _send_affine(x: Ref, *, group: Group) -> None:
+def send_affine(x: Ref, *, group: Group) -> None:
     for offset in range(group.affine_words):
         _send_word(x.part(offset), swapped=group is G1)
 
@@ -172,14 +172,14 @@ def send_element(x: Ref, *, group: Group) -> None:
     """Spoils x. A point goes out affine, and infinity as zeros."""
     if isinstance(group, Points):
         _make_affine(x, group)
-    _send_affine(x, group=group)
+    send_affine(x, group=group)
 
 
 def send_chunk(array: Ref, group: Group) -> None:
     """As `send_element` on the chunk's items, with one inversion. Every slot must be written."""
     if isinstance(group, Points):
         _make_affine(array, group)
-    _send_affine.each()(array, group=group)
+    send_affine.each()(array, group=group)
 
 
 def _make_affine(array: Ref, group: Points) -> None:

@@ -1,6 +1,7 @@
 """A scalar as the flags that steer its multiplication. This is all that the host does to it."""
 
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from paircore.curves import Curve
 from paircore.curves.lattices import Lattice
@@ -93,19 +94,34 @@ def naf_places(curve: Curve, group: Group) -> int:
     return group.lattice(curve).bits + 1
 
 
-def naf_flags(curve: Curve, group: Group, k: int) -> list[int]:
-    """For a public scalar, from the top place down: whether the digits have begun, and if so for
-    each part whether it has a digit, and if so that digit's index and whether it is positive."""
+def _naf_columns(curve: Curve, group: Group, k: int) -> list[tuple[int, ...]]:
+    """From the top place down, the digit of each part."""
     width, places = naf_width(group), naf_places(curve, group)
     rows = [
         [digit if part > 0 else -digit for digit in signed_digits(abs(part), width)]
         for part in group.lattice(curve).shortest_parts(k)
     ]
-    length = max(map(len, rows))
-    flags = [0] * (places - length)
-    for column in zip(*([0] * (length - len(row)) + row for row in rows), strict=True):
-        flags.append(1)
-        for digit in column:
-            index = [abs(digit) >> bit & 1 for bit in range(1, width - 1)]
-            flags += [1, *index, int(digit > 0)] if digit else [0]
+    return list(zip(*([0] * (places - len(row)) + row for row in rows), strict=True))
+
+
+def _column_flags(column: tuple[int, ...], width: int) -> list[int]:
+    """For each part, whether it has a digit, and if so its index and whether it is positive."""
+    flags = []
+    for digit in column:
+        index = [abs(digit) >> bit & 1 for bit in range(1, width - 1)]
+        flags += [1, *index, int(digit > 0)] if digit else [0]
+    return flags
+
+
+def place_flags(curve: Curve, group: Group, k: int) -> list[list[int]]:
+    """For a public scalar of `msm`: the flags of each place, from the top down."""
+    return [_column_flags(column, naf_width(group)) for column in _naf_columns(curve, group, k)]
+
+
+def naf_flags(curve: Curve, group: Group, k: int) -> list[int]:
+    """For one of `public-sums`: at each place, whether the digits have begun, and if so those."""
+    columns = list(dropwhile(lambda column: not any(column), _naf_columns(curve, group, k)))
+    flags = [0] * (naf_places(curve, group) - len(columns))
+    for column in columns:
+        flags += [1, *_column_flags(column, naf_width(group))]
     return flags

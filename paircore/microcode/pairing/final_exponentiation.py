@@ -23,6 +23,12 @@ def final_exponentiation(f: Ref) -> None:
     hard_part(f)
 
 
+def peer_exponentiation(f: Ref) -> None:
+    """On a BN or BLS12 curve, the cheaper power whatever the options. It is coprime to r."""
+    easy_part(f)
+    (_bn_peer_part if the_curve().family == BN else _bls_peer_part)(f)
+
+
 def hard_part(f: Ref) -> None:
     family = the_curve().family
     if family == KSS18:

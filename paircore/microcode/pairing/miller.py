@@ -96,6 +96,12 @@ def optimal_ate(pairs: Ref, f: Ref) -> None:
     when_validating(walk.check_subgroup)(pairs)
 
 
+def unchecked_optimal_ate(pairs: Ref, f: Ref) -> None:
+    """Homogeneous in every design. The caller checks the Q that need it, as `optimal_ate` does."""
+    _loop(pairs, f, plain=False)
+    walk.closing_steps(pairs, add=lambda: add_step.each()(pairs, f))
+
+
 def ate(pairs: Ref, f: Ref) -> None:
     _any_loop(pairs, f, plain=True)
     when_validating(walk.check_subgroup)(pairs)

@@ -5,6 +5,7 @@ from paircore.compiler.join import joined
 from paircore.errors import InputError
 from paircore.machine import Profile
 from paircore.microcode.design import Design, Source
+from paircore.microcode.programs import signatures
 from paircore.microcode.programs.fixed_argument import fixed_argument_program
 from paircore.microcode.programs.groth16 import groth16_program
 from paircore.microcode.programs.hashing import hash_program
@@ -12,6 +13,7 @@ from paircore.microcode.programs.mixed import mixed_program
 from paircore.microcode.programs.multiples import comb_program, multiply_program
 from paircore.microcode.programs.pairings import PAIRINGS, lone_pairing_program, pairing_program
 from paircore.microcode.programs.parallel import weil_program
+from paircore.microcode.programs.sums import sums_program
 
 DEFAULT_PROGRAM = "pairing"
 SUITE = "suite"
@@ -23,6 +25,11 @@ _PARTS = {
     "multiply": multiply_program,
     "comb": comb_program,
     "hash": hash_program,
+    "sums": sums_program,
+    "verify-g1": signatures.verify_g1_program,
+    "verify-g2": signatures.verify_g2_program,
+    "batch-g1": signatures.batch_g1_program,
+    "batch-g2": signatures.batch_g2_program,
 }
 
 

@@ -1,0 +1,79 @@
+"""The jobs on coded points: decompression, sums, and sums of public multiples."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from paircore.formats.compressed import Compressed
+from paircore.formats.elements import Element
+from paircore.jobs import fields
+from paircore.jobs.layout import Chunks, Each, Field, Interleaved, Layout
+from paircore.jobs.session import Job, Session
+from paircore.microcode.design import Design
+from paircore.microcode.groups import Group, recoding
+from paircore.microcode.options import Option
+from paircore.microcode.programs.hashing import decompressed_together, hash_program
+from paircore.microcode.programs.sums import sums_program, terms_in_chunk
+
+
+def _points(design: Design, group: Group) -> Each:
+    return Each((fields.coded(design.curve, "point", group),))
+
+
+def decompress_layout(design: Design, group: Group) -> Layout:
+    return Layout(
+        f"decompress {group}",
+        "Each point, with both its coordinates",
+        hash_program,
+        "decompress",
+        "points",
+        inputs=(_points(design, group),),
+        output=Each((fields.result(design.curve, "result", group),)),
+        options=(group.option,),
+        allows=(Option.NO_VALIDATE,),
+        checked_together=decompressed_together(design, group),
+    )
+
+
+def sum_layout(design: Design, group: Group, curve_only: bool = False) -> Layout:
+    entry = "curve-sum" if curve_only else "sum"
+    return Layout(
+        f"{entry} {group}",
+        "The sum of the points" + ", which need not lie in the subgroup" * curve_only,
+        sums_program,
+        entry,
+        "points",
+        inputs=(_points(design, group),),
+        output=fields.result(design.curve, "result", group),
+        options=(group.option,),
+        allows=() if curve_only else (Option.NO_VALIDATE,),
+    )
+
+
+def msm_layout(design: Design, group: Group) -> Layout:
+    curve, width = design.curve, recoding.naf_width(group)
+    places, parts = recoding.naf_places(curve, group), len(group.lattice(curve).basis)
+    digits = Field(
+        "digits",
+        "One place of a public scalar: a signed digit (width-w NAF) of each of its parts",
+        flags=parts * width,
+        encode=partial(recoding.place_flags, curve, group),
+        varies=True,
+        shape=(("parts", parts), ("width", width), ("places", places)),
+    )
+    chunk = _points(design, group), Interleaved(digits, places)
+    return Layout(
+        f"msm {group}",
+        "The sum of the points times their public scalars",
+        sums_program,
+        "msm",
+        "terms",
+        inputs=(Chunks(terms_in_chunk(design, group), chunk),),
+        output=fields.result(curve, "result", group),
+        options=(group.option,),
+        allows=(Option.NO_VALIDATE,),
+    )
+
+
+def decompressed(session: Session, group: Group, points: Sequence[Compressed]) -> list[Element]:
+    rows = [{"point": (point, point.place)} for point in points]
+    return session.elements(Job(decompress_layout(session.design, group), rows))

@@ -1,0 +1,48 @@
+"""The jobs that verify BLS signatures. `group` is that of the signatures."""
+
+from paircore.jobs import fields
+from paircore.jobs.layout import Each, Field, Layout, Part
+from paircore.microcode.design import Design, Source
+from paircore.microcode.groups import G1, Points
+from paircore.microcode.groups.weights import WEIGHT_BITS
+from paircore.microcode.options import Option
+from paircore.microcode.programs import signatures
+
+_VERDICT = Field("verdict", "1 if the equation holds, and 0 if not", numbers=1)
+_WEIGHT = Field("weight", "Random bits, which no signer can have foreseen", flags=WEIGHT_BITS)
+
+
+def _layout(
+    design: Design, group: Points, name: str, about: str, source: Source, *inputs: Part
+) -> Layout:
+    return Layout(
+        f"{name} {group}",
+        about,
+        source,
+        f"{name} {group}",
+        "keys",
+        inputs,
+        _VERDICT,
+        allows=(Option.NO_VALIDATE,),
+        checked_together=signatures.keys_in_chunk(design) if group is G1 else 1,
+    )
+
+
+def _key_and_signature(design: Design, group: Points) -> tuple[Field, Field]:
+    key = fields.coded(design.curve, "key", signatures.key_group(group))
+    return key, fields.coded(design.curve, "signature", group)
+
+
+def verify_layout(design: Design, group: Points) -> Layout:
+    source = signatures.verify_g1_program if group is G1 else signatures.verify_g2_program
+    about = f"Whether one signature in {group.name.upper()} is that of each key on its hash"
+    key, signature = _key_and_signature(design, group)
+    item = Each((key, fields.hashed(group)))
+    return _layout(design, group, "bls-verify", about, source, signature, item)
+
+
+def batch_layout(design: Design, group: Points) -> Layout:
+    source = signatures.batch_g1_program if group is G1 else signatures.batch_g2_program
+    about = f"Whether every signature in {group.name.upper()} is that of its key on its hash"
+    item = Each((*_key_and_signature(design, group), fields.hashed(group), _WEIGHT))
+    return _layout(design, group, "bls-batch", about, source, item)

@@ -1,0 +1,162 @@
+"""Points in Jacobian coordinates, a word each, whose doublings are the cheapest.
+
+The sums are incomplete: one of equal or opposite points, or with infinity, gives Z = 0, and Z then
+stays 0. No formula holds b, so (X, Y) may stand as an affine point of an isomorphic curve. A point
+is added as that, and its Z is multiplied in afterwards.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from paircore.compiler.trace import (
+    Ref,
+    constant,
+    flag_if_zero,
+    public,
+    require_nonzero,
+    select,
+    subroutine,
+    the_curve,
+)
+from paircore.compiler.values import Value
+from paircore.microcode.design import the_design
+from paircore.microcode.digits import runs, signed_digits
+from paircore.microcode.groups import G1, GROUPS, Group, Points
+from paircore.microcode.groups.coordinates import coordinates, norm, require_nothing
+from paircore.microcode.groups.elements import OUTSIDE
+from paircore.microcode.groups.points import Projective
+from paircore.microcode.lockstep import rounds
+
+WORDS = 3
+CHAIN_WORDS = 2 * WORDS
+
+
+class Chain(NamedTuple):
+    """A base, and a multiple of it."""
+
+    words: Ref
+    group: Group
+
+    @property
+    def total(self) -> Ref:
+        return self.words.part(0, WORDS)
+
+    @property
+    def base(self) -> Ref:
+        return self.words.part(WORDS, WORDS)
+
+    def begin(self) -> None:
+        self.total.store([self.base[0], self.base[1], constant(1)])
+
+    def end(self, sign: int = 1) -> None:
+        """Back from the curve on which the base is affine."""
+        _, _, z, _, _, scale = coordinates(self.words, self.group)
+        self.total[2] = sign * z * scale
+
+
+Multiplying = Iterator[Chain]
+"""A computation that sets totals to their bases times the seed. `multiply_by_seed` runs it."""
+
+
+def multiply_by_seed(*computations: Multiplying) -> None:
+    for chains in rounds(*computations):
+        _seed_multiples(*(chain.words for chain in chains), groups=_names(chains))
+
+
+def double_totals(chains: Sequence[Chain], times: int = 1) -> None:
+    _double_each.times(times)(*(chain.total for chain in chains), groups=_names(chains))
+
+
+def double(point: Ref, group: Group) -> None:
+    _double_each(point, groups=group.name)
+
+
+def _names(chains: Sequence[Chain]) -> str:
+    return "_".join(chain.group.name for chain in chains)
+
+
+def _named(groups: str) -> list[Group]:
+    return [GROUPS[name] for name in groups.split("_")]
+
+
+@subroutine
+def _seed_multiples(*variables: Ref, groups: str) -> None:
+    seed, chains, sign = the_curve().seed, list(map(Chain, variables, _named(groups))), 1
+    for chain in chains:
+        chain.begin()
+    for doublings, digit in runs(signed_digits(abs(seed))):
+        double_totals(chains, doublings)
+        for chain in chains if digit else ():
+            if digit != sign:
+                negate(chain.total)
+            add_affine(chain.total, chain.base.part(0, 2), group=chain.group)
+        sign = digit or sign
+    for chain in chains:
+        chain.end(sign if seed > 0 else -sign)
+
+
+def _doubled(x: Value, y: Value, z: Value) -> list[Value]:
+    xx, yy = x.square(), y.square()
+    if x.real or the_design().costs.access or the_curve().beta != -1:
+        two_xyy = 2 * (x * yy)
+    else:  # a square for a product, where sums are cheap
+        two_xyy = (x + yy).square() - xx - yy.square()
+    slope_squared = 9 * xx.square()
+    rise = 3 * (xx * (6 * two_xyy - slope_squared))
+    return [slope_squared - 4 * two_xyy, rise - 8 * yy.square(), 2 * (y * z)]
+
+
+@subroutine
+def _double_each(*points: Ref, groups: str) -> None:
+    for point, group in zip(points, _named(groups), strict=True):
+        point.store(_doubled(*coordinates(point, group)))
+
+
+@subroutine
+def add_affine(total: Ref, other: Ref, *, group: Group) -> None:
+    (x, y, z), (other_x, other_y) = coordinates(total, group), coordinates(other, group)
+    zz = z.square()
+    run, rise = other_x * zz - x, (other_y * z) * zz - y
+    run2 = run.square()
+    run3, x_run2 = run * run2, x * run2
+    moved = rise.square() - run3 - 2 * x_run2
+    total.store([moved, rise * (x_run2 - moved) - y * run3, z * run])
+
+
+@subroutine
+def add_jacobian(total: Ref, other: Ref, *, group: Group) -> None:
+    (x, y, _), (_, _, scale) = coordinates(total, group), coordinates(other, group)
+    total.part(0, 2).store([x * scale.square(), y * scale * scale.square()])
+    add_affine(total, other.part(0, 2), group=group)
+    total[2] = coordinates(total, group)[2] * coordinates(other, group)[2]
+
+
+@subroutine
+def negate(point: Ref) -> None:
+    point[1] = -point[1]
+
+
+def from_homogeneous(out: Ref, point: Ref, group: Points) -> None:
+    x, y, z = group.projective(point.load())
+    out.store([x * z, y * z.square(), z])
+
+
+def homogeneous(point: Ref, group: Points) -> list[Value]:
+    x, y, z = coordinates(point, group)
+    flag_if_zero(norm(z))
+    return [*group.pack(Projective(x * z, select(constant(1), y), z.square() * z))]
+
+
+@public
+@subroutine
+def require_member(total: Ref, expected: Ref, *, group: Group) -> None:
+    """Refuses a point as outside its group, unless `total` is this affine point. Spoils that."""
+    (x, y, z), (other_x, other_y) = coordinates(total, group), coordinates(expected, group)
+    require_nonzero(norm(z), OUTSIDE[group])
+    gaps = [x - other_x * z.square(), y - other_y * z * z.square()]
+    if group is G1:
+        gaps = [gaps[0].with_upper(gaps[1])]
+    for offset, gap in enumerate(gaps):
+        expected[offset] = norm(gap)
+    for offset in range(len(gaps)):
+        require_nothing(expected.part(offset), fault=OUTSIDE[group])
