@@ -8,6 +8,11 @@
 
 enum { READ = 63, WRITE = 64 };
 
+int main();
+
+/* Link-time optimisation does not see the call in the assembly below. */
+__attribute__((used)) static int (*const kept)() = main;
+
 __asm__(".globl _start\n"
         "_start:\n"
         ".option push\n"

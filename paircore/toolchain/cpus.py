@@ -54,7 +54,7 @@ class Architecture:
         return self.is_emulated or wanted <= host_extensions()
 
     def tool(self, name: str) -> Tool:
-        """`name` is cc, ar or size, or objcopy for a cross compiler."""
+        """`name` is cc, ar or size, or any of the binutils of a cross compiler."""
         if sys.platform != "linux":
             raise ToolError("the CPU builds need Linux; use --on model, or a container")
         if self.is_host:

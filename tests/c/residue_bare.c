@@ -10,13 +10,17 @@ typedef struct {
     uint32_t registers[32];
 } residue;
 
-/* Calls `subject` with the stack that ends at `registers`, and then stores every register there. */
-int run(uint32_t *out, size_t room, const uint32_t *in, size_t count, uint32_t *registers);
+typedef int function(uint32_t *out, size_t room, const uint32_t *in, size_t count);
+function subject;
+
+/* Makes the call on the stack that ends at `registers`, and then stores every register there. */
+int run(uint32_t *out, size_t room, const uint32_t *in, size_t count, uint32_t *registers,
+        function *called);
 __asm__(".globl run\n"
         "run: sw ra, 0(a4)\n"
         "    sw sp, 8(a4)\n"
         "    mv sp, a4\n"
-        "    call subject\n"
+        "    jalr a5\n"
         "    .irp n, 5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
         "    sw x\\n, 4 * \\n(sp)\n"
         "    .endr\n"
@@ -36,7 +40,7 @@ int main(void) {
     uint32_t in[MOST_WORDS], out[MOST_WORDS], count;
     while (fread(&count, sizeof count, 1, stdin) && fread(in, sizeof *in, count, stdin)) {
         memset(&left, PAINT, sizeof left);
-        int status = run(out, MOST_WORDS, in, count, left.registers);
+        int status = run(out, MOST_WORDS, in, count, left.registers, subject);
         send(&status, sizeof status);
         send(left.stack, sizeof left.stack);
         send(left.registers, sizeof left.registers);

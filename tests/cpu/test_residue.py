@@ -106,6 +106,11 @@ def rebuilt(cpu, folder, name, *flags):
     sources = [each for each in (UNIT, ASSEMBLY) if (folder / each).exists()]
     if (cpu.architecture.name, name) == ("armv7", "clang") and "-flto" in flags:
         flags += ("-fuse-ld=gold",)  # the default linker crashes on clang 14's ARM bitcode
+    if cpu.architecture.is_bare and name == "clang":
+        flags += (f"-fuse-ld={cpu.architecture.tool('ld').command[0]}", "-Wl,-melf32lriscv")
+        flags = (*(flag for flag in flags if flag != "-flto"), "-mno-relax")  # it has no plugin
+    if cpu.architecture.is_bare and "-fstack-protector-all" in flags:
+        pytest.skip("the stack protector needs a C library")
     command = [*compiler(cpu.architecture, name), *flags, *cpu.architecture.link_flags, "-I."]
     subprocess.run([*command, *harness(cpu), *sources, "-o", "program"], cwd=folder, check=True)
     return folder / "program"
