@@ -16,9 +16,25 @@ static void refuse(pc_job *job, pc_limb mask, int fault) {
     job->taken_at_fault |= mask & job->taken;
 }
 
+static PC_NOINLINE void ask_for_more(pc_job *job) {
+    paircore_job *host = job->host;
+    pc_stream *stream = job->stream;
+    if (job->refill) job->refill(host);
+    if (!stream) return;
+    const uint32_t *words = NULL;
+    job->passed = host->in_words;
+    if (stream->pull) host->in_words += stream->pull(stream->context, &words);
+    host->in = words;
+    if (host->in_words > job->passed) return;
+    stream->pull = NULL;
+    job->remaining = 0; /* the length of the input is no secret */
+}
+
 static uint32_t next_word(pc_job *job) {
-    if (job->taken == job->host->in_words && job->refill) job->refill(job->host);
-    if (job->taken < job->host->in_words) return ((const uint32_t *)job->host->in)[job->taken++];
+    const paircore_job *host = job->host;
+    if (job->taken == host->in_words) ask_for_more(job);
+    if (job->taken < host->in_words)
+        return ((const uint32_t *)host->in)[job->taken++ - job->passed];
     refuse(job, ~(pc_limb)0, PAIRCORE_ABORTED);
     return 0;
 }
@@ -56,11 +72,16 @@ void pc_receive(pc_job *job, pc_limb *word) {
 
 void pc_send(pc_job *job, const pc_limb *word) {
     paircore_job *host = job->host;
-    if (host->out_room - host->words_sent < PC_INTEGER_WORDS) {
+    if (job->stream) {
+        uint32_t integer[PC_INTEGER_WORDS];
+        pc_to_integer(integer, word);
+        job->stream->push(job->stream->context, integer, PC_INTEGER_WORDS);
+    } else if (host->out_room - host->words_sent >= PC_INTEGER_WORDS) {
+        pc_to_integer((uint32_t *)host->out + host->words_sent, word);
+    } else {
         refuse(job, ~(pc_limb)0, PAIRCORE_ABORTED);
         return;
     }
-    pc_to_integer((uint32_t *)host->out + host->words_sent, word);
     host->words_sent += PC_INTEGER_WORDS;
 }
 
@@ -106,6 +127,7 @@ void pc_invert(pc_job *job, pc_limb *word) {
 typedef struct {
     paircore_job *host;
     pc_refill *refill;
+    pc_stream *stream;
 } request;
 
 static int run_request(void *argument, uintptr_t *lowest) {
@@ -116,20 +138,23 @@ static int run_request(void *argument, uintptr_t *lowest) {
     pc_note_depth(&job.lowest);
     job.host = host;
     job.refill = asked->refill;
+    job.stream = asked->stream;
     job.options = host->options;
     if (job.options & PAIRCORE_VALIDATE) job.options &= ~(uint32_t)PAIRCORE_NO_VALIDATE;
     job.remaining = host->items;
     job.chunk = 0;
-    job.taken = host->words_sent = 0;
+    job.taken = job.passed = host->words_sent = 0;
     job.flag = job.fault = job.taken_at_fault = 0;
     pc_look_for_adx();
     if (host->entry >= PC_ENTRIES) job.fault = PAIRCORE_ABORTED;
     pc_enter(&job, host->entry);
+    if (job.stream && job.taken == host->in_words) ask_for_more(&job);
     /* Spare words mean a wrong count of items, and so an answer to another question. */
     if (!job.refill && job.taken < host->in_words) refuse(&job, ~(pc_limb)0, PAIRCORE_ABORTED);
 
     pc_limb keep = pc_zero_mask(job.fault);
-    for (size_t i = 0; i < host->words_sent; i++) ((uint32_t *)host->out)[i] &= (uint32_t)keep;
+    size_t stored = job.stream ? 0 : host->words_sent;
+    for (size_t i = 0; i < stored; i++) ((uint32_t *)host->out)[i] &= (uint32_t)keep;
     host->words_taken = (job.taken & keep) | job.taken_at_fault;
     *lowest = job.lowest;
 #if PC_PAIRED
@@ -139,10 +164,18 @@ static int run_request(void *argument, uintptr_t *lowest) {
 }
 
 paircore_error pc_run(paircore_job *host, pc_refill *refill) {
-    request asked = {host, refill};
+    request asked = {host, refill, NULL};
     return (paircore_error)pc_wiped(run_request, &asked, PC_BENEATH_A_BLOCK);
 }
 
 paircore_error paircore_run(paircore_job *host) {
     return pc_run(host, 0);
+}
+
+paircore_error paircore_run_pulled(paircore_job *host, paircore_pull *pull, paircore_push *push,
+                                   void *context) {
+    pc_stream stream = {pull, push, context};
+    request asked = {host, NULL, &stream};
+    host->in_words = 0;
+    return (paircore_error)pc_wiped(run_request, &asked, PC_BENEATH_A_BLOCK);
 }

@@ -15,6 +15,12 @@ typedef void pc_refill(paircore_job *host);
 paircore_error pc_run(paircore_job *host, pc_refill *refill);
 
 typedef struct {
+    paircore_pull *pull; /* null again once the input has ended */
+    paircore_push *push;
+    void *context;
+} pc_stream;
+
+typedef struct {
     uintptr_t lowest; /* the stack pointer so far; first, where assembly finds it */
     paircore_job *host;
     pc_refill *refill;
@@ -22,6 +28,8 @@ typedef struct {
     size_t taken;
     pc_limb flag; /* all ones, or 0 */
     pc_limb fault, taken_at_fault;
+    pc_stream *stream; /* null if the words are in memory */
+    size_t passed;     /* the words that came before the host's `in` */
 } pc_job;
 
 #define PC_NOINLINE __attribute__((noinline))

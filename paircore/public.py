@@ -11,8 +11,19 @@ from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing
 from paircore.api.multiplication import MulResult, mul
 from paircore.api.pairing import PairResult, pair
+from paircore.api.points import PointsResult, add_points, compress, decompress, msm
 from paircore.api.running import RunResult, run_image
-from paircore.api.signatures import VerifyResult, bls_verify
+from paircore.api.signatures import (
+    BlsResult,
+    VerifyResult,
+    bls_aggregate,
+    bls_check_proof,
+    bls_keygen,
+    bls_prove,
+    bls_sign,
+    bls_verify,
+    bls_verify_batch,
+)
 from paircore.api.soc import SocResult, soc
 from paircore.api.sweep import sweep
 from paircore.api.synthesis import SynthResult, synth

@@ -207,22 +207,43 @@ pcaxi_error pcaxi_start(pcaxi_core *core, pcaxi_job *job) {
     return begin(core, job, NULL);
 }
 
-static pcaxi_error move_words(pcaxi_core *core) {
+/* Where the words come from and go to. Without the functions, that is the job's own memory. */
+typedef struct {
+    pcaxi_core *core;
+    pcaxi_pull *pull; /* null again once the input has ended */
+    pcaxi_push *push;
+    void *context;
+    size_t passed; /* the words that came before the job's `in` */
+} mover;
+
+static void pull_if_due(mover *m) {
+    pcaxi_job *job = m->core->job;
+    if (!m->pull || job->words_taken < job->in_words) return;
+    m->passed = job->in_words;
+    job->in_words += m->pull(m->context, &job->in);
+    if (job->in_words == m->passed) m->pull = NULL;
+}
+
+static pcaxi_error move_words(mover *m) {
+    pcaxi_core *core = m->core;
     pcaxi_job *job = core->job;
     if (!job) return PCAXI_NO_JOB;
-    for (uint32_t status; READ(core, STATUS, &status);) {
+    for (uint32_t status, word; READ(core, STATUS, &status);) {
         if (GET(STATUS__DONE, status)) return collect(core);
         if (!GET(STATUS__BUSY, status)) return end(core, PCAXI_NO_JOB);
 
         if (GET(STATUS__WANTS_INPUT, status)) {
             size_t next = job->words_taken;
             if (next == job->in_words) return give_up(core, PCAXI_SHORT_INPUT);
-            uint32_t word = core->image ? image_word(core->image, next) : job->in[next];
+            word = core->image ? image_word(core->image, next) : job->in[next - m->passed];
             if (!WRITE(core, DATA_IN, word)) return after_failed_move(core);
             job->words_taken++;
+            pull_if_due(m);
         } else if (GET(STATUS__HAS_OUTPUT, status)) {
-            if (job->words_sent == job->out_room) return give_up(core, PCAXI_NO_ROOM);
-            if (!READ(core, DATA_OUT, &job->out[job->words_sent])) return after_failed_move(core);
+            if (!m->push && job->words_sent == job->out_room) return give_up(core, PCAXI_NO_ROOM);
+            uint32_t *place = m->push ? &word : &job->out[job->words_sent];
+            if (!READ(core, DATA_OUT, place)) return after_failed_move(core);
+            if (m->push) m->push(m->context, place, 1);
             job->words_sent++;
         } else {
             return PCAXI_PENDING;
@@ -231,13 +252,15 @@ static pcaxi_error move_words(pcaxi_core *core) {
     return give_up(core, PCAXI_BUS_ERROR);
 }
 
-static pcaxi_error move_all_words(pcaxi_core *core) {
+static pcaxi_error move_all_words(mover *m) {
+    pcaxi_core *core = m->core;
     const pcaxi_job *job = core->job;
     if (!job) return PCAXI_NO_JOB;
+    pull_if_due(m);
     for (uint32_t since = now(core);;) {
         size_t moved = job->words_taken + job->words_sent;
         bool late = is_late(core, since);
-        pcaxi_error error = move_words(core);
+        pcaxi_error error = move_words(m);
         if (error != PCAXI_PENDING) return error;
         if (job->words_taken + job->words_sent != moved) {
             since = now(core);
@@ -248,22 +271,28 @@ static pcaxi_error move_all_words(pcaxi_core *core) {
 }
 
 /* A job's words pass through registers, and through the frames of the bus's functions. */
-static int poll_work(void *core, uintptr_t *lowest) {
+static int poll_work(void *m, uintptr_t *lowest) {
     pc_note_depth(lowest);
-    return move_words(core);
+    return move_words(m);
 }
 
-static int finish_work(void *core, uintptr_t *lowest) {
+static int finish_work(void *m, uintptr_t *lowest) {
     pc_note_depth(lowest);
-    return move_all_words(core);
+    return move_all_words(m);
+}
+
+static pcaxi_error wiped(pc_work *work, pcaxi_core *core, pcaxi_pull *pull, pcaxi_push *push,
+                         void *context) {
+    mover m = {core, pull, push, context, 0};
+    return (pcaxi_error)pc_wiped(work, &m, PC_SMALL_FRAMES);
 }
 
 pcaxi_error pcaxi_poll(pcaxi_core *core) {
-    return (pcaxi_error)pc_wiped(poll_work, core, PC_SMALL_FRAMES);
+    return wiped(poll_work, core, NULL, NULL, NULL);
 }
 
 pcaxi_error pcaxi_finish(pcaxi_core *core) {
-    return (pcaxi_error)pc_wiped(finish_work, core, PC_SMALL_FRAMES);
+    return wiped(finish_work, core, NULL, NULL, NULL);
 }
 
 pcaxi_error pcaxi_run(pcaxi_core *core, pcaxi_job *job) {
@@ -271,13 +300,25 @@ pcaxi_error pcaxi_run(pcaxi_core *core, pcaxi_job *job) {
     return error ? error : pcaxi_finish(core);
 }
 
+static void without_memory(pcaxi_job *job) {
+    job->in = job->out = NULL;
+    job->in_words = job->out_room = 0;
+    job->stream_in = job->stream_out = job->interrupt = false;
+}
+
+pcaxi_error pcaxi_run_pulled(pcaxi_core *core, pcaxi_job *job, pcaxi_pull *pull, pcaxi_push *push,
+                             void *context) {
+    if (job == core->job) return PCAXI_BUSY;
+    without_memory(job);
+    pcaxi_error error = pcaxi_start(core, job);
+    return error ? error : wiped(finish_work, core, pull, push, context);
+}
+
 pcaxi_error pcaxi_load(pcaxi_core *core, const void *image, size_t bytes) {
     pcaxi_job job; /* an initialiser would call memset */
+    without_memory(&job);
     job.entry = job.options = job.items = 0;
-    job.in = job.out = NULL;
     job.in_words = core->image_words;
-    job.out_room = 0;
-    job.stream_in = job.stream_out = job.interrupt = false;
 
     pcaxi_error error = check_image(core, image, bytes / WORD_BYTES);
     if (!error) error = begin(core, &job, image);

@@ -102,6 +102,16 @@ pcaxi_error pcaxi_load(pcaxi_core *core, const void *image, size_t bytes);
 /* pcaxi_start, then pcaxi_finish. */
 pcaxi_error pcaxi_run(pcaxi_core *core, pcaxi_job *job);
 
+/* `pull` points `words` at the next stretch of input and returns its length, or 0 at the end. */
+typedef size_t pcaxi_pull(void *context, const uint32_t **words);
+typedef void pcaxi_push(void *context, const uint32_t *words, size_t count);
+
+/* pcaxi_run, for words that are not in memory. Of `job` it reads only `entry`, `options` and
+ * `items`. It pulls as soon as a stretch is used up, so that the host works while the core does.
+ * After an error, discard what was pushed. */
+pcaxi_error pcaxi_run_pulled(pcaxi_core *core, pcaxi_job *job, pcaxi_pull *pull, pcaxi_push *push,
+                             void *context);
+
 /* Does not wait. `job` and its words must last until a call below has ended it. */
 pcaxi_error pcaxi_start(pcaxi_core *core, pcaxi_job *job);
 

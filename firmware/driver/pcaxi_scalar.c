@@ -2,13 +2,6 @@
 
 #include "paircore_wipe.h"
 
-enum { PRODUCT_WORDS = 2 * PCAXI_MAX_SCALAR_WORDS + 1 };
-
-typedef struct {
-    uint32_t parts[PCAXI_MAX_PARTS][PCAXI_MAX_SCALAR_WORDS];
-    uint32_t product[PRODUCT_WORDS];
-} workspace;
-
 /* Through a volatile pointer, so that it is neither dropped nor made a call of memset. */
 static void erase(volatile uint32_t *words, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) words[i] = 0;
@@ -26,20 +19,28 @@ static uint32_t add_row(uint32_t *sum, const uint32_t *number, uint32_t factor, 
 }
 
 /* Each part gets minus the coordinate times its row of the basis, which is stored negated. */
-static void take_row(const pcaxi_comb *comb, const uint32_t *scalar, uint32_t row, workspace *w) {
+static void take_row(const pcaxi_comb *comb, const uint32_t *scalar, uint32_t row, bool shortest,
+                     pcaxi_parts *w) {
     uint32_t n = comb->words, *coordinate = w->product + n + 1;
     const uint32_t *quotient = comb->quotients + row * (n + 1);
-    erase(w->product, PRODUCT_WORDS);
+    erase(w->product, n);
     for (uint32_t i = 0; i <= n; i++) {
         w->product[i + n] = add_row(w->product + i, scalar, quotient[i], n);
     }
     uint32_t change = (comb->parities[0] ^ comb->parities[1]) >> row & scalar[0];
     uint32_t round_up = (coordinate[0] ^ comb->parities[0] >> row ^ change) & 1;
+    if (shortest) round_up = w->product[n] >> 31;
     for (uint32_t j = 0; j < comb->parts; j++) {
         const uint32_t *number = comb->basis + (row * comb->parts + j) * n;
         add_row(w->parts[j], number, round_up, n);
         for (uint32_t i = 0; i < n; i++) add_row(w->parts[j] + i, number, coordinate[i], n - i);
     }
+}
+
+void pcaxi_split(pcaxi_parts *w, const pcaxi_comb *comb, const uint32_t *scalar, bool shortest) {
+    for (uint32_t j = 0; j < comb->parts; j++) erase(w->parts[j], PCAXI_MAX_SCALAR_WORDS);
+    add_row(w->parts[0], scalar, 1, comb->words);
+    for (uint32_t row = 0; row < comb->parts; row++) take_row(comb, scalar, row, shortest, w);
 }
 
 /* 1 or 0, for the digit 1 or -1 of an odd part: its next bit up, or at the top its sign. */
@@ -57,13 +58,10 @@ typedef struct {
 static int recode(void *argument, uintptr_t *lowest) {
     const recoding *asked = argument;
     const pcaxi_comb *comb = asked->comb;
-    const uint32_t *scalar = asked->scalar;
     uint32_t *flags = asked->flags;
-    workspace w;
+    pcaxi_parts w;
     pc_note_depth(lowest);
-    for (uint32_t j = 0; j < PCAXI_MAX_PARTS; j++) erase(w.parts[j], PCAXI_MAX_SCALAR_WORDS);
-    add_row(w.parts[0], scalar, 1, comb->words);
-    for (uint32_t row = 0; row < comb->parts; row++) take_row(comb, scalar, row, &w);
+    pcaxi_split(&w, comb, asked->scalar, false);
 
     for (uint32_t step = comb->steps; step-- > 0;) {
         for (uint32_t start = 0; start < comb->parts; start += comb->images) {
@@ -78,7 +76,7 @@ static int recode(void *argument, uintptr_t *lowest) {
     }
 #if !PC_WIPES
     for (uint32_t j = 0; j < PCAXI_MAX_PARTS; j++) erase(w.parts[j], PCAXI_MAX_SCALAR_WORDS);
-    erase(w.product, PRODUCT_WORDS);
+    erase(w.product, sizeof w.product / sizeof *w.product);
 #endif
     return PCAXI_OK;
 }

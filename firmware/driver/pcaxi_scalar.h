@@ -27,6 +27,15 @@ typedef struct {
 pcaxi_error pcaxi_recode(const pcaxi_comb *comb, const uint32_t *scalar, uint32_t *flags,
                          size_t room);
 
+/* Private: the scalar as signed parts over the comb's lattice, all odd or else the shortest. This
+ * wipes nothing. */
+typedef struct {
+    uint32_t parts[PCAXI_MAX_PARTS][PCAXI_MAX_SCALAR_WORDS];
+    uint32_t product[2 * PCAXI_MAX_SCALAR_WORDS + 1];
+} pcaxi_parts;
+
+void pcaxi_split(pcaxi_parts *out, const pcaxi_comb *comb, const uint32_t *scalar, bool shortest);
+
 #ifdef __cplusplus
 }
 #endif

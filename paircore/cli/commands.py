@@ -20,7 +20,15 @@ from paircore.cli.listing import listing
 from paircore.cli.mul import mul
 from paircore.cli.output import spinner
 from paircore.cli.pair import pair, precompute
-from paircore.cli.signatures import bls_verify, hash_
+from paircore.cli.signatures import (
+    bls_aggregate,
+    bls_check_proof,
+    bls_keygen,
+    bls_prove,
+    bls_sign,
+    bls_verify,
+    hash_,
+)
 from paircore.cli.soc import soc
 from paircore.cli.sweep import sweep
 from paircore.cli.synth import synth
@@ -37,7 +45,12 @@ from paircore.toolchain import progress
         groth16,
         mul,
         hash_,
+        bls_keygen,
+        bls_sign,
+        bls_aggregate,
         bls_verify,
+        bls_prove,
+        bls_check_proof,
         abe,
         compile_,
         run,

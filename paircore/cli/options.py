@@ -86,8 +86,8 @@ def running(command: Command) -> Command:
     return running_on(f"the input's, or else {DEFAULT_CURVE}")(command)
 
 
-def once(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str:
+def once(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
     """The callback of an option that users may expect to repeat. Click would keep the last."""
     if len(values) > 1:
         raise click.UsageError(f"give one {option.opts[0]}")
-    return values[0]
+    return values[0] if values else None

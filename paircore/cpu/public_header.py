@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from paircore.compiler import ir
+from paircore.cpu.names import public_names
 from paircore.cpu.prime import Prime
 from paircore.jobs.descriptor import Descriptor
 from paircore.jobs.layout import Layout
@@ -21,6 +22,7 @@ def header_values(program: ir.Program, layouts: Sequence[Layout]) -> dict[str, o
     x, y = map(numbers, curve.g2)
     return {
         "curve": re.sub("[^A-Za-z0-9-]", "_", curve.name),
+        "names": public_names(curve),
         "degree": curve.degree,
         "twist_degree": curve.twist_degree,
         "g1": f"{{ \\\n    {numbers(curve.g1)}, 0}}",

@@ -11,12 +11,14 @@ from paircore.exports.entries import entries_text
 from paircore.exports.fusesoc import core_file
 from paircore.exports.known_answer import OWN_IMAGE
 from paircore.exports.launcher import write_launcher
+from paircore.exports.protocols import write_protocols
 from paircore.formats.image_file import ImageFile
 from paircore.jobs import tables
 from paircore.jobs.descriptor import Descriptor
 from paircore.jobs.layout import Layout
 from paircore.machine import Machine
 from paircore.machine.isa import IO_WORD_BITS
+from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 from paircore.synthesis.core import target_mhz
 from paircore.synthesis.timing import constraints
@@ -59,6 +61,9 @@ class CoreExport:
         (draft / self.image_name).write_bytes(self.file.to_bytes())
         copy_sources([REGISTER_MAP], draft)
         write_driver(machine, jobs, bench, draft)
+        protocols = write_protocols(
+            draft, Design.of(machine), words, entries, self.layouts, machine, example=bool(bench)
+        )
         write_launcher(draft)
         shutil.copyfile(LITEX_WRAPPER, draft / LITEX_WRAPPER.name)
         lists = {
@@ -74,7 +79,7 @@ class CoreExport:
             "paircore.core": core_file(machine, lists, self.image_name, draft),
             "constraints.sdc": _constraints(machine),
             "listing.txt": self.listing,
-            "README.md": self._readme(jobs),
+            "README.md": self._readme(jobs, protocols),
         }
         if bench:
             texts["bench.f"] = "\n".join(["-F rtl.f", *lists["bench"]])
@@ -82,7 +87,7 @@ class CoreExport:
         for name, text in texts.items():
             (draft / name).write_text(text.rstrip() + "\n", encoding="utf-8", errors="replace")
 
-    def _readme(self, jobs: Descriptor) -> str:
+    def _readme(self, jobs: Descriptor, protocols: Mapping[str, object]) -> str:
         machine, bench, is_own = self.rom.machine, self.bench, self.image_name == OWN_IMAGE
         sample = bench and (
             f"runs entry {bench.job.entry} with options {bench.job.options:#04x} and "
@@ -112,6 +117,7 @@ class CoreExport:
             ),
             words=jobs.integer_words,
             word_bits=IO_WORD_BITS,
+            **protocols,
         )
 
 

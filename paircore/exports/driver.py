@@ -1,12 +1,11 @@
 """The AXI top's C driver, with the job of its example."""
 
 import shutil
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
+from paircore.jobs.c_data import combs_source, word_array
 from paircore.jobs.descriptor import Descriptor
-from paircore.jobs.task import to_words
 from paircore.machine import Machine
 from paircore.machine.loading import WORD_BYTES, Layout
 from paircore.microcode.design import Design
@@ -62,9 +61,9 @@ def example_header(job: Job, results: Sequence[int]) -> str:
 #define EXAMPLE_IN_WORDS {len(job.words)}
 #define EXAMPLE_OUT_WORDS {len(results)}
 
-{_array("example_in", job.words or [0])}
+{word_array("example_in", job.words or [0])}
 
-{_array("example_out", results or [0])}
+{word_array("example_out", results or [0])}
 """
 
 
@@ -78,24 +77,6 @@ def write_recoder(design: Design, folder: Path) -> None:
 
 def combs_header(design: Design) -> str:
     """What `pcaxi_recode` needs to know of a curve and a register file."""
-    combs = all_combs(design)
-    lattices = {comb.lattice: f"pcaxi_lattice{len(comb.lattice.basis)}" for comb in combs}
     lines = ["/* The combs of this build. `paircore export` writes it again. */", "#pragma once"]
-    lines += ["", '#include "pcaxi_scalar.h"', ""]
-    for lattice, name in lattices.items():
-        negated = (-number for row in lattice.basis for number in row)
-        lines.append(_array(f"{name}_quotients", to_words(lattice.quotients, lattice.words + 1)))
-        lines.append(_array(f"{name}_basis", to_words(negated, lattice.words)))
-    for comb in combs:
-        lattice, name = comb.lattice, lattices[comb.lattice]
-        even, odd = (sum(bit << i for i, bit in enumerate(bits)) for bits in lattice.parities)
-        shape = len(lattice.basis), comb.images, comb.ranks, comb.spacing, comb.doublings
-        fields = (lattice.words, len(comb.flags(0)), *shape, comb.steps, f"{{{even}, {odd}}}")
-        lines += ["", f"static const pcaxi_comb pcaxi_{comb} = {{"]
-        lines.append(f"    {', '.join(map(str, fields))}, {name}_quotients, {name}_basis}};")
+    lines += ["", '#include "pcaxi_scalar.h"', "", combs_source(all_combs(design))]
     return "\n".join([*lines, ""])
-
-
-def _array(name: str, words: Sequence[int]) -> str:
-    rows = textwrap.indent(textwrap.fill(", ".join(f"{word:#010x}" for word in words), 96), " " * 4)
-    return f"static const uint32_t {name}[] = {{\n{rows},\n}};"

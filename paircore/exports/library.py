@@ -6,7 +6,9 @@ from pathlib import Path
 
 from paircore.exports.driver import example_header, write_recoder
 from paircore.exports.entries import entries_text
+from paircore.exports.protocols import write_protocols
 from paircore.formats.image_file import ImageFile
+from paircore.jobs.catalog import layouts_of
 from paircore.jobs.listed import ListedJob
 from paircore.jobs.task import to_words
 from paircore.microcode.design import Design, Source
@@ -35,8 +37,16 @@ class LibraryExport:
             shutil.copyfile(built / name, draft / name)
         is_own = isinstance(source, Compiled) and not source.layouts
         has_combs = not is_own and bool({"multiply", "comb"} & {*cpu.entries(source)})
+        design, entries = Design.of(file.machine) if file else cpu.design, cpu.entries(source)
         if has_combs:
-            write_recoder(Design.of(file.machine) if file else cpu.design, draft)
+            write_recoder(design, draft)
+        layouts = (
+            source.layouts if isinstance(source, Compiled) else layouts_of(source, design, entries)
+        )
+        has_example = file is None or self.job is not None
+        protocols = write_protocols(
+            draft, design, cpu.integer_words, entries, layouts, example=has_example
+        )
         self._write_example(draft)
         linking: tuple[str, ...] = ()
         if architecture.is_bare:
@@ -55,7 +65,8 @@ class LibraryExport:
             image=file is not None,
             own=entries_text(file.program, "PAIRCORE") if file and is_own else "",
             recoder=has_combs,
-            example=file is None or self.job is not None,
+            example=has_example,
+            **protocols,
         )
         (draft / "README.md").write_text(readme, encoding="utf-8", errors="replace")
 

@@ -20,6 +20,7 @@ from paircore.formats.place import Place
 from paircore.formats.text import MAX_BYTES, reporting, source_name
 
 KEY_FORMAT = re.compile(r"paircore-abe-(public|master|user)-key")
+BLS_KEY_FORMAT = "paircore-bls-secret-key"
 
 _OPEN_FILES = Path("/proc/self/fd")
 
@@ -73,9 +74,9 @@ class Output:
         if not self.target.is_file():
             return "exists, and is not a regular file"
         with self.target.open("rb") as file:
-            start = file.read(MAX_BYTES)
+            start = file.read(MAX_BYTES).replace(b"\0", b"").decode("latin-1")
         # In any encoding or layout, and even if the rest is damaged.
-        if KEY_FORMAT.search(start.replace(b"\0", b"").decode("latin-1")):
+        if KEY_FORMAT.search(start) or BLS_KEY_FORMAT in start:
             return "holds a key, which is never overwritten"
         if is_among(self.target, self.inputs):
             return "is also an input of this command"

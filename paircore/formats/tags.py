@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from paircore.curves.catalog import spelling
-from paircore.formats.hash_to_field import DEFAULT_EXPANDER, EXPANDERS
+from paircore.formats.expanders import DEFAULT_EXPANDER, EXPANDERS
 from paircore.formats.place import Place, quote, require_bytes
 
 DST = Place("dst")

@@ -75,16 +75,20 @@ def _is_in_g2(q: G2, curve: Curve) -> bool:
     return multiple((curve.twist_number(q[0]), curve.twist_number(q[1])), curve.r) is None
 
 
-def _refusal(fault: Fault, piece: Piece, curve: Curve) -> PaircoreError:
-    group, place = None if isinstance(piece.value, Compressed) else piece.field.group, piece.place
-    cause = {
+def cause_of(fault: Fault, curve: Curve) -> str:
+    return {
         Fault.OUT_OF_RANGE: f"out of range: not below the modulus p of {curve.name}",
         Fault.NOT_ON_CURVE: f"not on the curve {curve.name}",
         Fault.NOT_ON_TWIST: f"not on the twist of {curve.name}",
         Fault.NOT_IN_G1: "on the curve, but outside the subgroup G1",
         Fault.NOT_IN_G2: "on the twist, but outside the subgroup G2",
-        Fault.REFUSED: f"not in the subgroup GT of {curve.name}" * (group is groups.GT),
+        Fault.REFUSED: f"not in the subgroup GT of {curve.name}",
     }[fault]
+
+
+def _refusal(fault: Fault, piece: Piece, curve: Curve) -> PaircoreError:
+    group, place = None if isinstance(piece.value, Compressed) else piece.field.group, piece.place
+    cause = cause_of(fault, curve) * (fault is not Fault.REFUSED or group is groups.GT)
     if fault is Fault.OUT_OF_RANGE and group:
         place = _out_of_range(piece.value, place, curve.p) or place
     if group and piece.field.flags and fault not in (Fault.NOT_IN_G1, Fault.NOT_IN_G2):

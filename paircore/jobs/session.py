@@ -9,7 +9,7 @@ from paircore.curves import Curve
 from paircore.formats.elements import Element, from_numbers
 from paircore.jobs.layout import Layout, Piece, Row, bits, pieces
 from paircore.jobs.refusals import explain, require_sendable
-from paircore.jobs.task import Target, Task, to_words
+from paircore.jobs.task import Answer, Target, Task, to_words
 from paircore.microcode.design import Design
 from paircore.microcode.options import Option
 
@@ -53,15 +53,21 @@ class Session:
         options = bits([*layout.options, *job.options, *[Option.NO_VALIDATE] * skips])
         return Task(layout.source, layout.entry, words, len(job.items), options)
 
+    def answer(self, task: Task) -> Answer:
+        """Runs the task, and counts it unless it faults."""
+        answer = self.target.run(task)
+        if not answer.fault:
+            self.done.append(task)
+            self.subroutines.update(answer.subroutines)
+            if answer.cycles is not None:
+                self.cycles = (self.cycles or 0) + answer.cycles
+        return answer
+
     def run(self, job: Job) -> list[tuple[int, ...]]:
         """Returns the numbers of each result, or raises what the target refused."""
-        answer = self.target.run(task := self.task(job))
+        answer = self.answer(self.task(job))
         if answer.fault:
             raise explain(answer, job.layout, job.pieces(), self.target)
-        self.done.append(task)
-        self.subroutines.update(answer.subroutines)
-        if answer.cycles is not None:
-            self.cycles = (self.cycles or 0) + answer.cycles
         numbers, size = answer.numbers, job.layout.result.numbers
         return [tuple(numbers[at : at + size]) for at in range(0, len(numbers), size)]
 

@@ -1,95 +1,123 @@
-"""BLS signatures, verified by a run of jobs: decompress, hash, and one product of pairings."""
+"""BLS signatures, by the C library. This only reads a suite from a tag, and passes bytes."""
 
-from dataclasses import replace
+import secrets
+from collections.abc import Sequence
+from typing import Any
 
-from paircore.curves import Curve
-from paircore.formats.compressed import (
-    Compressed,
-    compressed_size,
-    parse_compressed,
-    require_compressed,
-)
-from paircore.formats.elements import Element
-from paircore.formats.pairs import MAX_PAIRS
-from paircore.formats.place import Place, require_bytes
-from paircore.formats.tags import Scheme, Tag
-from paircore.jobs.multiples import Term, public_sums
-from paircore.jobs.pairings import CHECK, pairing_layout
-from paircore.jobs.points import decompressed
-from paircore.jobs.session import Job, Session
-from paircore.microcode.groups import G1, G2, Group
+from paircore.formats.bls import Signed
+from paircore.formats.given import Given
+from paircore.formats.place import Place
+from paircore.formats.tags import DST, Scheme, Tag
+from paircore.jobs.session import Session
+from paircore.microcode.groups import G1, G2, GROUPS, Group
 from paircore.microcode.groups.coordinates import degree
-from paircore.protocols.hashing import hashed, require_suite
+from paircore.protocols.binding import Library
+from paircore.protocols.hashing import require_suite
+from paircore.protocols.points import group_of
+
+OTHER: dict[Group, Group] = {G1: G2, G2: G1}
+KEYS_CANCEL = "the keys add up to infinity"
+SEED_BYTES = 32
 
 _REPEATS = {
     Scheme.BASIC: "a message repeats, which a _NUL_ tag forbids",
     None: "a message repeats, which is safe only under a tag whose scheme is POP or AUG",
 }
 
-
-def verify(
-    session: Session, pk: object, sig: object, message: object, tag: Tag
-) -> tuple[bool, str | None]:
-    """The verdict, and why it is false where no pairing was needed to tell."""
-    curve, keys, messages = session.curve, _several(pk, "pk"), _several(message, "message")
-    curve.require_degree_12("bls-verify")
-    if len(messages) not in (1, len(keys)):
-        cause = f"expected one for each key ({len(keys)}) or one for all, but got {len(messages)}"
-        raise Place("message").refusal(cause)
-    key_group, group = _groups(curve, tag, *keys[0])
-    require_suite(tag, curve, group)
-    packed_keys = [_parse_key(data, curve, key_group, place) for data, place in keys]
-    packed = parse_compressed(require_bytes(sig, Place("sig")), curve, degree(group), Place("sig"))
-    (negated,) = decompressed(session, group, [replace(packed, larger=not packed.larger)])
-    points = decompressed(session, key_group, packed_keys)
-
-    signed = [data for data, _ in messages] * (len(keys) // len(messages))
-    signers: dict[bytes, list[Element]] = {}
-    for (key, _), point, data in zip(keys, points, signed, strict=True):
-        signers.setdefault(key + data if tag.scheme is Scheme.AUGMENTED else data, []).append(point)
-    if len(signers) < len(keys) and tag.scheme in _REPEATS:
-        return False, _REPEATS[tag.scheme]
-    sums = _sums(session, key_group, list(signers.values()))
-    if None in sums:
-        return False, "the keys add up to infinity"
-    pairs = list(zip(sums, hashed(session, group, list(signers), tag), strict=True))
-    pairs.append((getattr(curve, key_group.name), negated))
-    in_order = (pair if group is G2 else pair[::-1] for pair in pairs)
-    rows = [{"p": (p, Place("pairs")), "q": (q, Place("pairs"))} for p, q in in_order]
-    job = Job(pairing_layout(session.design), rows, options=CHECK, trusted=True)
-    return session.run(job) == [(1,)], None
+Verdict = tuple[bool, str | None]
+"""With why it is false, where no pairing was needed to tell."""
 
 
-def _sums(session: Session, group: Group, lists: list[list[Element]]) -> list[Element]:
-    terms = [[Term(1, key, Place("pk")) for key in keys] for keys in lists if len(keys) > 1]
-    sums = iter(public_sums(session, group, terms, trusted=True) if terms else ())
-    return [next(sums) if len(keys) > 1 else keys[0] for keys in lists]
+def key_group(session: Session, key: Given, tag: Tag | None = None) -> Group:
+    named = OTHER[GROUPS[tag.group]] if tag and tag.group in ("g1", "g2") else None
+    own = group_of(session, key, "key", named or G1)
+    if named not in (None, own):
+        cause = f"the tag names {own} for signatures, which puts the keys in {named}"
+        raise key.place.refusal(f"{len(key.data)} bytes, as in {own}; {cause}")
+    return own
 
 
-def _several(given: object, name: str) -> list[tuple[bytes, Place]]:
-    place, items = Place("", name), given if isinstance(given, list | tuple) else [given]
-    if not 0 < len(items) <= MAX_PAIRS:
-        raise place.refusal(f"{len(items)} given; expected 1 to {MAX_PAIRS}")
-    places = [place] if len(items) == 1 else [place[i] for i in range(len(items))]
-    return [(require_bytes(item, at), at) for item, at in zip(items, places, strict=True)]
+class Suite:
+    """For keys in a group. The tag is that of signatures, or with `for_proofs` that of proofs."""
 
+    def __init__(
+        self, session: Session, keys: Group, tag: Tag | None = None, *, for_proofs: bool = False
+    ) -> None:
+        self._keys, self._signatures = keys, OTHER[keys]
+        self._library = library = Library(session, key=keys, signature=self._signatures)
+        self._suite = library.new("pclib_suite", group=degree(self._signatures))
+        self._tag = tag
+        if tag:
+            require_suite(tag, session.curve, self._signatures)
+            self._suite.tag = library.tag(tag)[0]
+            self._suite.scheme = getattr(library.c, f"PCLIB_{(tag.scheme or Scheme.BASIC).value}")
+        if for_proofs:
+            self._suite.proof_dst = self._suite.tag.dst
+            self._suite.tag.dst = library.span(b"")
 
-def _groups(curve: Curve, tag: Tag, key: bytes, place: Place) -> tuple[Group, Group]:
-    """That of the keys, and that of the signature."""
-    require_compressed(key, curve, place)
-    short, long = (compressed_size(curve.p, degree(group)) for group in (G1, G2))
-    if len(key) not in (short, long):
-        sizes = f"{short} in G1, or {long} in G2"
-        raise place.refusal(f"{len(key)} bytes; a compressed key on {curve.name} has {sizes}")
-    own, other = (G1, G2) if len(key) == short else (G2, G1)
-    if tag.group == own.name:
-        cause = f"the tag names {own} for signatures, which puts the keys in {other}"
-        raise place.refusal(f"{len(key)} bytes, as in {own}; {cause}")
-    return own, other
+    def generate(self, seed: Given) -> bytes:
+        library = self._library
+        out, given = library.output(library.scalar_bytes), map(library.span, (seed.data, b""))
+        library.call("bls_keygen", out, len(out), library.device, *given, seed=[seed])
+        return bytes(out)
 
+    def public_key(self, secret: Given) -> bytes:
+        return self._point("public_key", self._keys, *self._spans(secret), secret_key=[secret])
 
-def _parse_key(data: bytes, curve: Curve, group: Group, place: Place) -> Compressed:
-    key = parse_compressed(data, curve, degree(group), place)
-    if not key.x:
-        raise place.refusal("the point at infinity, which is no key")
-    return key
+    def sign(self, secret: Given, message: Given) -> bytes:
+        given = self._spans(secret, message)
+        return self._point("sign", self._signatures, *given, secret_key=[secret])
+
+    def prove(self, secret: Given) -> bytes:
+        return self._point("prove", self._signatures, *self._spans(secret), secret_key=[secret])
+
+    def aggregate(self, signatures: Sequence[Given]) -> bytes:
+        given = self._library.spans(signatures), len(signatures)
+        return self._point("aggregate", self._signatures, *given, signature=signatures)
+
+    def aggregate_keys(self, keys: Sequence[Given], trusted: bool) -> bytes:
+        given = self._library.spans(keys), len(keys), self._library.trust(trusted)
+        return self._point("aggregate_keys", self._keys, *given, key=keys)
+
+    def verify_proof(self, key: Given, proof: Given) -> Verdict:
+        return self._verdict("verify_proof", *self._spans(key, proof), key=[key], signature=[proof])
+
+    def verify(
+        self, keys: Sequence[Given], messages: Sequence[Given], signature: Given, trusted: bool
+    ) -> Verdict:
+        """One message serves for all the keys."""
+        library, count = self._library, len(keys)
+        claim = *self._spans(signature), library.trust(trusted)
+        if len(messages) == 1:
+            function, given = "fast_aggregate_verify", [count, *self._spans(*messages), *claim]
+        else:
+            room = library.c.pclib_bls_scratch_words(library.device, self._suite, count)
+            scratch = library.ffi.new("uint32_t[]", room), room
+            function, given = "aggregate_verify", [library.spans(messages), count, *claim, *scratch]
+        return self._verdict(function, library.spans(keys), *given, key=keys, signature=[signature])
+
+    def verify_batch(self, batch: Sequence[Signed], trusted: bool) -> Verdict:
+        if self._suite.tag.nonuniform:
+            raise DST.refusal("names a _NU_ suite, whose signatures are verified one at a time")
+        library, seed = self._library, secrets.token_bytes(SEED_BYTES)
+        keys, _, signatures = columns = [*zip(*batch, strict=True)]
+        given = *map(library.spans, columns), len(batch), library.trust(trusted), library.span(seed)
+        return self._verdict("batch_verify", *given, key=keys, signature=signatures)
+
+    def _spans(self, *items: Given) -> list[Any]:
+        return [self._library.span(item.data) for item in items]
+
+    def _point(self, name: str, group: Group, *given: object, **blamed: Sequence[Given]) -> bytes:
+        library = self._library
+        out = library.output(library.point_bytes(group))
+        if library.call(
+            f"bls_{name}", out, len(out), library.device, self._suite, *given, **blamed
+        ):
+            raise Place("pk").refusal(f"{KEYS_CANCEL}, which is no key")
+        return bytes(out)
+
+    def _verdict(self, name: str, *given: object, **blamed: Sequence[Given]) -> Verdict:
+        library = self._library
+        false = library.call(f"bls_{name}", library.device, self._suite, *given, **blamed)
+        repeats = _REPEATS.get(self._tag.scheme if self._tag else None)
+        return not false, {"repeated_message": repeats, "keys_cancel": KEYS_CANCEL}.get(false or "")

@@ -1,19 +1,23 @@
-"""Hashing to G1 and G2, by RFC 9380. The host hashes to the field, and the target does the rest."""
+"""Hashing to G1 and G2, by RFC 9380. The C library does it, by the suite that a tag names."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from paircore.curves import Curve, built_in_curves
-from paircore.curves.catalog import is_called, same_equations
+from paircore.curves.catalog import is_called, same_equations, spelling
 from paircore.curves.maps import map_for
 from paircore.formats.curve_file import load_curve
-from paircore.formats.elements import Element
-from paircore.formats.hash_to_field import hash_to_field
-from paircore.formats.place import quote
+from paircore.formats.elements import Element, from_numbers
+from paircore.formats.expanders import DEFAULT_EXPANDER
+from paircore.formats.given import Given
+from paircore.formats.place import Place, quote
 from paircore.formats.tags import DST, Tag
-from paircore.jobs.hashing import mapped
 from paircore.jobs.session import Session
 from paircore.microcode.groups import Group
 from paircore.microcode.groups.coordinates import degree
+from paircore.protocols.binding import Library
+
+_INFINITY = 0x40  # in a point's first byte
 
 
 def tag_curve(tag: Tag, choice: str | None, default: str | None = None) -> Curve:
@@ -33,11 +37,21 @@ def tag_curve(tag: Tag, choice: str | None, default: str | None = None) -> Curve
     return chosen or named
 
 
+def _map_name(curve: Curve, group: Group) -> str:
+    return type(map_for(curve, degree(group))).__name__.upper()
+
+
+def suite_name(curve: Curve, group: Group) -> str:
+    """The usual one, such as BLS12381G1_XMD:SHA-256_SSWU_RO_."""
+    start = f"{spelling(curve.name)}{group}".upper()
+    return f"{start}_{DEFAULT_EXPANDER}_{_map_name(curve, group)}_RO_"
+
+
 def require_suite(tag: Tag, curve: Curve, group: Group) -> None:
     curve.require_degree_12("hashing")
     if tag.group not in (None, group.name):
         raise DST.refusal(f"names the group {tag.group}, but --group is {group}")
-    if tag.map and tag.map != (ours := type(map_for(curve, degree(group))).__name__.upper()):
+    if tag.map and tag.map != (ours := _map_name(curve, group)):
         raise DST.refusal(f"names the map {quote(tag.map)}; on {curve.name} paircore has {ours}")
 
 
@@ -49,7 +63,23 @@ def hashed(
     if {encode, tag.encode} == {True, False}:
         named, option = ("RO", "--encode") if encode else ("NU", "--no-encode")
         raise DST.refusal(f"names a _{named}_ suite, which contradicts {option}")
-    encode = bool(encode or tag.encode)
-    p, count = session.curve.p, degree(group) * (1 if encode else 2)
-    numbers = [n for m in messages for n in hash_to_field(m, tag.data, tag.expander, p, count)]
-    return mapped(session, group, numbers, encode=encode)
+    if not messages:
+        return []
+    library, count = Library(session), len(messages)
+    size = library.point_bytes(group, compressed=False)
+    out, suite = (
+        library.output(count * size),
+        library.tag(replace(tag, encode=encode or tag.encode)),
+    )
+    given = library.spans([Given(message, Place("message")) for message in messages])
+    library.call("hash_to_curve", out, size, library.device, degree(group), suite, given, count)
+    return [_element(bytes(out[at : at + size]), group) for at in range(0, len(out), size)]
+
+
+def _element(uncompressed: bytes, group: Group) -> Element:
+    if uncompressed[0] & _INFINITY:
+        return None
+    size = len(uncompressed) // (2 * degree(group))
+    starts = range(0, len(uncompressed), size)
+    numbers = [int.from_bytes(uncompressed[at : at + size]) for at in starts]
+    return from_numbers(numbers if degree(group) == 1 else [numbers[at] for at in (1, 0, 3, 2)])

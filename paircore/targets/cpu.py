@@ -28,7 +28,8 @@ RUNNER_SOURCES = [library.FIRMWARE / "host" / name for name in ("runner.c", "thr
 _BARE_RUNNER = library.FIRMWARE / "host/bare_runner.c"
 
 _LAYERS = [PACKAGE / name for name in ("formats", "jobs", "cpu", "toolchain")]
-_GENERATOR = [*COMPILER, *_LAYERS, library.FIRMWARE, Path(__file__)]
+_FIRMWARE = [library.FIRMWARE / name for name in ("paircore.h.in", "host", "bare")]
+_GENERATOR = [*COMPILER, *_LAYERS, *_FIRMWARE, *library.shared_sources(), Path(__file__)]
 _RUNNER = "runner"
 _ENTRIES = "entries.json"
 _NO_ADX_STATUS = 4

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from paircore.compiler import ir
-from paircore.cpu import hmm
+from paircore.cpu import hmm, names
 from paircore.cpu.assembly import (
     aarch64,
     armv7,
@@ -87,17 +87,25 @@ def generated_files(
     has_pairing = program.entries[0] == PAIRINGS[0]
     parts += ["pairing.c"] * has_pairing
     values = header_values(program, layouts)
+    assembly = field_kernels(prime) if field_kernels else ""
+    if blocks and isinstance(lowered, MontgomeryProgram):
+        assembly = blocks[0](lowered)
+    renamed = names.private_names(program.curve, assembly)
+    aliases = names.plain_aliases(program.curve, [*names.RUNNING, *names.PAIRING * has_pairing])
     files = {
         HEADER: filled(FIRMWARE / "paircore.h.in", pairing=has_pairing, **values),
-        "pc_prime.h": header(defines),
+        "pc_prime.h": header(defines | renamed),
         PROGRAM: "\n".join(lowered.c_source()) + "\n",
-        UNIT: "".join(f'#include "{part}"\n' for part in parts),
+        UNIT: "".join(f'#include "{part}"\n' for part in parts) + aliases,
     }
-    if blocks and isinstance(lowered, MontgomeryProgram):
-        files[ASSEMBLY] = blocks[0](lowered)
-    elif field_kernels:
-        files[ASSEMBLY] = field_kernels(prime)
+    if assembly:
+        files[ASSEMBLY] = "".join(f"#define {a} {b}\n" for a, b in renamed.items()) + assembly
     return files
+
+
+def shared_sources() -> list[Path]:
+    """Those that every library has."""
+    return [*sorted(FIRMWARE.glob("*.[ch]")), FIRMWARE / "driver/paircore_wipe.h"]
 
 
 def write_sources(
@@ -107,7 +115,7 @@ def write_sources(
     folder: Path,
     layouts: Sequence[Layout] = (),
 ) -> None:
-    for path in (*FIRMWARE.glob("*.[ch]"), FIRMWARE / "driver/paircore_wipe.h"):
+    for path in shared_sources():
         shutil.copyfile(path, folder / path.name)
     for name, text in generated_files(program, architecture, kernel, layouts).items():
         (folder / name).write_text(text, encoding="utf-8")

@@ -9,13 +9,13 @@ from paircore import InputError
 from paircore.curves import curve_named
 from paircore.curves.groups import add, multiple, square_root
 from paircore.formats import Pair
-from paircore.formats.compressed import parse_compressed
+from paircore.formats.elements import flattened
+from paircore.formats.given import Given
 from paircore.formats.place import Place
-from paircore.jobs.points import decompressed
 from paircore.jobs.session import Session
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
-from paircore.microcode.groups.coordinates import degree
+from paircore.protocols.points import converted
 from tests.support.configurations import slow
 from tests.support.interpreted import CORE_WORDS, Interpreted
 from tests.support.multiples import METHODS, cases
@@ -82,14 +82,15 @@ def test_no_point_of_even_order_passes_for_one_of_g1(monkeypatch):
         with pytest.raises(InputError, match="outside the subgroup G1"):
             paircore.mul({"k": 2, "g1": point}, curve=CURVE.name)
         with pytest.raises(InputError, match="outside the subgroup G1"):
-            decompressed(interpreted(), G1, [parse_compressed(packed(point), CURVE, 1, Place("x"))])
+            converted(interpreted(), G1, [Given(packed(point), Place("x"))], compressed=False)
 
 
 @pytest.mark.parametrize("group", GNARK_GENERATORS, ids=str)
 def test_points_decompress_as_gnark_crypto_compresses_them(group):
     data, generator = bytes.fromhex(GNARK_GENERATORS[group]), getattr(CURVE, group.name)
-    point = parse_compressed(data, CURVE, degree(group), Place("point"))
-    assert decompressed(interpreted(), group, [point]) == [generator]
+    (whole,) = converted(interpreted(), group, [Given(data, Place("point"))], compressed=False)
+    coordinates = (flattened([coordinate])[::-1] for coordinate in generator)
+    assert whole == b"".join(number.to_bytes(48) for each in coordinates for number in each)
     assert packed(generator) == data
 
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 
 import pytest
@@ -21,9 +21,8 @@ from paircore.curves.groups import multiple
 from paircore.curves.maps import map_for
 from paircore.formats.compressed import Compressed
 from paircore.formats.elements import flattened
-from paircore.formats.hash_to_field import EXPANDERS
 from paircore.formats.place import Place
-from paircore.formats.tags import parse_tag
+from paircore.formats.tags import Tag, parse_tag
 from paircore.jobs.hashing import mapped
 from paircore.jobs.points import decompressed
 from paircore.jobs.session import Session
@@ -31,6 +30,7 @@ from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
 from paircore.microcode.groups.coordinates import degree
 from paircore.microcode.programs.hashing import hash_program
+from paircore.protocols.binding import Library
 from paircore.protocols.hashing import hashed, tag_curve
 from paircore.targets.choice import choose_target, configure
 from tests.support import plain_hashing
@@ -48,6 +48,13 @@ BLS12_377 = curve_named("bls12-377")  # its order is even, and 2^46 divides p - 
 
 def interpreted(curve):
     return Session(Interpreted(Design(curve, CORE_WORDS)))
+
+
+def expanded(expander, message, dst, size):
+    library = Library(interpreted(BLS))
+    out, tag = library.output(size), library.tag(Tag(dst, expander=expander))
+    library.call("expand_message", out, size, library.device, tag, library.span(message))
+    return bytes(out)
 
 
 def numbers_of(group, us):
@@ -266,7 +273,7 @@ def test_a_suite_chooses_the_hash(name):
 
 def test_shake_gives_the_bbs_drafts_first_generator():
     suite = b"BBS_BLS12381G1_XOF:SHAKE-256_SSWU_RO_H2G_HM2S_"
-    expand, seed_dst = EXPANDERS["XOF:SHAKE-256"], suite + b"SIG_GENERATOR_SEED_"
+    expand, seed_dst = partial(expanded, "XOF:SHAKE-256"), suite + b"SIG_GENERATOR_SEED_"
     seed = expand(
         expand(suite + b"MESSAGE_GENERATOR_SEED", seed_dst, 48) + (1).to_bytes(8), seed_dst, 48
     )
@@ -291,7 +298,7 @@ def test_shake_gives_the_bbs_drafts_first_generator():
 )
 def test_the_expanders_give_the_rfcs_bytes(name, tag, message, start):
     dst = f"QUUX-V01-CS02-with-expander-{tag}".encode()
-    assert EXPANDERS[name](message, dst, 32).hex().startswith(start)
+    assert expanded(name, message, dst, 32).hex().startswith(start)
 
 
 def test_a_tag_may_name_a_curve_file_or_a_curve_with_its_equations():

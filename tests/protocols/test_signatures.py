@@ -13,9 +13,8 @@ from paircore import InputError, bls_verify
 from paircore.cli import main
 from paircore.curves import curve_named
 from paircore.curves.groups import square_root
-from paircore.formats.elements import flattened
 from tests.support.public_vectors import public_json
-from tests.support.signatures import OTHER, PACK, hashed, key, sign, tag
+from tests.support.signatures import OTHER, PACK, hashed, key, sign, tag, uncompressed
 
 BLS = curve_named("bls12-381")
 SIZES = {"g1": 48, "g2": 96}
@@ -113,24 +112,17 @@ def test_a_signature_is_verified_by_the_suite_that_its_tag_names():
         assert verdict.result == (function is sha512)
 
 
-def uncompressed(group):
-    return b"".join(n.to_bytes(48) for n in flattened(getattr(BLS, group)))
-
-
 @KEYS_IN_EITHER
 @pytest.mark.parametrize("named", [True, False])
-def test_an_uncompressed_point_is_blamed_on_its_own_input(keys, named):
-    good, sig, dst = key(keys, 1), key(OTHER[keys], 1), tag(keys) if named else "mine"
+def test_a_key_may_be_uncompressed_and_a_signature_may_not(keys, named):
+    dst = tag(keys, "AUG") if named else "mine_AUG"
+    sig = PACK[OTHER[keys]](ecc.multiply(hashed(keys, key(keys, 3) + b"a", dst), 3))
+    assert bls_verify(uncompressed(keys, 3), sig, b"a", dst=dst, on="model")
     for group in SIZES:
-        data = uncompressed(group)
-        cause = f"{len(data)} bytes: an uncompressed point of {group.upper()}"
-        for place, given in {
-            "pk": (data, sig),
-            "pk.1.": ([good, data], sig),
-            "sig": (good, data),
-        }.items():
-            with pytest.raises(InputError, match=f"^{place}: {cause}"):
-                bls_verify(*given, b"", dst=dst, on="model")
+        data = uncompressed(group, 1)
+        cause = f"{len(data)} bytes: an uncompressed point of {group.upper()}; give its compressed"
+        with pytest.raises(InputError, match=f"^sig: {cause} form, of {SIZES[group]} bytes"):
+            bls_verify(key(keys, 1), data, b"", dst=dst, on="model")
 
 
 def test_the_basic_scheme_needs_distinct_messages():

@@ -19,6 +19,16 @@ def key(keys, secret):
     return PACK[keys](ecc.multiply(getattr(ecc, keys.upper()), secret))
 
 
+def unpacked(point):
+    """In the uncompressed ZCash encoding."""
+    coefficients = (getattr(c, "coeffs", [c])[::-1] for c in ecc.normalize(point))
+    return b"".join(int(number).to_bytes(48) for each in coefficients for number in each)
+
+
+def uncompressed(keys, secret):
+    return unpacked(ecc.multiply(getattr(ecc, keys.upper()), secret))
+
+
 @cache
 def hashed(keys, message, dst):
     return (hash_to_G2 if keys == "g1" else hash_to_G1)(message, dst.encode(), sha256)

@@ -1,0 +1,241 @@
+/* Pairing protocols on bytes, for a paircore or for a CPU.
+ *
+ * Freestanding C11, with no heap and no state of its own. Every function checks all of its input,
+ * and only PCLIB_OK means success: a false signature is an error like any other. After an error,
+ * the outputs are zeros. An output may not overlap an input. */
+#ifndef PCLIB_H /* a guard, since the exports of two curves each have a copy */
+#define PCLIB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+typedef enum {
+    PCLIB_OK = 0,
+
+    /* The input is well formed, and false. */
+    PCLIB_FALSE,
+    PCLIB_REPEATED_MESSAGE, /* which the basic scheme forbids */
+    PCLIB_KEYS_CANCEL,      /* keys that sign one message add up to infinity */
+
+    /* An element is refused. The device's `blame` says which. */
+    PCLIB_WRONG_LENGTH,
+    PCLIB_WRONG_FLAGS,
+    PCLIB_STRAY_BITS,   /* beside the flag for infinity */
+    PCLIB_OUT_OF_RANGE, /* a coordinate is not below p, or a secret key is not in [1, r) */
+    PCLIB_NOT_ON_CURVE,
+    PCLIB_NOT_IN_SUBGROUP,
+    PCLIB_INFINITY, /* which is no key */
+
+    /* The call is at fault. */
+    PCLIB_BAD_ARGUMENT, /* such as an unknown group or scheme */
+    PCLIB_BAD_COUNT,    /* more than PCLIB_MAX_ITEMS, or none where one is needed */
+    PCLIB_NO_ROOM,      /* too little scratch memory */
+
+    /* The device is at fault. */
+    PCLIB_NO_SUCH_JOB,   /* its program lacks the job: export it with `--profile suite` */
+    PCLIB_WRONG_DEVICE,  /* the core is not the one that this export describes */
+    PCLIB_DEVICE_FAILED, /* its `fault` has the driver's or the CPU library's own error */
+    PCLIB_HASH_FAILED,   /* the caller's hash function returned false */
+} pclib_error;
+
+typedef enum {
+    PCLIB_NO_ELEMENT = 0,
+    PCLIB_OUTPUT,
+    PCLIB_POINT,
+    PCLIB_SCALAR,
+    PCLIB_TAG,
+    PCLIB_MESSAGE,
+    PCLIB_KEY,
+    PCLIB_SIGNATURE,
+    PCLIB_SECRET_KEY,
+    PCLIB_SEED,
+} pclib_element;
+
+typedef struct {
+    pclib_element element;
+    size_t index; /* among the call's elements of that kind */
+} pclib_blame;
+
+/* The names in lower case, without the prefix; or "unknown". */
+const char *pclib_error_name(pclib_error error);
+const char *pclib_element_name(pclib_element element);
+
+/* ---- Bytes and hash functions ---- */
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} pclib_bytes;
+
+/* An initialiser, from a string literal. */
+#define PCLIB_TEXT(text) {(const uint8_t *)("" text), sizeof(text) - 1}
+
+typedef struct {
+    /* Writes `size` bytes: the hash of the parts joined. Returns false if it failed. */
+    bool (*digest)(void *context, uint8_t *out, size_t size, const pclib_bytes *parts,
+                   size_t count);
+    void *context;
+    size_t digest_bytes; /* 32 to 64; or 0 for an extendable output, such as SHAKE's */
+    size_t block_bytes;  /* at most 168 */
+} pclib_hash;
+
+extern const pclib_hash pclib_sha256;
+
+/* ---- Devices ---- */
+
+/* A job as a stream. `pull` points `words` at the next stretch of input and returns its length, or
+ * 0 at the end. `push` takes output. Both get `context`. */
+typedef struct {
+    uint32_t entry, options, items;
+    size_t (*pull)(void *context, const uint32_t **words);
+    void (*push)(void *context, const uint32_t *words, size_t count);
+    void *context;
+    bool cut_short;     /* the input ended early, so the job need not run */
+    size_t words_taken; /* for the device to set: how many it had read at a fault */
+} pclib_job;
+
+typedef struct pclib_descriptor pclib_descriptor;
+
+/* An export's `pclib_open_...` fills this in. Calls on one device must not overlap. */
+typedef struct {
+    const pclib_descriptor *descriptor;        /* the curve, and the layouts of the jobs */
+    int (*run)(void *context, pclib_job *job); /* returns 0, a core's fault, or above that */
+    void *context;
+    const pclib_hash *sha256; /* null for pclib_sha256; set it to use your own */
+
+    /* After an error. */
+    pclib_blame blame;
+    int fault;
+} pclib_device;
+
+enum { PCLIB_MAX_ITEMS = 65535 };
+
+/* ---- Points ----
+ *
+ * They are in the ZCash encoding: big-endian, with the upper coefficient first in G2, and under
+ * three flag bits. An input may be compressed or not. An output's `size` chooses its form. */
+
+typedef enum { PCLIB_G1 = 1, PCLIB_G2 = 2 } pclib_group;
+
+/* Of a compressed point. An uncompressed one has twice as many. */
+size_t pclib_point_bytes(const pclib_device *device, pclib_group group);
+
+/* Of a scalar or a secret key, which are big-endian. */
+size_t pclib_scalar_bytes(const pclib_device *device);
+
+/* PCLIB_TRUSTED skips the curve and subgroup checks, for points that have passed them before. */
+typedef enum { PCLIB_VALIDATE = 0, PCLIB_TRUSTED = 0x7e57 } pclib_trust;
+
+/* How to hash a message, by RFC 9380. */
+typedef struct {
+    pclib_bytes dst;        /* the domain separation tag, which may not be empty */
+    const pclib_hash *hash; /* null for the device's SHA-256 */
+    bool nonuniform;        /* encode_to_curve, in place of hash_to_curve */
+} pclib_tag;
+
+pclib_error pclib_expand_message(uint8_t *out, size_t size, pclib_device *device,
+                                 const pclib_tag *tag, pclib_bytes message);
+
+/* These two write `count` points, of `size` bytes each. */
+pclib_error pclib_hash_to_curve(uint8_t *out, size_t size, pclib_device *device, pclib_group group,
+                                const pclib_tag *tag, const pclib_bytes *messages, size_t count);
+
+/* Validates, and compresses or decompresses. With a null `out` it only validates. */
+pclib_error pclib_convert(uint8_t *out, size_t size, pclib_device *device, pclib_group group,
+                          const pclib_bytes *points, size_t count, pclib_trust trust);
+
+pclib_error pclib_add(uint8_t *out, size_t size, pclib_device *device, pclib_group group,
+                      const pclib_bytes *points, size_t count, pclib_trust trust);
+
+/* The sum of each point times its scalar. The time depends on both, so they must be public. A
+ * scalar has at most pclib_scalar_bytes, and need not be below r. */
+pclib_error pclib_msm(uint8_t *out, size_t size, pclib_device *device, pclib_group group,
+                      const pclib_bytes *points, const pclib_bytes *scalars, size_t count,
+                      pclib_trust trust);
+
+/* ---- BLS signatures (draft-irtf-cfrg-bls-signature) ----
+ *
+ * A signature or a proof is compressed, and is always validated. A key may be in either form. */
+
+typedef enum {
+    PCLIB_NUL = 0, /* basic: the messages of an aggregate must differ */
+    PCLIB_AUG,     /* each key signs itself followed by the message */
+    PCLIB_POP,     /* each key must have passed pclib_bls_verify_proof */
+} pclib_scheme;
+
+typedef struct {
+    pclib_tag tag;
+    pclib_group group; /* of the signatures; the keys are in the other */
+    pclib_scheme scheme;
+    pclib_bytes proof_dst; /* for proofs of possession; it must differ from the tag */
+} pclib_suite;
+
+/* An initialiser for the draft's suites on BLS12-381. Ethereum's is PCLIB_SUITE(G2, POP). */
+#define PCLIB_SUITE(group, scheme)                                                                 \
+    {{PCLIB_TEXT("BLS_SIG_BLS12381" #group "_XMD:SHA-256_SSWU_RO_" #scheme "_"), NULL, false},     \
+     PCLIB_##group,                                                                                \
+     PCLIB_##scheme,                                                                               \
+     PCLIB_TEXT("BLS_POP_BLS12381" #group "_XMD:SHA-256_SSWU_RO_POP_")}
+
+/* In these four, no branch or address depends on the seed or the secret key, and neither is left
+ * in the stack or the registers. The seed is at least 32 secret, random bytes. */
+pclib_error pclib_bls_keygen(uint8_t *secret, size_t size, pclib_device *device, pclib_bytes seed,
+                             pclib_bytes info);
+pclib_error pclib_bls_public_key(uint8_t *key, size_t size, pclib_device *device,
+                                 const pclib_suite *suite, pclib_bytes secret);
+pclib_error pclib_bls_sign(uint8_t *signature, size_t size, pclib_device *device,
+                           const pclib_suite *suite, pclib_bytes secret, pclib_bytes message);
+pclib_error pclib_bls_prove(uint8_t *proof, size_t size, pclib_device *device,
+                            const pclib_suite *suite, pclib_bytes secret);
+
+pclib_error pclib_bls_aggregate(uint8_t *signature, size_t size, pclib_device *device,
+                                const pclib_suite *suite, const pclib_bytes *signatures,
+                                size_t count);
+pclib_error pclib_bls_aggregate_keys(uint8_t *key, size_t size, pclib_device *device,
+                                     const pclib_suite *suite, const pclib_bytes *keys,
+                                     size_t count, pclib_trust trust);
+
+/* The draft's KeyValidate. It writes each key in `size` bytes, unless `out` is null. Uncompressed
+ * and with PCLIB_TRUSTED, they are then the quickest to use. */
+pclib_error pclib_bls_validate_keys(uint8_t *out, size_t size, pclib_device *device,
+                                    const pclib_suite *suite, const pclib_bytes *keys,
+                                    size_t count);
+
+pclib_error pclib_bls_verify(pclib_device *device, const pclib_suite *suite, pclib_bytes key,
+                             pclib_bytes message, pclib_bytes signature, pclib_trust trust);
+pclib_error pclib_bls_verify_proof(pclib_device *device, const pclib_suite *suite, pclib_bytes key,
+                                   pclib_bytes proof);
+
+/* Every key signed the one message. */
+pclib_error pclib_bls_fast_aggregate_verify(pclib_device *device, const pclib_suite *suite,
+                                            const pclib_bytes *keys, size_t count,
+                                            pclib_bytes message, pclib_bytes signature,
+                                            pclib_trust trust);
+
+/* Each key signed its own message. Equal messages are found in `scratch`, which has `room` words:
+ * at least pclib_bls_scratch_words. */
+size_t pclib_bls_scratch_words(const pclib_device *device, const pclib_suite *suite, size_t count);
+pclib_error pclib_bls_aggregate_verify(pclib_device *device, const pclib_suite *suite,
+                                       const pclib_bytes *keys, const pclib_bytes *messages,
+                                       size_t count, pclib_bytes signature, pclib_trust trust,
+                                       uint32_t *scratch, size_t room);
+
+/* Every one of `count` separate signatures holds. The seed is at least 32 fresh random bytes that
+ * no signer knows; a false batch then passes with a chance of 2^-64. The tag must be uniform. */
+pclib_error pclib_bls_batch_verify(pclib_device *device, const pclib_suite *suite,
+                                   const pclib_bytes *keys, const pclib_bytes *messages,
+                                   const pclib_bytes *signatures, size_t count, pclib_trust trust,
+                                   pclib_bytes seed);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

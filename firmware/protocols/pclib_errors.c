@@ -1,0 +1,30 @@
+#include "pclib_private.h"
+
+pclib_error pclib_refuse(pclib_device *device, pclib_error error, pclib_element element,
+                         size_t index) {
+    device->blame.element = element;
+    device->blame.index = index;
+    return error;
+}
+
+/* One string in place of a table of pointers, which is smaller and needs no relocation. */
+static const char *name_among(const char *names, size_t index) {
+    for (; index && *names; index--) {
+        while (*names++) continue;
+    }
+    return *names ? names : "unknown";
+}
+
+const char *pclib_error_name(pclib_error error) {
+    return name_among("ok\0false\0repeated_message\0keys_cancel\0wrong_length\0wrong_flags\0"
+                      "stray_bits\0out_of_range\0not_on_curve\0not_in_subgroup\0infinity\0"
+                      "bad_argument\0bad_count\0no_room\0no_such_job\0wrong_device\0"
+                      "device_failed\0hash_failed\0",
+                      (size_t)error);
+}
+
+const char *pclib_element_name(pclib_element element) {
+    return name_among("no_element\0output\0point\0scalar\0tag\0message\0key\0signature\0"
+                      "secret_key\0seed\0",
+                      (size_t)element);
+}

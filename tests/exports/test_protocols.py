@@ -1,0 +1,73 @@
+"""Every export has the protocol library, and its example runs as the README says."""
+
+import re
+import subprocess
+
+import pytest
+
+import paircore
+from paircore.curves import curve_named
+from paircore.toolchain.cpus import ARCHITECTURES
+from tests.support.configurations import slow
+from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu
+
+HOST = next(each for each in ARCHITECTURES.values() if each.is_host)
+ADVICE = "export with --profile suite"
+
+
+def example_lines(folder):
+    return (folder / "protocols/example/signature.c").read_text().splitlines()
+
+
+def run_readme(folder, *then):
+    """The last line that its commands for the example print."""
+    readme = (folder / "README.md").read_text()
+    script = next(x for x in re.findall(r"```sh\n(.*?)```", readme, re.S) if "protocols/" in x)
+    command = ["sh", "-ec", script + " ".join(map(str, then))]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout.splitlines()[
+        -1
+    ]
+
+
+@pytest.mark.parametrize(("profile", "outcome"), [("fast", "no_such_job"), slow("suite", "ok")])
+def test_two_curves_link_into_one_program(profile, outcome, tmp_path):
+    curves, objects = ("bn254", "bls12-381"), []
+    for curve in curves:
+        paircore.export(tmp_path / curve, curve=curve, on=HOST.name, profile=profile)
+        name = curve.replace("-", "_")
+        own = f"-I{curve}", f"-DNAME=on_{name}", DRIVERS / "pairing_on_a_curve.c"
+        HOST.tool("cc").run(*STRICT, "-c", *own, "-o", f"{name}.o", cwd=tmp_path)
+        objects += [f"{name}.o", f"{curve}/libpaircore.a"]
+    sources = *tmp_path.glob("bn254/protocols/*.c"), "bls12-381/protocols/pclib_cpu_bls12_381.c"
+    whole = "-Wl,--whole-archive", *objects, "-Wl,--no-whole-archive"
+    program = build_program(HOST, tmp_path, DRIVERS / "two_curves.c", *sources, *whole)
+    words = [str(curve_named(curve).gt[0] % 2**32) for curve in curves]
+    assert subprocess.check_output([program], text=True).split() == [*words, outcome, outcome]
+
+
+@pytest.mark.parametrize("on", [x if x in (HOST.name, "armv7") else slow(x) for x in ARCHITECTURES])
+def test_only_the_released_names_of_a_library_lack_its_curve(on, tmp_path):
+    require_cpu(on)
+    paircore.export(tmp_path, curve="bn254n", on=on)
+    table = subprocess.check_output(["readelf", "-sW", "libpaircore.a"], cwd=tmp_path, text=True)
+    defined = re.findall(r"(GLOBAL|WEAK) +\w+ +\d+ (p\w+)$", table, re.M)
+    plain = {(kind, name) for kind, name in defined if "_bn254n_" not in name}
+    assert plain == {("WEAK", f"paircore_{x}") for x in ("pairing", "check", "run", "run_pulled")}
+
+
+@pytest.mark.parametrize(
+    ("on", "profile", "outcome"),
+    [
+        (HOST.name, "fast", ADVICE),
+        slow(HOST.name, "suite", "ok"),
+        slow("rv32", "suite", "ok"),
+        slow("rtl", "fast", ADVICE),
+        slow("rtl", "suite", "ok"),
+    ],
+)
+def test_the_example_verifies_a_signature_or_says_what_to_do(on, profile, outcome, tmp_path):
+    launch = [] if on == "rtl" else [*require_cpu(on).launcher(), "./signature"]
+    paircore.export(tmp_path, curve="bls12-381", on=on, profile=profile)
+    assert len(example_lines(tmp_path)) < 20
+    assert ("`--profile suite`" in (tmp_path / "README.md").read_text()) == (outcome == ADVICE)
+    assert run_readme(tmp_path, *launch) == outcome
