@@ -17,9 +17,10 @@ int main(void) {
         used += fread(in + used, sizeof *in, (size + sizeof *in - 1) / sizeof *in, stdin);
     }
 
-    int status = open_device();
+    pclib_device device;
+    int status = open_device(&device);
     uint32_t start = host_cycles();
-    if (!status) status = operate(&out, fields);
+    if (!status) status = operate(&out, &device, fields);
     uint32_t cycles = host_cycles() - start;
 
     fwrite(&status, sizeof status, 1, stdout);

@@ -12,9 +12,14 @@ static uint32_t now(void *context) {
     return host_cycles();
 }
 
-int open_device(void) {
+int open_device(pclib_device *device) {
     pcaxi_bus bus = {pcaxi_mapped_read, pcaxi_mapped_write, now, (void *)PAIRCORE_BASE};
+#ifdef PCLIB_OPEN
+    return PCLIB_OPEN(device, &core, &bus, TIMEOUT_CYCLES);
+#else
+    (void)device;
     return pcaxi_probe(&core, &bus, TIMEOUT_CYCLES);
+#endif
 }
 
 int pair_on_device(results *out, const uint32_t *pair, size_t words) {

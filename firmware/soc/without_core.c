@@ -2,8 +2,13 @@
 #include "firmware.h"
 #include "paircore.h"
 
-int open_device(void) {
+int open_device(pclib_device *device) {
+#ifdef PCLIB_OPEN
+    return PCLIB_OPEN(device);
+#else
+    (void)device;
     return 0;
+#endif
 }
 
 int pair_on_device(results *out, const uint32_t *pair, size_t words) {

@@ -9,13 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.errors import MismatchError
+from paircore.protocols.descriptor import PROTOCOLS
+from paircore.toolchain.cache import cached
 from paircore.toolchain.cpus import ARCHITECTURES, BARE
 from paircore.toolchain.library import C_FLAGS, FIRMWARE, LIBRARY
 
 RV32 = ARCHITECTURES["rv32"]
 
 _SOURCES = FIRMWARE / "soc"
-_FLAGS = (*C_FLAGS, *RV32.flags, "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
+_FLAGS = (*C_FLAGS, *RV32.flags, "-ffreestanding", "-ffunction-sections", "-fdata-sections")
+_ARCHIVE = "libexport.a"
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def report(output: bytes, errors: bytes) -> Report:
 def rom_image(operation: str, export: Path, system: Path) -> bytes:
     """The ROM's content: all code and constants. `export` is a core's, or the library for RV32."""
     host = (*(_SOURCES / name for name in ("start.S", "port.c")), BARE / "string.c")
-    linking = ("-ffreestanding", "-nostdlib", f"-L{system}", f"-T{_SOURCES / 'link.ld'}")
+    linking = ("-nostdlib", f"-L{system}", f"-T{_SOURCES / 'link.ld'}")
     with _linked(operation, export, *linking, f"-I{system}", f"-I{BARE}", *host) as program:
         image = program.with_suffix(".bin")
         RV32.tool("objcopy").run("-O", "binary", program, image)
@@ -61,14 +64,35 @@ def emulated(operation: str, export: Path, fields: Sequence[bytes]) -> Report:
 
 @contextmanager
 def _linked(operation: str, export: Path, *host: str | Path) -> Iterator[Path]:
-    own = [_SOURCES / name for name in ("main.c", f"{operation.replace('-', '_')}.c")]
-    device: Sequence[str | Path]
-    if (export / LIBRARY).exists():
-        device = (f"-I{export}", _SOURCES / "without_core.c", export / LIBRARY)
-    else:
-        driver = export / "driver"
-        device = (f"-I{driver}", _SOURCES / "with_core.c", *sorted(driver.glob("*.c")))
+    has_core = not (export / LIBRARY).exists()
+    names = ("main", operation.replace("-", "_"), "with_core" if has_core else "without_core")
+    own: list[str | Path] = [_SOURCES / f"{name}.c" for name in names]
+    if operation != "pairing":
+        (header,) = (export / PROTOCOLS.name).glob(f"pclib_{'core' if has_core else 'cpu'}_*.h")
+        own += [
+            f'-DPCLIB_HEADER="{header.name}"',
+            f"-DPCLIB_OPEN={header.stem.replace('_', '_open_', 1)}",
+        ]
+    libraries = [_compiled(export) / _ARCHIVE, *export.glob(LIBRARY), "-lgcc"]
     with tempfile.TemporaryDirectory(prefix="paircore-") as scratch:
         program = Path(scratch, "firmware")
-        RV32.tool("cc").run(*_FLAGS, *host, *own, *device, "-lgcc", "-o", program)
+        flags = (*_FLAGS, *_includes(export), "-Wl,--gc-sections")
+        RV32.tool("cc").run(*flags, *host, *own, *libraries, "-o", program)
         yield program
+
+
+def _compiled(export: Path) -> Path:
+    """The export's driver and protocol library, which all operations share."""
+    folders = [path for name in ("driver", PROTOCOLS.name) if (path := export / name).exists()]
+
+    def build(folder: Path) -> None:
+        if sources := sorted(path for each in folders for path in each.glob("*.c")):
+            RV32.tool("cc").run(*_FLAGS, *_includes(export), "-c", *sources, cwd=folder)
+        RV32.tool("ar").run("rcsD", _ARCHIVE, *sorted(folder.glob("*.o")), cwd=folder)
+
+    key = (RV32.tool("cc").identity, *_FLAGS, *export.glob("*.h"), *folders)
+    return cached("firmware", key, build)
+
+
+def _includes(export: Path) -> list[str]:
+    return [f"-I{path}" for path in (export, export / "driver", export / PROTOCOLS.name, PROTOCOLS)]

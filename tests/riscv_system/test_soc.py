@@ -9,6 +9,7 @@ from importlib import metadata
 from shutil import which
 
 import pytest
+from py_ecc.bls import G2ProofOfPossession
 
 from paircore import InputError, ToolError, export, soc
 from paircore.cli import main
@@ -54,6 +55,19 @@ def test_with_the_core_every_operation_is_right(tools, capsys):
     assert rows.keys() == OPERATIONS.keys()
     assert all(row["correct"] and row["without_core"] is None for row in rows.values())
     assert all(50_000 < row["with_core"] < 500_000 for row in rows.values())
+    assert rows["bls-verify"]["firmware_bytes"] < 32_000
+
+
+@pytest.mark.slow
+def test_the_core_verifies_a_signature_in_a_300th_of_the_processors_cycles(tools):
+    (row,) = soc(operations=["bls-verify"]).rows
+    assert row.correct and row.without_core >= 300 * row.with_core
+
+
+def test_the_sample_signature_is_one_that_py_ecc_accepts():
+    true, false = OPERATIONS["bls-verify"].cases(choose_target(CURVE, "model", "suite"))
+    assert true.fields[0] == G2ProofOfPossession.DST
+    assert G2ProofOfPossession.Verify(*true.fields[1:]) and false.status
 
 
 def test_a_wrong_answer_is_shown_and_fails_the_command(tools, monkeypatch, capsys):
@@ -106,6 +120,7 @@ def test_an_exports_wrapper_joins_a_users_own_system(tools, tmp_path):
     ("choices", "cause"),
     [
         ({"operations": ["sign"]}, "unknown operation"),
+        ({"curve": "kss18-508", "operations": ["bls-verify"]}, "no bls-verify on kss18-508"),
         ({"kernel": "neon"}, "no neon kernel"),
         ({"kernel": "portable", "without_core": False}, "for the runs without the core"),
     ],
