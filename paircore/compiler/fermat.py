@@ -34,9 +34,9 @@ def _fp_inverse_square(x: Ref) -> None:
     x[0] = x[0].re().square()
 
 
-def windows_of(exponent: int) -> list[str]:
+def windows_of(exponent: int, width: int = WINDOW) -> list[str]:
     """Its bits from the top, cut after each odd window."""
-    return re.findall(f"0*1(?:[01]{{0,{WINDOW - 2}}}1)?|0+", f"{exponent:b}")
+    return re.findall(f"0*1(?:[01]{{0,{width - 2}}}1)?|0+", f"{exponent:b}")
 
 
 def _fp_inverse(x: Ref) -> None:

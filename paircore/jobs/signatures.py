@@ -15,6 +15,7 @@ _WEIGHT = Field("weight", "Random bits, which no signer can have foreseen", flag
 def _layout(
     design: Design, group: Points, name: str, about: str, source: Source, *inputs: Part
 ) -> Layout:
+    chunk = signatures.keys_in_chunk(design, batch=name == "bls-batch")
     return Layout(
         f"{name} {group}",
         about,
@@ -24,7 +25,7 @@ def _layout(
         inputs,
         _VERDICT,
         allows=(Option.NO_VALIDATE,),
-        checked_together=signatures.keys_in_chunk(design) if group is G1 else 1,
+        checked_together=chunk if group is G1 else 1,
     )
 
 

@@ -81,7 +81,7 @@ def test_only_the_signers_signature_holds(name, like, group):
 @DESIGNS
 def test_an_aggregate_holds_across_chunks(name, like, group):
     session = interpreting(name, like)
-    count = keys_in_chunk(interpreting(name).design) + 2
+    count = keys_in_chunk(interpreting(name).design, batch=False) + 2
     assert verifies(session, group, some(session, group, count), packed=False)
 
 
@@ -99,7 +99,7 @@ def test_infinity_is_neutral(name, like, group):
 @DESIGNS
 def test_a_batch_sees_errors_that_cancel_in_a_sum(name, like, group):
     session = interpreting(name, like)
-    items, error = some(session, group, 4), times(session.curve, group, 1)
+    items, error = some(session, group, 5), times(session.curve, group, 1)
     assert batch_holds(session, group, items)
     errors = zip(items, (error, negated(error)), strict=False)
     assert not batch_holds(session, group, [(k, u, add(x, e)) for (k, u, x), e in errors])
@@ -158,3 +158,16 @@ def test_each_program_fits_a_small_rom(curve, profile):
     machine = configure(curve, profile)
     for name in ("sums", "verify-g1", "verify-g2", "batch-g1", "batch-g2"):
         assert compile_program(PROGRAMS[name](Design.of(machine)), machine, effort=0).entries
+
+
+@pytest.mark.slow
+def test_the_fast_core_is_within_its_budgets():
+    target, spent = choose_target("bls12-381", "model", profile="fast"), []
+    for holds, count in ((verifies, 1), (batch_holds, 64)):
+        session = Session(target)
+        assert holds(session, G2, some(session, G2, count))
+        spent.append(session.cycles / count)
+    alone, in_batch = spent
+    print(f"alone {alone:,.0f}; each of a batch {in_batch:,.0f}")
+    assert alone <= 140_000
+    assert in_batch <= 0.6 * alone

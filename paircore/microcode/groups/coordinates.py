@@ -5,6 +5,7 @@ from paircore.compiler.trace import (
     constant,
     flag_if_odd,
     flag_if_zero,
+    local,
     public,
     receive,
     require_zero,
@@ -52,7 +53,13 @@ def received(group: Group) -> Value:
 
 @subroutine
 def receive_coordinate(word: Ref, *, group: Group) -> None:
-    word[0] = received(group)
+    if group is G1:
+        word[0] = receive()
+        return
+    upper = local("upper")
+    for lane in (word, upper):
+        receive_coordinate(lane, group=G1)
+    word[0] = word[0].with_upper(upper[0])
 
 
 @public

@@ -11,15 +11,12 @@ from typing import NamedTuple
 from paircore.compiler.trace import (
     Ref,
     constant,
-    flag_if_zero,
     public,
     require_nonzero,
-    select,
     subroutine,
     the_curve,
 )
 from paircore.compiler.values import Value
-from paircore.microcode.design import the_design
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.groups import G1, GROUPS, Group, Points
 from paircore.microcode.groups.coordinates import coordinates, norm, require_nothing
@@ -45,14 +42,6 @@ class Chain(NamedTuple):
     def base(self) -> Ref:
         return self.words.part(WORDS, WORDS)
 
-    def begin(self) -> None:
-        self.total.store([self.base[0], self.base[1], constant(1)])
-
-    def end(self, sign: int = 1) -> None:
-        """Back from the curve on which the base is affine."""
-        _, _, z, _, _, scale = coordinates(self.words, self.group)
-        self.total[2] = sign * z * scale
-
 
 Multiplying = Iterator[Chain]
 """A computation that sets totals to their bases times the seed. `multiply_by_seed` runs it."""
@@ -61,10 +50,6 @@ Multiplying = Iterator[Chain]
 def multiply_by_seed(*computations: Multiplying) -> None:
     for chains in rounds(*computations):
         _seed_multiples(*(chain.words for chain in chains), groups=_names(chains))
-
-
-def double_totals(chains: Sequence[Chain], times: int = 1) -> None:
-    _double_each.times(times)(*(chain.total for chain in chains), groups=_names(chains))
 
 
 def double(point: Ref, group: Group) -> None:
@@ -83,44 +68,65 @@ def _named(groups: str) -> list[Group]:
 def _seed_multiples(*variables: Ref, groups: str) -> None:
     seed, chains, sign = the_curve().seed, list(map(Chain, variables, _named(groups))), 1
     for chain in chains:
-        chain.begin()
+        chain.total.store([*chain.base.part(0, 2), constant(1)])
     for doublings, digit in runs(signed_digits(abs(seed))):
-        double_totals(chains, doublings)
-        for chain in chains if digit else ():
-            if digit != sign:
-                negate(chain.total)
-            add_affine(chain.total, chain.base.part(0, 2), group=chain.group)
+        _double_each.times(doublings)(*(chain.total for chain in chains), groups=groups)
+        for chain in chains if digit == -sign else ():
+            negate(chain.total)
+        if digit:
+            _add_bases(chains)
         sign = digit or sign
     for chain in chains:
-        chain.end(sign if seed > 0 else -sign)
+        _, _, z, _, _, scale = coordinates(chain.words, chain.group)
+        chain.total[2] = z * scale * (sign if seed > 0 else -sign)
 
 
-def _doubled(x: Value, y: Value, z: Value) -> list[Value]:
+def _add_bases(chains: Sequence[Chain]) -> None:
+    """A sum in G1 is short, and fills the gaps of the one before it."""
+    together = chains[-2:] if len(chains) > 1 and chains[-1].group is G1 else []
+    for chain in chains[: len(chains) - len(together)]:
+        add_affine(chain.total, chain.base.part(0, 2), group=chain.group)
+    if together:
+        _add_each(*(chain.words for chain in together), groups=_names(together))
+
+
+def doubled(point: Sequence[Value]) -> list[Value]:
+    x, y, z = point
     xx, yy = x.square(), y.square()
-    if x.real or the_design().costs.access or the_curve().beta != -1:
+    if x.real or the_curve().beta != -1:
         two_xyy = 2 * (x * yy)
-    else:  # a square for a product, where sums are cheap
+    else:  # a square costs less than a product
         two_xyy = (x + yy).square() - xx - yy.square()
     slope_squared = 9 * xx.square()
     rise = 3 * (xx * (6 * two_xyy - slope_squared))
-    return [slope_squared - 4 * two_xyy, rise - 8 * yy.square(), 2 * (y * z)]
+    return [slope_squared - 4 * two_xyy, rise - 8 * yy.square(), (2 * y) * z]
 
 
 @subroutine
 def _double_each(*points: Ref, groups: str) -> None:
     for point, group in zip(points, _named(groups), strict=True):
-        point.store(_doubled(*coordinates(point, group)))
+        point.store(doubled(coordinates(point, group)))
 
 
-@subroutine
-def add_affine(total: Ref, other: Ref, *, group: Group) -> None:
-    (x, y, z), (other_x, other_y) = coordinates(total, group), coordinates(other, group)
+def added(point: Sequence[Value], affine: Sequence[Value]) -> list[Value]:
+    (x, y, z), (other_x, other_y) = point, affine
     zz = z.square()
     run, rise = other_x * zz - x, (other_y * z) * zz - y
     run2 = run.square()
     run3, x_run2 = run * run2, x * run2
     moved = rise.square() - run3 - 2 * x_run2
-    total.store([moved, rise * (x_run2 - moved) - y * run3, z * run])
+    return [moved, rise * (x_run2 - moved) - y * run3, z * run]
+
+
+@subroutine
+def add_affine(total: Ref, other: Ref, *, group: Group) -> None:
+    total.store(added(coordinates(total, group), coordinates(other, group)))
+
+
+@subroutine
+def _add_each(*variables: Ref, groups: str) -> None:
+    for chain in map(Chain, variables, _named(groups)):
+        add_affine.function(chain.total, chain.base.part(0, 2), group=chain.group)
 
 
 @subroutine
@@ -142,9 +148,9 @@ def from_homogeneous(out: Ref, point: Ref, group: Points) -> None:
 
 
 def homogeneous(point: Ref, group: Points) -> list[Value]:
+    """Infinity keeps its Y, and is fit to be added only if that is not zero."""
     x, y, z = coordinates(point, group)
-    flag_if_zero(norm(z))
-    return [*group.pack(Projective(x * z, select(constant(1), y), z.square() * z))]
+    return [*group.pack(Projective(x * z, y, z.square() * z))]
 
 
 @public
@@ -154,9 +160,6 @@ def require_member(total: Ref, expected: Ref, *, group: Group) -> None:
     (x, y, z), (other_x, other_y) = coordinates(total, group), coordinates(expected, group)
     require_nonzero(norm(z), OUTSIDE[group])
     gaps = [x - other_x * z.square(), y - other_y * z * z.square()]
-    if group is G1:
-        gaps = [gaps[0].with_upper(gaps[1])]
-    for offset, gap in enumerate(gaps):
-        expected[offset] = norm(gap)
-    for offset in range(len(gaps)):
-        require_nothing(expected.part(offset), fault=OUTSIDE[group])
+    lower, upper = gaps if group is G1 else map(norm, gaps)
+    expected[0] = norm(lower.with_upper(upper))
+    require_nothing(expected.part(0), fault=OUTSIDE[group])

@@ -39,7 +39,7 @@ from paircore.microcode.groups.roots import (
 
 
 def map_words(group: Points) -> int:
-    return 4 + degree(group)
+    return 3 + degree(group)
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,8 @@ class _State:
         return self.words.part(1, 2)
 
     @property
-    def cubic(self) -> Ref:
-        return self.words.part(3)
-
-    @property
     def root(self) -> Ref:
-        return self.words.part(4, self.words.words - 4)
+        return self.words.part(3, self.words.words - 3)
 
 
 def receive_and_map(words: Ref, group: Points) -> Rooting:
@@ -189,15 +185,15 @@ def _divisor(cubic: Value, below: Value, group: Points) -> Value:
 def _begin_lift(words: Ref, *, group: Points) -> None:
     state = _State(words)
     above, below = coordinates(state.point, group)
-    state.cubic[0] = cubic = _cubic(above, below, group)
-    state.root[0] = _divisor(cubic, below, group) * below
+    state.root[0] = _divisor(_cubic(above, below, group), below, group) * below
 
 
 @subroutine
 def _end_lift(words: Ref, *, group: Points) -> None:
     """If SSWU's first x has no point, y^2 is `non_square` times too much, and gives the other."""
     state, constants = _State(words), _constants(group)
-    u, above, below, cubic, w = coordinates(words.part(0, 5), group)
+    u, above, below, w = coordinates(words.part(0, 4), group)
+    cubic = _cubic(above, below, group)
     divisor = _divisor(cubic, below, group)
     if isinstance(constants, Svdw):
         over_below = divisor * w.square()

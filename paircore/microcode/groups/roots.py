@@ -1,14 +1,12 @@
 """Square roots in constant time, in the field of a group's coordinates.
 
-The routines give the inverse of a root, since one power then serves a root and a division. A power
-is one long chain of products, so a pipelined multiplier runs several in the time of one.
+The routines give the inverse of a root, since one power then serves a root and a division.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import reduce
 from typing import NamedTuple
 
-from paircore.compiler.fermat import WINDOW, windows_of
 from paircore.compiler.trace import (
     Ref,
     Subroutine,
@@ -21,23 +19,23 @@ from paircore.compiler.trace import (
 )
 from paircore.compiler.values import Value
 from paircore.curves.fp2 import Fp2
-from paircore.curves.maps import root_in
-from paircore.machine.bits import ceiling
+from paircore.curves.maps import Sswu, map_for, root_in
 from paircore.microcode.costs import PRODUCT
 from paircore.microcode.design import Design, the_design
 from paircore.microcode.groups import G1, Group
 from paircore.microcode.groups.coordinates import coordinates, degree, norm
-from paircore.microcode.groups.elements import slots
+from paircore.microcode.groups.root_powers import MIXED_DIVISOR, root_powers, twos
 from paircore.microcode.lockstep import rounds
 
 _MOST_POWERS = 4  # as many as a signature needs: its own, its key's, and two for its hash
 
 
 class Power(NamedTuple):
-    """Asks for a power of a word's lower lane. The base is left in the upper."""
+    """Asks for a power of a word. One in Fp leaves its base in the upper lane."""
 
     word: Ref
     is_public: bool  # then zero, which asks for nothing, may take less time
+    in_fp2: bool = False
 
 
 Rooting = Iterator[Power]
@@ -74,8 +72,11 @@ def inverse_root(state: Ref, group: Group, *, is_public: bool = False) -> Rootin
     """
     if group is G1:
         yield Power(state, is_public)
-        if _twos() > 1 or the_curve().beta != -1:
-            _unless_zero(_correct, [state] * is_public)(state)
+        return
+    if _has_mixed_powers():
+        _begin_one_power(state)
+        yield Power(state.part(1), is_public, in_fp2=True)
+        _end_one_power(state)
         return
     _take_norm(state)
     yield from inverse_root(state.part(1), G1, is_public=is_public)
@@ -95,75 +96,69 @@ def fp_root(word: Ref) -> Value:
     return word[0].re()
 
 
+def _has_mixed_powers() -> bool:
+    """One power in Fp2 has more products than two in Fp, but far less waiting.
+
+    It does not pay beside the powers in Fp by which the map of SVDW chooses its x.
+    """
+    curve, is_pipelined = the_curve(), powers_at_once(the_design()) == _MOST_POWERS
+    suits = curve.p % 8 == 3 and curve.beta == -1 and isinstance(map_for(curve, 2), Sswu)
+    return is_pipelined and suits
+
+
+def _small_power(base: Value, exponent: int) -> Value:
+    if exponent < 2:
+        return base if exponent else constant(1)
+    half = _small_power(base.square(), exponent // 2)
+    return half * base if exponent % 2 else half
+
+
 def _raise(bases: Ref, powers: Sequence[Power]) -> None:
-    words = [power.word for power in powers]
-    bases.store(words[at % len(words)][0] for at in range(bases.words))
-    _unless_zero(_root_powers, words * all(power.is_public for power in powers))(bases)
-    for at, word in enumerate(words):
-        word[0] = bases[at]
+    """With p = 16 q + c, a mixed power gives a^((p - 3) / 4) as (a^4)^q a^((c - 3) / 4)."""
+    powers = sorted(powers, key=lambda power: not power.in_fp2)
+    mixed, is_public = powers[0].in_fp2, all(power.is_public for power in powers)
+    assert sum(power.in_fp2 for power in powers) < bases.words or not mixed
+    given = [x.word[0] if x.in_fp2 else _small_power(x.word[0].re(), 4**mixed) for x in powers]
+    bases.store(given[at % len(given)] for at in range(bases.words))
+    _unless_zero(root_powers, given * is_public)(bases, mixed=mixed)
+    for result, (word, _, in_fp2) in zip(bases, powers, strict=False):
+        base, root = word[0].re(), result.re()
+        if mixed and (rest := the_curve().p % MIXED_DIVISOR // 4):
+            root *= _small_power(base, rest)
+        word[0] = result if in_fp2 else root.with_upper(base)
+    for word, _, _ in powers if twos() > 1 or the_curve().beta != -1 else ():
+        _unless_zero(_correct, [word[0].im()] if is_public else [])(word)
 
 
-def _unless_zero(routine: Subroutine, words: Sequence[Ref]) -> Subroutine:
-    """Skips the routine if there are words, and all their lower lanes are zero."""
-    if not words:
+def _unless_zero(routine: Subroutine, numbers: Sequence[Value]) -> Subroutine:
+    """Skips the routine if there are numbers, and all are zero."""
+    if not numbers:
         return routine
-    found = words[0][0]
-    for word in words[1:]:
-        flag_if_zero(found)
-        found = select(word[0], found)
-    flag_if_zero(found)
+    flag_if_zero(reduce(lambda a, b: norm(a.with_upper(b)), map(norm, numbers)))
     return routine.if_flag(is_set=False)
 
 
-def _twos() -> int:
-    p = the_curve().p
-    return ((p - 1) & (1 - p)).bit_length() - 1
-
-
-def _packed(numbers: Sequence[Value]) -> list[Value]:
-    """Two to a word, which costs nothing to undo: the multiplier reads either lane."""
-    pairs = [a.with_upper(b) for a, b in zip(numbers[::2], numbers[1::2], strict=False)]
-    return [*pairs, *numbers[2 * len(pairs) :]]
-
-
-def _unpacked(entry: Ref, count: int) -> list[Value]:
-    return [entry[at // 2].im() if at % 2 else entry[at // 2].re() for at in range(count)]
-
-
-def _products(x: Ref, entry: Ref) -> list[Value]:
-    return [a.re() * b for a, b in zip(x, _unpacked(entry, x.words), strict=True)]
+@subroutine
+def _begin_one_power(state: Ref) -> None:
+    """With p = 16 q + c, a^((p^2 - 9) / 16) is (a^p a^c)^q a^((c^2 - 9) / 16)."""
+    state[1] = norm(state[0]) * _small_power(state[0], the_curve().p % MIXED_DIVISOR - 1)
 
 
 @subroutine
-def _square_each(x: Ref) -> None:
-    x.store(word.re().square() for word in x)
-
-
-@subroutine
-def _multiply_each(x: Ref, entry: Ref) -> None:
-    x.store(_products(x, entry))
-
-
-@subroutine
-def _next_odd_power(higher: Ref, lower: Ref, squares: Ref) -> None:
-    higher.store(_packed(_products(squares, lower)))
-
-
-@subroutine
-def _root_powers(x: Ref) -> None:
-    """By sliding windows, to half the odd part of p - 1."""
-    first, *windows = windows_of(the_curve().p >> _twos() + 1)
-    table = slots(local("odd_powers", ceiling(x.words, 2), items=1 << WINDOW - 1))
-    table[0].store(_packed(coordinates(x, G1)))
-    _square_each(x)
-    for lower, higher in pairwise(table):
-        _next_odd_power(higher, lower, x)
-    x.store(_unpacked(table[int(first, 2) // 2], x.words))
-    for window in windows:
-        _square_each.times(len(window))(x)
-        if digit := int(window, 2):
-            _multiply_each(x, table[digit // 2])
-    x.store(map(Value.with_upper, coordinates(x, G1), _unpacked(table[0], x.words)))
+def _end_one_power(state: Ref) -> None:
+    """Tonelli and Shanks, on an error that is an eighth root of 1."""
+    curve, (a, power) = the_curve(), state
+    xi, i = curve.field(*curve.xi), curve.field(0, 1)
+    of_xi = xi ** (curve.p**2 // MIXED_DIVISOR)
+    eighth = xi * of_xi * of_xi
+    w = power * _small_power(a, (curve.p % MIXED_DIVISOR) ** 2 // MIXED_DIVISOR)
+    error = a * w.square()
+    flag_if_zero(error.re() * error.im())  # or else a has no root, and xi a takes its place
+    w, error = select(w, w * of_xi), select(error, error * eighth)
+    flag_if_zero(error.im())
+    w, error = select(w, w * eighth), select(error, error * (eighth * eighth))
+    flag_if_zero(error - 1)
+    state[0] = select(w, w * i)
 
 
 @subroutine
@@ -174,17 +169,17 @@ def _fp_square(x: Ref) -> None:
 @subroutine
 def _correct(word: Ref) -> None:
     """Tonelli and Shanks: the error a w^2 has order 2^k, and each step halves the bound on it."""
-    p, beta, twos = the_curve().p, the_curve().beta, _twos()
-    odd, w, state = p >> twos, local("w"), local("state", 3)
+    p, beta, order = the_curve().p, the_curve().beta, twos()
+    odd, w, state = p >> order, local("w"), local("state", 3)
     error, probe, unit = map(state.part, range(3))
     error[0] = probe[0] = word[0].im() * word[0].re().square()
-    _fp_square.times(twos - 1)(probe)
+    _fp_square.times(order - 1)(probe)
     flag_if_zero(probe[0] - 1)  # or else a has no root, and beta a takes its place
     w[0] = select(word[0], word[0].re() * pow(beta, odd // 2, p))
-    if twos > 1:
+    if order > 1:
         unit[0] = constant(pow(beta, odd, p))
         error[0] = probe[0] = select(error[0], error[0].re() * unit[0].re())
-    for squarings in reversed(range(twos - 1)):
+    for squarings in reversed(range(order - 1)):
         _fp_square.times(squarings)(probe)
         _halve_order(w, state)
     word[0] = w[0].re().with_upper(word[0].im())

@@ -60,21 +60,25 @@ def _clear_bls12_twist(point: Ref, chain: Chain) -> Multiplying:
 
 
 def require_in_subgroup(point: Ref, group: Group) -> Multiplying:
-    """For the x and y of a point of the curve, a word each."""
+    """For the x and y of a point of the curve, a word each. In G1 they are read at the start."""
     curve = the_curve()
     if group is G1 and curve.family == BN:  # the whole curve is the subgroup
         return
     chain = Chain(local("checking", CHAIN_WORDS), group)
     total, base, expected = chain.total, chain.base, chain.base.part(0, 2)
     base.store([point[0], point[1], constant(1)])
-    yield chain
     if group is G1:  # [z^2]P = -phi(P)
+        image = local("image")
+        image[0] = (point[0].re() * cube_root(curve)).with_upper(-point[1].re())
+        yield chain
         _psi(base, total, 0)
         yield chain
-        expected.store([point[0].re() * cube_root(curve), -point[1]])
+        expected.store([image[0].re(), image[0].im()])
     elif curve.family == BN:
+        yield chain
         _close_bn_twist(total, base, point)
     else:  # [z]Q = psi(Q)
+        yield chain
         _psi(base, base, 1)
     jacobian.require_member(total, expected, group=group)
 

@@ -96,10 +96,27 @@ def optimal_ate(pairs: Ref, f: Ref) -> None:
     when_validating(walk.check_subgroup)(pairs)
 
 
-def unchecked_optimal_ate(pairs: Ref, f: Ref) -> None:
-    """Homogeneous in every design. The caller checks the Q that need it, as `optimal_ate` does."""
-    _loop(pairs, f, plain=False)
-    walk.closing_steps(pairs, add=lambda: add_step.each()(pairs, f))
+@subroutine
+def _square_then_double(pairs: Ref, f: Ref) -> None:
+    gt_square(f)
+    _double_step.each()(pairs, f)
+
+
+def unchecked_optimal_ate(pairs: Ref, f: Ref, *, short: bool) -> None:
+    """Homogeneous in every design. The caller checks each Q that needs it.
+
+    A `short` loop has fewer instructions, and does not overlap a squaring with the next step.
+    """
+    count, add = loop_count(plain=False), lambda: add_step.each()(pairs, f)
+    if short:
+        gt_one(f)
+        _double_step.each()(pairs, f)
+        walk.to_multiple(pairs, count, lambda n: _square_then_double.times(n)(pairs, f), add)
+        if count < 0:
+            gt_conjugate(f)
+    else:
+        _loop(pairs, f, plain=False)
+    walk.closing_steps(pairs, add)
 
 
 def ate(pairs: Ref, f: Ref) -> None:

@@ -4,6 +4,8 @@ Each job is a program of its own, since a small ROM holds no more. An item becom
 one word and Q in two, as a pair begins. Couples leave the registers to the roots of later items.
 """
 
+from itertools import islice
+
 from paircore.compiler import ir
 from paircore.compiler.trace import (
     Ref,
@@ -30,7 +32,7 @@ from paircore.microcode.groups.coordinates import coordinates, generator, norm
 from paircore.microcode.groups.elements import slots
 from paircore.microcode.groups.hashing import receive_mapped
 from paircore.microcode.groups.subgroups import clear_cofactor, require_in_subgroup
-from paircore.microcode.groups.weights import weigh
+from paircore.microcode.groups.weights import has_seed_digits, keeping_seed_multiple, weigh
 from paircore.microcode.options import Option, when_validating
 from paircore.microcode.pairing import miller, walk
 from paircore.microcode.pairing.final_exponentiation import peer_exponentiation
@@ -38,15 +40,17 @@ from paircore.microcode.pairing.pair import PAIR_WORDS
 from paircore.microcode.pairing.products import chunk_size
 
 _COUPLE_WORDS = 3
-_BESIDE_THE_PAIRS = 37  # words: two values of Fp12, a batch's sum, and a Miller step's temporaries
+_BESIDE_THE_PAIRS = 28  # words: the product, a batch's sum, and a short loop's temporaries
+_FOR_OVERLAP = 6  # more, for the loop that a lone signature is worth
 
 
 def key_group(group: Points) -> Points:
     return G2 if group is G1 else G1
 
 
-def keys_in_chunk(design: Design) -> int:
-    return max(chunk_size(design, _COUPLE_WORDS + PAIR_WORDS, _BESIDE_THE_PAIRS), 2)
+def keys_in_chunk(design: Design, *, batch: bool) -> int:
+    reserved = _BESIDE_THE_PAIRS + _FOR_OVERLAP * (not batch)
+    return max(chunk_size(design, _COUPLE_WORDS + PAIR_WORDS, reserved), 2)
 
 
 @public
@@ -60,8 +64,12 @@ def _find_points(hashed: Ref, key: Ref, *signature: Ref, group: Points, signed: 
 def _clear_and_check(
     hashed: Ref, key: Ref, *signature: Ref, group: Points, keyed: bool, signed: bool
 ) -> None:
-    checks = [require_in_subgroup(each, group) for each in signature[:signed]]
-    checks += [require_in_subgroup(key, G1)] * keyed
+    checks = [require_in_subgroup(each, group) for each in signature]
+    of_key = require_in_subgroup(key, G1)
+    if signed and has_seed_digits(the_curve(), group):  # for a batch
+        checks.append(keeping_seed_multiple(key, of_key if keyed else islice(of_key, 1)))
+    elif keyed:
+        checks.append(of_key)
     jacobian.multiply_by_seed(clear_cofactor(hashed, group), *checks)
 
 
@@ -135,7 +143,7 @@ def _next_signed(couple: Ref, total: Ref, *, group: Points) -> None:
     receive_coded(signature, group=group)
     _find_points(couple, key, signature, group=group, signed=True)
     _into_subgroups(couple, key, signature, group=group)
-    weigh(couple if group is G1 else decoded(key), decoded(signature), group=group)
+    weigh(decoded(signature), couple if group is G1 else decoded(key), group=group)
     term = signature.part(0, group.words)
     term.store(jacobian.homogeneous(decoded(signature), group))
     groups.add(total, total, term, group=group)
@@ -148,12 +156,15 @@ def _start_pair(pair: Ref, couple: Ref) -> None:
 
 
 @subroutine
-def _pair_up(f: Ref, couples: Ref, *, group: Points, signed: bool = False) -> None:
-    """The Miller loop also checks G2: the keys', or that of the signature in the first couple."""
+def _pair_up(couples: Ref, *, group: Points, signed: bool = False, short: bool = False) -> None:
+    """Replaces the couples by their Miller function.
+
+    The loop also checks G2: the keys', or that of the signature in the first couple.
+    """
     pairs = local("pairs", PAIR_WORDS, items=couples.items)
     for pair, couple in zip(slots(pairs), slots(couples), strict=True):
         _start_pair(pair, couple)
-    miller.unchecked_optimal_ate(pairs, f)
+    miller.unchecked_optimal_ate(pairs, couples.part(0, GT_WORDS), short=short)
     if group is G1:
         when_validating(walk.check_subgroup)(pairs)
     elif signed:
@@ -165,19 +176,17 @@ def _blank(couple: Ref) -> None:
     couple.store([constant(0)] * couple.words)
 
 
-def _couples() -> Ref:
+def _couples(*, batch: bool) -> Ref:
     """Every place is written, since all are copied."""
-    couples = local("couples", _COUPLE_WORDS, items=keys_in_chunk(the_design()))
+    couples = local("couples", _COUPLE_WORDS, items=keys_in_chunk(the_design(), batch=batch))
     for couple in slots(couples):
         _blank(couple)
     return couples
 
 
-@subroutine
-def _multiply_in(total: Ref, couples: Ref, *, group: Points) -> None:
-    f = local("f", GT_WORDS)
-    _pair_up(f, couples, group=group)
-    gt_multiply(total, total, f)
+def _multiply_in(total: Ref, couples: Ref, group: Points, *, short: bool) -> None:
+    _pair_up(couples, group=group, short=short)
+    gt_multiply(total, total, couples.part(0, GT_WORDS))
 
 
 @public
@@ -197,18 +206,19 @@ def _first_couples(couples: Ref, *, group: Points) -> None:
 
 @subroutine
 def _first_chunk(total: Ref, *, group: Points) -> None:
-    couples = _couples()
+    couples = _couples(batch=False)
     _first_couples(couples, group=group)
     take(2, fixed=True)
-    _pair_up(total, couples, group=group, signed=group is G2)
+    _pair_up(couples, group=group, signed=group is G2)
+    total.store(couples.part(0, GT_WORDS))
 
 
 @subroutine
 def _next_chunk_of_keys(total: Ref, *, group: Points) -> None:
-    couples = _couples()
+    couples = _couples(batch=False)
     take(couples.items)
     _next_key.each()(couples, group=group)
-    _multiply_in(total, couples, group=group)
+    _multiply_in(total, couples, group, short=False)
 
 
 def _verify(group: Points) -> None:
@@ -221,10 +231,10 @@ def _verify(group: Points) -> None:
 
 @subroutine
 def _next_chunk_of_batch(total: Ref, signatures: Ref, *, group: Points) -> None:
-    couples = _couples()
+    couples = _couples(batch=True)
     take(couples.items)
     _next_signed.each()(couples, signatures, group=group)
-    _multiply_in(total, couples, group=group)
+    _multiply_in(total, couples, group, short=True)
 
 
 @subroutine
@@ -237,10 +247,10 @@ def _couple_of_sum(couple: Ref, signatures: Ref, *, group: Points) -> None:
 
 @subroutine
 def _last_chunk_of_batch(total: Ref, signatures: Ref, *, group: Points) -> None:
-    couples = _couples()
+    couples = _couples(batch=True)
     _couple_of_sum(slots(couples)[0], signatures, group=group)
     take(1, fixed=True)
-    _multiply_in(total, couples, group=group)
+    _multiply_in(total, couples, group, short=True)
 
 
 def _batch(group: Points) -> None:
