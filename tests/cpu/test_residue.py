@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
+from paircore import export
 from paircore.exports.driver import COMBS_HEADER, DRIVER, combs_header
 from paircore.jobs.multiples import comb_layout, multiply_layout
 from paircore.jobs.tables import fields_in
@@ -20,10 +21,12 @@ from paircore.microcode.programs.hashing import hash_program
 from paircore.microcode.programs.multiples import comb_program, multiply_program
 from paircore.microcode.programs.pairings import pairing_program
 from paircore.microcode.programs.parallel import weil_program
+from paircore.protocols.builds import loaded_library
 from paircore.targets.choice import choose_target
 from paircore.targets.spread import sharing
 from paircore.toolchain.library import ASSEMBLY, LIBRARY, UNIT, write_sources
 from tests.support.cpus import DRIVERS, FIRMWARE, build_program, compiler, require_cpu, run_program
+from tests.support.mock_device import mock_sources
 
 CURVE = "bn254n"
 PAIRING, CHECK = 1000, 1001  # as residue_library.c numbers them
@@ -211,6 +214,38 @@ def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
     header = driver / "paircore_wipe.h"
     header.write_text(header.read_text().replace("pc_wipe_down_to(lowest - b", "(void)(b"))
     assert all("stack" in places for places in found())
+
+
+def signer_leaks(architecture, program):
+    """For each function on a key below r, and for signing with one above."""
+    rest, out_of_range = [1 << 32] * 7, loaded_library()[1].PCLIB_OUT_OF_RANGE
+    found = [leaks(architecture, program, [mode], [1 << 6, *rest]) for mode in range(4)]
+    return [*found, leaks(architecture, program, [2, 0xFF], rest, out_of_range)]
+
+
+SIGNERS = [(on, level) for on, _ in FASTEST for level in ("-O0", "-O2")]
+
+
+@pytest.mark.parametrize(("on", "level"), [SIGNERS[0], *slow(SIGNERS[1:])])
+def test_the_protocols_leave_no_secret_key(on, level, tmp_path):
+    architecture = require_cpu(on)
+    sources = level, *harness(target(on, "portable"), "signer.c"), *mock_sources(tmp_path)
+    assert signer_leaks(architecture, build_program(architecture, tmp_path, *sources)) == [[]] * 5
+    header = (DRIVER / "paircore_wipe.h").read_text()
+    (tmp_path / "paircore_wipe.h").write_text(
+        header.replace("pc_wipe_down_to(lowest - b", "(void)(b")
+    )
+    unwiped = build_program(architecture, tmp_path, *sources)
+    assert all("stack" in places for places in signer_leaks(architecture, unwiped))
+
+
+@pytest.mark.slow
+def test_the_protocols_leave_no_secret_key_on_a_real_device(tmp_path):
+    architecture = require_cpu("x86-64")
+    export(tmp_path, curve="bls12-381", on="x86-64", profile="suite")
+    signer = *harness(target("x86-64", "asm"), "signer.c"), DRIVERS / "cpu_device.c"
+    sources = "-O2", "-Iprotocols", *signer, *tmp_path.glob("protocols/*.c"), LIBRARY
+    assert signer_leaks(architecture, build_program(architecture, tmp_path, *sources)) == [[]] * 5
 
 
 @pytest.mark.parametrize("dealt", [False, True])

@@ -7,9 +7,13 @@ import pytest
 
 import paircore
 from paircore.curves import curve_named
+from paircore.targets.choice import configure
 from paircore.toolchain.cpus import ARCHITECTURES
+from paircore.toolchain.tools import find_tool
 from tests.support.configurations import slow
 from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu
+from tests.support.driver_rig import verilated_top
+from tests.support.public_vectors import public_json
 
 HOST = next(each for each in ARCHITECTURES.values() if each.is_host)
 ADVICE = "export with --profile suite"
@@ -71,3 +75,25 @@ def test_the_example_verifies_a_signature_or_says_what_to_do(on, profile, outcom
     assert len(example_lines(tmp_path)) < 20
     assert ("`--profile suite`" in (tmp_path / "README.md").read_text()) == (outcome == ADVICE)
     assert run_readme(tmp_path, *launch) == outcome
+
+
+@pytest.mark.slow
+def test_ethereums_vectors_hold_through_the_driver_and_a_refusal_names_its_key(tmp_path):
+    cases = [
+        case for case in public_json("bls/fast_aggregate_verify.json") if case["input"]["pubkeys"]
+    ]
+    claims = [[x["message"], x["signature"], *x["pubkeys"]] for x in (c["input"] for c in cases)]
+    true = next(claim for claim, case in zip(claims, cases, strict=True) if case["output"])
+    good, outsider = true[2], "80".ljust(96, "0")
+    claims += [[*true[:2], good, outsider, good], [*true[:2], good, good, good[:-2]], true]
+    paircore.export(tmp_path, curve="bls12-381", profile="suite")
+    sources = DRIVERS / "through_the_driver.c", *tmp_path.glob("[dp]r*/*.c")
+    HOST.tool("cc").run(*STRICT, "-Idriver", "-Iprotocols", "-c", *sources, cwd=tmp_path)
+    top = verilated_top(configure("bls12-381", "suite"), program_ram=False)
+    find_tool("c++").run("driver/example/simulated.cpp", *tmp_path.glob("*.o"), *top, cwd=tmp_path)
+    lines = "".join(" ".join(claim).replace("0x", "") + "\n" for claim in claims)
+    output = subprocess.check_output(["./a.out"], cwd=tmp_path, input=lines, text=True)
+    *outcomes, outside, short, after = output.splitlines()
+    assert [line.startswith("ok") for line in outcomes] == [case["output"] for case in cases]
+    assert (outside, short) == ("not_in_subgroup key 1", "wrong_length key 2")
+    assert after == "ok no_element 0"

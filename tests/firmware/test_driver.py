@@ -30,7 +30,7 @@ from paircore.targets.core import words_of
 from paircore.toolchain.roms import pairing_rom
 from paircore.toolchain.tools import find_tool
 from tests.support.cpus import STRICT
-from tests.support.driver_rig import LAST, Bus, Job, Read, Rig, Write, verilated_top
+from tests.support.driver_rig import LAST, Bus, Job, Read, Rig, Words, Write, verilated_top
 from tests.support.pairing_jobs import generators, pairing_job
 from tests.support.random_jobs import random_job
 from tests.support.random_programs import assembled, random_image
@@ -44,6 +44,21 @@ NUMBERS = words_of([MACHINE.curve.p - 1, MACHINE.curve.r], MACHINE)
 
 def echo(words=NUMBERS, room=2 * WORDS, **fields):
     return Job.of(words, room, **fields)
+
+
+def run_pulled(rig, stretches):
+    """The error, and what was pushed."""
+    Pull = c.CFUNCTYPE(c.c_size_t, c.c_void_p, c.POINTER(Words))
+    Push = c.CFUNCTYPE(None, c.c_void_p, Words, c.c_size_t)
+    arrays, pushed = [(c.c_uint32 * len(each))(*each) for each in (*stretches, [])], []
+    remaining = iter(arrays)
+
+    def pull(_, words):
+        words[0] = array = next(remaining)
+        return len(array)
+
+    push = Push(lambda _, words, size: pushed.extend(words[:size]))
+    return rig.call("run_pulled", c.byref(Job()), Pull(pull), push, None), pushed
 
 
 def assert_usable(rig):
@@ -402,3 +417,11 @@ def test_every_error_has_its_name_and_is_in_the_manual(rom):
     assert all(names[16 + code] == cause for cause, code in CAUSES.items() if code)
     manual = (Path(__file__).parents[2] / "docs/driver.md").read_text()
     assert [name for name in declared[len(Fault) :] if f"`{name}`" not in manual] == []
+
+
+def test_a_job_may_pull_its_words_in_any_stretches(rom):
+    for cut in (1, WORDS, len(NUMBERS) - 1):
+        assert run_pulled(rom, [NUMBERS[:cut], NUMBERS[cut:]]) == ("ok", NUMBERS)
+    assert run_pulled(rom, [NUMBERS[:-1]])[0] == "short_input"
+    assert run_pulled(rom, [NUMBERS, [0]])[0] == "long_input"
+    assert_usable(rom)

@@ -1,4 +1,4 @@
-"""libFuzzer on the image loader and the C parsers, under ASan and UBSan.
+"""libFuzzer on the image loader, the C parsers and the protocol library, under ASan and UBSan.
 
 `make fuzz` sets PAIRCORE_FUZZ_SECONDS; without it, a seeded number of inputs is tried.
 """
@@ -23,6 +23,7 @@ from paircore.toolchain.roms import pairing_rom
 from paircore.toolchain.sources import copy_sources, write_model
 from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 from tests.support.cpus import FIRMWARE, STRICT
+from tests.support.mock_device import mock_sources
 from tests.support.pairing_jobs import generators, pairing_job
 
 HARNESSES = Path(__file__).parents[1] / "fuzz"
@@ -125,6 +126,31 @@ def parser_seeds():
     ]
 
 
+def protocol_seeds():
+    """Every function on sound input, and then each way to spoil it."""
+    g1, g2, secret = b"\x80".ljust(48, b"\1"), b"\x80".ljust(96, b"\1"), bytes(range(32))
+
+    def scene(function, first=g1, size=96, choices=0b1010, fault=0, count=3):
+        elements = [b"tag", *[first, b"text", g2] * count]
+        body = b"".join(bytes([len(each)]) + each for each in elements)
+        return bytes([function, choices, fault, 30, size]) + body
+
+    firsts = [g2, g2, g2, g2, secret, secret, secret, *[g1] * 6]
+    spoilt = [g1[1:], *(bytes([top]) + g1[1:] for top in (0, 0xC0, 0x9F)), b"\xc0" + bytes(47)]
+    return [
+        *(scene(function, first) for function, first in enumerate(firsts)),
+        *(scene(12, first) for first in spoilt),
+        *(scene(function, fault=fault) for function in (11, 12) for fault in range(1, 10)),
+        *(
+            scene(4, size=32),
+            scene(1, g2, fault=6),
+            scene(12, choices=0b0010),
+            scene(12, choices=0),
+        ),
+        *(scene(10, count=0), scene(10, b"\0" + g2[1:], choices=0b10110)),
+    ]
+
+
 def fuzz(fuzzer, seeds, folder, limit):
     """Returns the exit status, and the report without the thousands of lines of progress."""
     (corpus := folder / "corpus").mkdir()
@@ -159,6 +185,19 @@ def test_the_parsers_survive(clang, tmp_path):
     assert outcomes_of_a_clean_run(parsers(clang, tmp_path), parser_seeds(), tmp_path, 2000) == {
         *("hex_accepted", "hex_refused", "host_job_read", "host_job_refused"),
         *("runner_job_done", "runner_job_aborted", "runner_operand_refused", "runner_job_refused"),
+    }
+
+
+def test_the_protocols_survive(clang, tmp_path):
+    sources = [str(each) for each in mock_sources(tmp_path)]
+    hashing = [each for each in sources if each.endswith("sha256.c") or each.startswith("-I")]
+    others = [each for each in sources if not each.endswith("sha256.c")]
+    untraced = "-fno-sanitize-coverage=trace-cmp", *hashing
+    fuzzer = build(clang, tmp_path, (*others, HARNESSES / "protocols.c"), untraced)
+    assert outcomes_of_a_clean_run(fuzzer, protocol_seeds(), tmp_path, 3000) >= {
+        *("ok", "false", "repeated_message", "wrong_length", "wrong_flags", "stray_bits"),
+        *("out_of_range", "not_on_curve", "not_in_subgroup", "infinity", "bad_argument"),
+        *("bad_count", "device_failed"),
     }
 
 
