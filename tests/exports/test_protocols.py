@@ -9,7 +9,7 @@ import paircore
 from paircore.curves import curve_named
 from paircore.targets.choice import configure
 from paircore.toolchain.cpus import ARCHITECTURES
-from paircore.toolchain.tools import find_tool
+from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 from tests.support.configurations import slow
 from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu
 from tests.support.driver_rig import verilated_top
@@ -97,3 +97,19 @@ def test_ethereums_vectors_hold_through_the_driver_and_a_refusal_names_its_key(t
     assert [line.startswith("ok") for line in outcomes] == [case["output"] for case in cases]
     assert (outside, short) == ("not_in_subgroup key 1", "wrong_length key 2")
     assert after == "ok no_element 0"
+
+
+@pytest.mark.slow
+def test_the_manuals_example_verifies_a_beacon(tmp_path):
+    library, signatures = (
+        (SOURCE_ROOT / f"docs/{x}.md").read_text() for x in ("library", "signatures")
+    )
+    given = dict(re.findall(r"--(pk|message|sig) ([0-9a-f]{64,})", signatures))
+    pk, message, sig = (
+        f"(uint8_t[]){{{str([*bytes.fromhex(given[x])])[1:-1]}}}" for x in ("pk", "message", "sig")
+    )
+    main = f"int main(void) {{ return !beacon_holds({pk}, {message}, {sig}); }}\n"
+    paircore.export(tmp_path, curve="bls12-381", on=HOST.name, profile="suite")
+    (tmp_path / "beacon.c").write_text(re.search(r"```c\n(.*?)```", library, re.S)[1] + main)
+    sources = "beacon.c", *tmp_path.glob("protocols/*.c"), "libpaircore.a"
+    subprocess.run([build_program(HOST, tmp_path, *sources)], check=True)

@@ -180,9 +180,7 @@ def test_512_trusted_keys_cost_less_than_a_second_signature():
         points.append(ecc.add(points[-1], ecc.G1))
     sig, choices = sign("g1", [(512 * 513 // 2, b"a")]), {"dst": tag("g1"), **MODEL}
     many = paircore.bls_verify([*map(unpacked, points)], sig, b"a", trusted_keys=True, **choices)
-    assert (
-        many and many.cycles < 2 * paircore.bls_verify(key("g1", 1), sig, b"a", **choices).cycles
-    )
+    assert many and many.cycles < 2 * paircore.bls_verify(key("g1", 1), sig, b"a", **choices).cycles
 
 
 def test_a_bad_point_is_refused_even_where_the_claim_is_false():
