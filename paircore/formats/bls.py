@@ -44,7 +44,7 @@ def take_secret_key(given: object) -> SecretKey:
         return SecretKey(one(given, "key"))
     text, place = read_text(given), Place(source_name(given))
     with reading_secrets():
-        if not text.lstrip().startswith("{"):
+        if "{" not in text:
             return SecretKey(Given(parse_hex(text, place), place))
         members = _object(parse_json(text, place.source), place, _KEY_MEMBERS[:1])
         if members["format"] != BLS_KEY_FORMAT:
