@@ -22,18 +22,21 @@ static bool is_usable(const pclib_hash *hash) {
 /* XMD's later blocks. `parts` has room for one part, and then holds the tag and its length. */
 static pclib_error chain(uint8_t *out, size_t size, const pclib_hash *hash, const uint8_t *seed,
                          pclib_bytes *parts) {
-    uint8_t mixed[MOST_DIGEST + 1], block[MOST_DIGEST];
+    uint8_t mixed[MOST_DIGEST + 1], spare[MOST_DIGEST];
+    const uint8_t *previous = pclib_zeros;
     size_t bytes = hash->digest_bytes;
+    pclib_last_block shared;
+    shared.is_known = false;
+    void *context = hash == &pclib_sha256 ? &shared : hash->context;
     parts[0].data = mixed, parts[0].size = bytes + 1;
-    pclib_clear(block, bytes);
-    for (uint8_t index = 1; size > 0; index++) {
-        for (size_t i = 0; i < bytes; i++) mixed[i] = seed[i] ^ block[i];
-        mixed[bytes] = index;
-        PCLIB_TRY(pclib_digest(block, bytes, hash, parts, 3));
-        volatile uint8_t *to = out; /* so that this is no call of memcpy */
-        size_t step = size < bytes ? size : bytes;
-        for (size_t i = 0; i < step; i++) to[i] = block[i];
-        out += step, size -= step;
+    for (size_t done = 0, index = 1; done < size; done += bytes, index++) {
+        uint8_t *block = size - done < bytes ? spare : out + done;
+        for (size_t i = 0; i < bytes; i++) mixed[i] = seed[i] ^ previous[i];
+        mixed[bytes] = (uint8_t)index;
+        if (!hash->digest(context, block, bytes, parts, 3)) return PCLIB_HASH_FAILED;
+        previous = block;
+        volatile uint8_t *rest = out + done; /* so that this is no call of memcpy */
+        for (size_t i = 0; block == spare && i < size - done; i++) rest[i] = spare[i];
     }
     return PCLIB_OK;
 }

@@ -120,6 +120,13 @@ void pclib_write_point(uint8_t *out, size_t size, const pclib_device *device, pc
 enum { PCLIB_MOST_BLOCK = 168 };
 extern const uint8_t pclib_zeros[PCLIB_MOST_BLOCK];
 
+/* A context for pclib_sha256, for inputs that differ only in their first block. It then extends
+ * their last block once. */
+typedef struct {
+    bool is_known;
+    uint32_t schedule[64];
+} pclib_last_block;
+
 static inline const pclib_hash *pclib_sha256_of(const pclib_device *device) {
     return device->sha256 ? device->sha256 : &pclib_sha256;
 }

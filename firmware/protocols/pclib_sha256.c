@@ -28,23 +28,27 @@ static const uint32_t after_zeros[8] = {
 
 #define ROTATED(x, n) ((x) >> (n) | (x) << (32 - (n)))
 
+#define SIGMA(x, a, b, c) (ROTATED(x, a) ^ ROTATED(x, b) ^ (x) >> (c))
+#define EXTEND(i)                                                                                  \
+    w[i + 16] = w[i] + SIGMA(w[i + 1], 7, 18, 3) + w[i + 9] + SIGMA(w[i + 14], 17, 19, 10)
+
 /* Each round renames the variables in place of moving them. */
 #define ROUND(a, b, c, d, e, f, g, h, i)                                                           \
     h += (ROTATED(e, 6) ^ ROTATED(e, 11) ^ ROTATED(e, 25)) + (g ^ (e & (f ^ g))) + k[i] + w[i];    \
     d += h;                                                                                        \
     h += (ROTATED(a, 2) ^ ROTATED(a, 13) ^ ROTATED(a, 22)) + (b ^ ((a ^ b) & (b ^ c)))
 
-static void compress(uint32_t *state, const uint8_t *block) {
-    uint32_t schedule[ROUNDS];
+static void extend(uint32_t *schedule, const uint8_t *block) {
     for (uint32_t *w = schedule; w < schedule + 16; w++, block += 4) {
         *w = (uint32_t)block[0] << 24 | (uint32_t)block[1] << 16 | (uint32_t)block[2] << 8 |
              block[3];
     }
-    for (uint32_t *w = schedule; w < schedule + ROUNDS - 16; w++) {
-        uint32_t early = w[1], late = w[14];
-        w[16] = w[0] + (ROTATED(early, 7) ^ ROTATED(early, 18) ^ early >> 3) + w[9] +
-                (ROTATED(late, 17) ^ ROTATED(late, 19) ^ late >> 10);
+    for (uint32_t *w = schedule; w < schedule + ROUNDS - 16; w += 8) {
+        EXTEND(0), EXTEND(1), EXTEND(2), EXTEND(3), EXTEND(4), EXTEND(5), EXTEND(6), EXTEND(7);
     }
+}
+
+static void mix(uint32_t *state, const uint32_t *schedule) {
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
     for (const uint32_t *k = constants, *w = schedule; k < constants + ROUNDS; k += 8, w += 8) {
@@ -61,6 +65,12 @@ static void compress(uint32_t *state, const uint8_t *block) {
     state[4] += e, state[5] += f, state[6] += g, state[7] += h;
 }
 
+static void compress(uint32_t *state, const uint8_t *block) {
+    uint32_t schedule[ROUNDS];
+    extend(schedule, block);
+    mix(state, schedule);
+}
+
 static void write_word(uint8_t *out, uint32_t word) {
     out[0] = (uint8_t)(word >> 24), out[1] = (uint8_t)(word >> 16);
     out[2] = (uint8_t)(word >> 8), out[3] = (uint8_t)word;
@@ -71,7 +81,6 @@ static bool digest(void *context, uint8_t *out, size_t size, const pclib_bytes *
     uint32_t state[8];
     uint8_t block[BLOCK];
     size_t held = 0;
-    (void)context;
     if (size != DIGEST) return false;
     bool skips = count > 0 && parts->data == pclib_zeros && parts->size == BLOCK;
     uint64_t total = skips ? BLOCK : 0;
@@ -99,7 +108,14 @@ static bool digest(void *context, uint8_t *out, size_t size, const pclib_bytes *
     }
     write_word(block + BLOCK - 8, (uint32_t)(total >> 29));
     write_word(block + BLOCK - 4, (uint32_t)(total << 3));
-    compress(state, block);
+    pclib_last_block *last = total >= BLOCK ? context : NULL;
+    if (last) {
+        if (!last->is_known) extend(last->schedule, block);
+        last->is_known = true;
+        mix(state, last->schedule);
+    } else {
+        compress(state, block);
+    }
     for (size_t i = 0; i < 8; i++) write_word(out + 4 * i, state[i]);
     return true;
 }

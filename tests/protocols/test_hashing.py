@@ -10,6 +10,7 @@ from hashlib import sha256
 import pytest
 from py_ecc import optimized_bls12_381 as ecc
 from py_ecc.bls import hash_to_curve as reference
+from py_ecc.bls.hash import expand_message_xmd
 from sympy import GF, Poly, symbols
 
 from paircore import InputError, hash_to_curve
@@ -299,6 +300,13 @@ def test_shake_gives_the_bbs_drafts_first_generator():
 def test_the_expanders_give_the_rfcs_bytes(name, tag, message, start):
     dst = f"QUUX-V01-CS02-with-expander-{tag}".encode()
     assert expanded(name, message, dst, 32).hex().startswith(start)
+
+
+def test_sha_256_expands_as_in_py_ecc_wherever_the_tag_ends():
+    for size in range(1, 256):
+        dst = bytes(range(size))
+        expected = expand_message_xmd(dst[::-1], dst, size + 64, sha256)
+        assert expanded("XMD:SHA-256", dst[::-1], dst, size + 64) == expected
 
 
 def test_a_tag_may_name_a_curve_file_or_a_curve_with_its_equations():
