@@ -1,6 +1,6 @@
 """A sum that is right for all points of the curve, in constant time, whatever their order."""
 
-from paircore.compiler.trace import Ref, flag_if_zero, local, select, subroutine
+from paircore.compiler.trace import Ref, flag_if_zero, select, subroutine
 from paircore.microcode import groups
 from paircore.microcode.groups import Points
 from paircore.microcode.groups.coordinates import has_order_two, norm
@@ -20,12 +20,11 @@ def _add_by_either_law(total: Ref, other: Ref, *, group: Points) -> None:
 
     Bosma and Lenstra's other law fails only for equal points.
     """
-    usual = local("usual", group.words)
-    groups.add(usual, total, other, group=group)
+    usual = group.add(total.load(), other.load())
     (x1, y1, z1), (x2, y2, z2) = (group.projective(each.load()) for each in (total, other))
     xy, xz, yz = x1 * y2 - x2 * y1, x1 * z2 - x2 * z1, y1 * z2 - y2 * z1
     xx, yz_sum, minus = 3 * (x1 * x2), y1 * z2 + y2 * z1, y1 * y2 - z1 * z2 * (group.b() * 3)
     second = Projective(xy * yz_sum + xz * minus, -(xx * xy) - yz * minus, xx * xz - yz_sum * yz)
-    _, y, z = group.projective(usual.load())
+    _, y, z = group.projective(usual)
     flag_if_zero(norm(norm(y).with_upper(norm(z))))
-    total.store(list(map(select, group.pack(second), usual.load())))
+    total.store(list(map(select, group.pack(second), usual)))
