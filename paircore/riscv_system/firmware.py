@@ -73,7 +73,7 @@ def _linked(operation: str, export: Path, *host: str | Path) -> Iterator[Path]:
             f'-DPCLIB_HEADER="{header.name}"',
             f"-DPCLIB_OPEN={header.stem.replace('_', '_open_', 1)}",
         ]
-    libraries = [_compiled(export) / _ARCHIVE, *export.glob(LIBRARY), "-lgcc"]
+    libraries: list[str | Path] = [_compiled(export) / _ARCHIVE, *export.glob(LIBRARY), "-lgcc"]
     with tempfile.TemporaryDirectory(prefix="paircore-") as scratch:
         program = Path(scratch, "firmware")
         flags = (*_FLAGS, *_includes(export), "-Wl,--gc-sections")
@@ -90,7 +90,7 @@ def _compiled(export: Path) -> Path:
             RV32.tool("cc").run(*_FLAGS, *_includes(export), "-c", *sources, cwd=folder)
         RV32.tool("ar").run("rcsD", _ARCHIVE, *sorted(folder.glob("*.o")), cwd=folder)
 
-    key = (RV32.tool("cc").identity, *_FLAGS, *export.glob("*.h"), *folders)
+    key: list[str | Path] = [RV32.tool("cc").identity, *_FLAGS, *export.glob("*.h"), *folders]
     return cached("firmware", key, build)
 
 
