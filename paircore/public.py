@@ -2,10 +2,19 @@
 
 from paircore.api.abe import AbeResult, abe_decrypt, abe_encrypt, abe_keygen, abe_setup
 from paircore.api.bench import bench
-from paircore.api.checks import CheckResult, check, groth16
+from paircore.api.checks import CheckResult
 from paircore.api.compilation import CompileResult, compile_image
 from paircore.api.curves import CurveFacts, FoundCurve, find_curve, list_curves, show_curve
+from paircore.api.ethereum import (
+    KzgSetup,
+    PrecompileResult,
+    check,
+    kzg_prepare,
+    kzg_verify,
+    precompile,
+)
 from paircore.api.export import ExportResult, export
+from paircore.api.groth16 import PreparedKey, groth16, groth16_prepare
 from paircore.api.hashing import HashResult, hash_to_curve
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing

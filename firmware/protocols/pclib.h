@@ -31,12 +31,18 @@ typedef enum {
     PCLIB_OUT_OF_RANGE, /* a coordinate is not below p, or a secret key is not in [1, r) */
     PCLIB_NOT_ON_CURVE,
     PCLIB_NOT_IN_SUBGROUP,
-    PCLIB_INFINITY, /* which is no key */
+    PCLIB_INFINITY,        /* which is no key */
+    PCLIB_WRONG_PADDING,   /* the top bytes of a precompile's number are not zero */
+    PCLIB_WRONG_HASH,      /* a versioned hash is not the commitment's */
+    PCLIB_WRONG_COUNT,     /* of public inputs, for the key */
+    PCLIB_HAS_COMMITMENTS, /* gnark's extension of Groth16, which is not supported */
 
     /* The call is at fault. */
     PCLIB_BAD_ARGUMENT, /* such as an unknown group or scheme */
     PCLIB_BAD_COUNT,    /* more than PCLIB_MAX_ITEMS, or none where one is needed */
     PCLIB_NO_ROOM,      /* too little scratch memory */
+    PCLIB_WRONG_CURVE,  /* the device's curve is not that of the precompile, format or prepared data
+                         */
 
     /* The device is at fault. */
     PCLIB_NO_SUCH_JOB,   /* its program lacks the job: export it with `--profile suite` */
@@ -56,6 +62,28 @@ typedef enum {
     PCLIB_SIGNATURE,
     PCLIB_SECRET_KEY,
     PCLIB_SEED,
+    PCLIB_PAIR_P,
+    PCLIB_PAIR_Q,
+    PCLIB_INPUT,  /* a precompile's, as a whole */
+    PCLIB_NUMBER, /* that is mapped to a curve */
+    PCLIB_VERSIONED_HASH,
+    PCLIB_SETUP,
+    PCLIB_COMMITMENT,
+    PCLIB_PROOF,
+    PCLIB_KZG_Z,
+    PCLIB_KZG_Y,
+    PCLIB_BLOB, /* the index is that of a number in it */
+    PCLIB_VERIFYING_KEY,
+    PCLIB_ALPHA,
+    PCLIB_BETA, /* index 1 is gnark's copy in G1 */
+    PCLIB_GAMMA,
+    PCLIB_DELTA, /* likewise */
+    PCLIB_IC,
+    PCLIB_PROOF_A,
+    PCLIB_PROOF_B,
+    PCLIB_PROOF_C,
+    PCLIB_PUBLIC_INPUTS, /* as a whole */
+    PCLIB_PUBLIC_INPUT,
 } pclib_element;
 
 typedef struct {
@@ -233,6 +261,91 @@ pclib_error pclib_bls_batch_verify(pclib_device *device, const pclib_suite *suit
                                    const pclib_bytes *keys, const pclib_bytes *messages,
                                    const pclib_bytes *signatures, size_t count, pclib_trust trust,
                                    pclib_bytes seed);
+
+/* ---- KZG proofs (EIP-4844) ----
+ *
+ * A commitment or a proof is a compressed point of G1, and is always validated. z and y are scalars
+ * below r. A null `setup` is Ethereum's, which needs BLS12-381, as does a blob. */
+
+enum { PCLIB_BLOB_BYTES = 131072 };
+
+/* Validates a set-up's point [tau] in G2, or takes Ethereum's if it is empty. With `room` for them,
+ * it stores the Miller loop's lines too, which makes verifying quicker. */
+size_t pclib_kzg_setup_words(const pclib_device *device, bool with_lines);
+pclib_error pclib_kzg_prepare(uint32_t *setup, size_t room, pclib_device *device, pclib_bytes tau);
+
+pclib_error pclib_kzg_verify(pclib_device *device, const uint32_t *setup, pclib_bytes commitment,
+                             pclib_bytes z, pclib_bytes y, pclib_bytes proof);
+pclib_error pclib_kzg_verify_blob(pclib_device *device, const uint32_t *setup, pclib_bytes blob,
+                                  pclib_bytes commitment, pclib_bytes proof);
+
+/* The precompile, under any set-up. It writes 64 bytes. */
+pclib_error pclib_kzg_point_evaluation(uint8_t *out, pclib_device *device, const uint32_t *setup,
+                                       pclib_bytes input);
+
+/* ---- Ethereum's precompiles ---- */
+
+/* Their addresses. On BLS12-377, those from G1ADD to PAIRING are EIP-2539's. */
+typedef enum {
+    PCLIB_BN254_ADD = 0x06,
+    PCLIB_BN254_MUL = 0x07,
+    PCLIB_BN254_PAIRING = 0x08,
+    PCLIB_POINT_EVALUATION = 0x0a,
+    PCLIB_BLS12_G1ADD = 0x0b,
+    PCLIB_BLS12_G1MSM = 0x0c,
+    PCLIB_BLS12_G2ADD = 0x0d,
+    PCLIB_BLS12_G2MSM = 0x0e,
+    PCLIB_BLS12_PAIRING = 0x0f,
+    PCLIB_BLS12_MAP_FP_TO_G1 = 0x10,
+    PCLIB_BLS12_MAP_FP2_TO_G2 = 0x11,
+} pclib_address;
+
+/* Of the output, which is at most 256. It is 0 for an unknown address. */
+size_t pclib_precompile_bytes(pclib_address address);
+
+/* The call fails exactly where the precompile does, given PCLIB_VALIDATE and a sound device. So a
+ * pairing check that is false gives PCLIB_OK, and writes zeros. */
+pclib_error pclib_precompile(uint8_t *out, size_t size, pclib_device *device, pclib_address address,
+                             pclib_bytes input, pclib_trust trust);
+
+/* For multiplying in another way, such as in constant time. It reads one term of the input of a MUL
+ * or an MSM: 32 bytes of scalar, and a point, uncompressed and not yet validated. Past the last
+ * term, it returns PCLIB_FALSE. */
+pclib_error pclib_precompile_term(uint8_t *point, uint8_t *scalar, pclib_device *device,
+                                  pclib_address address, pclib_bytes input, size_t index);
+
+/* ---- Groth16 ---- */
+
+/* In each, a file's points are all compressed or all uncompressed. */
+typedef enum {
+    /* Points as above, with nothing between them: alpha, beta, gamma, delta and each IC; or A, B
+     * and C. Public inputs are scalars. */
+    PCLIB_PLAIN = 0,
+    PCLIB_GNARK,    /* WriteTo or WriteRawTo; a public witness, or its bare numbers */
+    PCLIB_ARKWORKS, /* CanonicalSerialize; public inputs with or without their count */
+} pclib_format;
+
+typedef struct {
+    pclib_format format;
+    pclib_bytes bytes;
+} pclib_file;
+
+/* A public input must be below r, whatever the trust. */
+pclib_error pclib_groth16_verify(pclib_device *device, const pclib_file *key,
+                                 const pclib_file *proof, const pclib_file *inputs,
+                                 pclib_trust trust);
+
+/* How many public inputs a key takes. It reads no point, and runs no job. */
+pclib_error pclib_groth16_inputs(size_t *count, pclib_device *device, const pclib_file *key);
+
+/* Validates a key once, for many proofs. Its gamma and delta may not be infinity. The `room` words
+ * are trusted from then on, so keep them as safe as the key. */
+size_t pclib_groth16_prepared_words(const pclib_device *device, size_t inputs);
+pclib_error pclib_groth16_prepare(uint32_t *prepared, size_t room, pclib_device *device,
+                                  const pclib_file *key);
+pclib_error pclib_groth16_verify_prepared(pclib_device *device, const uint32_t *prepared,
+                                          const pclib_file *proof, const pclib_file *inputs,
+                                          pclib_trust trust);
 
 #ifdef __cplusplus
 }

@@ -19,6 +19,12 @@ typedef enum {
     PCLIB_JOB_MULTIPLY,
     PCLIB_JOB_BLS_VERIFY,
     PCLIB_JOB_BLS_BATCH,
+    PCLIB_JOB_CURVE_SUM,
+    PCLIB_JOB_OPTIMAL_ATE,
+    PCLIB_JOB_PRECOMPUTE,
+    PCLIB_JOB_FIXED_ARGUMENT,
+    PCLIB_JOB_GROTH16_VERIFY,
+    PCLIB_JOB_GROTH16_PREPARED,
     PCLIB_JOBS,
 } pclib_job_name;
 
@@ -32,6 +38,21 @@ typedef enum {
     PCLIB_FIELD_KEY,
     PCLIB_FIELD_SIGNATURE,
     PCLIB_FIELD_WEIGHT,
+    PCLIB_FIELD_P,
+    PCLIB_FIELD_Q,
+    PCLIB_FIELD_NO_Q,
+    PCLIB_FIELD_LINE,
+    PCLIB_FIELD_A,
+    PCLIB_FIELD_B,
+    PCLIB_FIELD_C,
+    PCLIB_FIELD_ALPHA,
+    PCLIB_FIELD_BETA,
+    PCLIB_FIELD_GAMMA,
+    PCLIB_FIELD_DELTA,
+    PCLIB_FIELD_IC0,
+    PCLIB_FIELD_SUM,
+    PCLIB_FIELD_KEY_LINES,
+    PCLIB_FIELD_KEY_PRODUCT,
 } pclib_field_name;
 
 /* A layout is a little program. Each loop is two steps, `jump` apart. */
@@ -73,7 +94,8 @@ struct pclib_descriptor {
     const pcaxi_comb *combs[2];    /* of `multiply` */
     struct {
         uint32_t width, places;
-    } digits[2]; /* of `msm`, which splits a scalar as the comb does */
+    } digits[2];    /* of `msm`, which splits a scalar as the comb does */
+    uint32_t lines; /* that `precompute` sends for a point */
     const pclib_layout *jobs[PCLIB_JOBS][2];
 };
 

@@ -8,14 +8,18 @@ from typing import Unpack
 from paircore.api.inputs import agreed_curve
 from paircore.errors import InputError
 from paircore.formats.elements import Element
-from paircore.formats.multiples import MULTIPLICATIONS, MultipleInput, parse_multiple
+from paircore.formats.given import Given
+from paircore.formats.multiples import MultipleInput, parse_multiple
 from paircore.formats.pairs import read_name
 from paircore.formats.place import Place, reading_secrets, require_choice
-from paircore.formats.precompile import take_hex
+from paircore.formats.precompile import MULTIPLICATIONS, take_hex
 from paircore.formats.text import take_json
 from paircore.jobs import multiples
-from paircore.jobs.session import Session
-from paircore.microcode.groups import GROUPS
+from paircore.jobs.multiples import Term
+from paircore.jobs.points import sum_layout
+from paircore.jobs.session import Job, Session
+from paircore.microcode.groups import GROUPS, Group
+from paircore.protocols.precompiles import read_terms, written_point
 from paircore.targets.choice import Where, choose_target
 
 
@@ -42,34 +46,56 @@ def mul(
     """Multiplies each element by k, in constant time unless k is `public`.
 
     `given` is a file's name or a parsed input file. With a `format`, it is a precompile's input:
-    the bytes, or the name of a file of hex text. `comb` treats each element as a fixed base.
+    the bytes, or the name of a file of hex text. Its terms are added up.
+    `comb` treats each element as a fixed base.
     """
     if public and comb:
         raise InputError("a comb is for secret scalars; choose --public or --comb")
-    parsed = _parsed(given, format, curve)
-    chosen = agreed_curve(curve, [(parsed.curve, parsed.source)])
-    chosen.require_degree_12("mul")
-    target = choose_target(chosen, **where)
+    if format is None:
+        parsed = _parsed(given, curve)
+        chosen = agreed_curve(curve, [(parsed.curve, parsed.source)])
+        chosen.require_degree_12("mul")
+        target, place = choose_target(chosen, **where), Place(parsed.source)
+        sums = {g: [Term(parsed.k, element, place[g])] for g, element in parsed.elements.items()}
+    else:
+        require_choice("format", format, MULTIPLICATIONS)
+        choices = MULTIPLICATIONS[format]
+        with reading_secrets():
+            data, source = take_hex(given)
+        chosen = agreed_curve(curve, [(choices[0].curve, source)])
+        target = choose_target(chosen, **where)
+        own, terms = read_terms(Session(target), choices, Given(data, Place(source)))
+        sums = {own.group: terms}
     session, tables = Session(target, validate), Session(target, validate)
-    elements: dict[str, Element] = {}
-    for name, element in parsed.elements.items():
-        group, term = GROUPS[name], multiples.Term(parsed.k, element, Place(parsed.source)[name])
-        if comb:
-            table = multiples.comb_table(tables, group, element, term.place)
-            (elements[name],) = multiples.comb_products(session, group, table, term.place, [term.k])
-        elif public:
-            (elements[name],) = multiples.public_sums(session, group, [[term]])
-        else:
-            (elements[name],) = multiples.products(session, group, [term])
-    output = None if format is None else MULTIPLICATIONS[format].output(*elements.copy().popitem())
+    elements = {
+        name: _sum(session, tables if comb else None, GROUPS[name], terms, public)
+        for name, terms in sums.items()
+    }
+    output = None if format is None else written_point(own, elements[own.group])
     return MulResult(elements, session.cycles, chosen.name, chosen.p, tables.cycles, output)
 
 
+def _sum(
+    session: Session, tables: Session | None, group: Group, terms: list[Term], public: bool
+) -> Element:
+    """With a session for `tables`, by combs."""
+    if public:
+        return multiples.public_sums(session, group, [terms])[0]
+    products: list[Element] = []
+    if tables:
+        for term in terms:
+            table = multiples.comb_table(tables, group, term.element, term.place)
+            products += multiples.comb_products(session, group, table, term.place, [term.k])
+    else:
+        products += multiples.products(session, group, terms)
+    if len(products) == 1:
+        return products[0]
+    rows = [{"point": (x, term.place)} for x, term in zip(products, terms, strict=True)]
+    return session.elements(Job(sum_layout(session.design, group), rows, trusted=True))[0]
+
+
 @reading_secrets()
-def _parsed(given: object, format: str | None, curve: str | None) -> MultipleInput:
-    if format is not None:
-        require_choice("format", format, MULTIPLICATIONS)
-        return MULTIPLICATIONS[format].parse(*take_hex(given))
+def _parsed(given: object, curve: str | None) -> MultipleInput:
     document, source = take_json(given)
     if isinstance(document, Mapping):  # first, or another degree's GT would look malformed
         named = read_name(document.get("curve"), Place(source)["curve"])

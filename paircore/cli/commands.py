@@ -11,7 +11,7 @@ import click
 
 from paircore.cli.abe import abe
 from paircore.cli.bench import bench
-from paircore.cli.checks import check, groth16
+from paircore.cli.checks import check, groth16, kzg_verify, precompile
 from paircore.cli.curve import curve
 from paircore.cli.demo import demo
 from paircore.cli.export import export
@@ -42,6 +42,8 @@ from paircore.toolchain import progress
         pair,
         precompute,
         check,
+        precompile,
+        kzg_verify,
         groth16,
         mul,
         hash_,

@@ -8,7 +8,7 @@ from paircore.api import multiplication
 from paircore.cli import options
 from paircore.cli.output import print_cycles, print_element, print_json
 from paircore.formats.elements import to_json
-from paircore.formats.multiples import MULTIPLICATIONS
+from paircore.formats.precompile import MULTIPLICATIONS
 
 
 @click.command()

@@ -1,64 +1,62 @@
-"""The inputs of Ethereum's pairing precompiles, as hex text."""
+"""Ethereum's precompiles by name, and their inputs as hex text. The C library reads the bytes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from paircore.formats.pairs import MAX_PAIRS, Pair, PairsInput
 from paircore.formats.place import Place, quote, require_bytes
 from paircore.formats.text import read_text, source_name
-
-_NUMBERS = 6  # in a pair
 
 
 @dataclass(frozen=True)
 class Precompile:
-    """Numbers are big-endian, and a point whose bytes are all zero is at infinity."""
-
-    name: str
+    address: str  # its name in pclib.h
+    name: str  # of its standard
     curve: str
-    number_bytes: int
-    padding_bytes: int  # of those, at the front, which must be zero
-    imaginary_first: bool
-    takes_empty: bool
+    takes: str  # how many bytes
+    group: str = "g1"
 
-    def parse(self, data: bytes, source: str) -> PairsInput:
-        place, size = Place(source), _NUMBERS * self.number_bytes
-        if len(data) % size or not (data or self.takes_empty):
-            multiple = "a multiple" if self.takes_empty else "a positive multiple"
-            expected = f"{self.name} takes {multiple} of {size}"
-            raise place.refusal(f"invalid input length: {len(data)} bytes, and {expected}")
-        count = len(data) // size
-        if count > MAX_PAIRS:
-            raise place.refusal(f"too many pairs: {count}, and the limit is {MAX_PAIRS}")
-        pairs = (self._pair(data, i * size, place["pairs"][i]) for i in range(count))
-        return PairsInput(source, self.curve, None, tuple(pairs))
+    @property
+    def number_bytes(self) -> int:
+        return 32 if self.curve == "bn254" else 64
 
-    def numbers(self, data: bytes, start: int, count: int, place: Place) -> list[int]:
-        numbers = []
-        for at in range(start, start + count * self.number_bytes, self.number_bytes):
-            if any(data[at : at + self.padding_bytes]):
-                top = f"the top {self.padding_bytes} bytes"
-                raise place.refusal(f"{top} of the number at byte {at} are not zero")
-            numbers.append(int.from_bytes(data[at : at + self.number_bytes]))
-        return numbers
 
-    def _pair(self, data: bytes, start: int, place: Place) -> Pair:
-        x, y = self.numbers(data, start, 2, place["p"])
-        a, b, c, d = self.numbers(data, start + 2 * self.number_bytes, 4, place["q"])
-        q = ((b, a), (d, c)) if self.imaginary_first else ((a, b), (c, d))
-        return Pair((x, y) if x or y else None, q if a or b or c or d else None)
+_MANY = "a positive multiple of"
+BY_NAME = {
+    each.address.lower().replace("_", "-"): each
+    for each in (
+        Precompile("BN254_ADD", "EIP-196", "bn254", "any number"),
+        Precompile("BN254_MUL", "EIP-196", "bn254", "any number"),
+        Precompile("BN254_PAIRING", "EIP-197", "bn254", "a multiple of 192"),
+        Precompile("BLS12_G1ADD", "EIP-2537", "bls12-381", "256"),
+        Precompile("BLS12_G2ADD", "EIP-2537", "bls12-381", "512", "g2"),
+        Precompile("BLS12_G1MSM", "EIP-2537", "bls12-381", f"{_MANY} 160 in G1"),
+        Precompile("BLS12_G2MSM", "EIP-2537", "bls12-381", f"{_MANY} 288 in G2", "g2"),
+        Precompile("BLS12_PAIRING", "EIP-2537", "bls12-381", f"{_MANY} 384"),
+        Precompile("BLS12_MAP_FP_TO_G1", "EIP-2537", "bls12-381", "64"),
+        Precompile("BLS12_MAP_FP2_TO_G2", "EIP-2537", "bls12-381", "128", "g2"),
+        Precompile("POINT_EVALUATION", "EIP-4844", "bls12-381", "192"),
+    )
+}
+
+
+def _eip2539(name: str) -> Precompile:
+    return replace(BY_NAME[name], name="EIP-2539", curve="bls12-377")
 
 
 PRECOMPILES = {
-    "eip197": Precompile("EIP-197", "bn254", 32, 0, imaginary_first=True, takes_empty=True),
-    "eip2537": Precompile(
-        "EIP-2537", "bls12-381", 64, 16, imaginary_first=False, takes_empty=False
-    ),
-    "eip2539": Precompile(
-        "EIP-2539", "bls12-377", 64, 16, imaginary_first=False, takes_empty=False
-    ),
+    "eip197": BY_NAME["bn254-pairing"],
+    "eip2537": BY_NAME["bls12-pairing"],
+    "eip2539": _eip2539("bls12-pairing"),
 }
+"""The formats of `check`."""
+
+MULTIPLICATIONS = {
+    "eip196": (BY_NAME["bn254-mul"],),
+    "eip2537": (BY_NAME["bls12-g1msm"], BY_NAME["bls12-g2msm"]),
+    "eip2539": (_eip2539("bls12-g1msm"), _eip2539("bls12-g2msm")),
+}
+"""The formats of `mul`."""
 
 
 def take_hex(given: object) -> tuple[bytes, str]:

@@ -11,7 +11,7 @@ from paircore.formats.slips import refuse_slips
 # From the names in Groth16's equation to snarkjs's.
 _KEY = {"alpha": "vk_alpha_1", "beta": "vk_beta_2", "gamma": "vk_gamma_2", "delta": "vk_delta_2"}
 _PROOF = {"a": "pi_a", "b": "pi_b", "c": "pi_c"}
-_IN_G2 = ("beta", "gamma", "delta", "b")
+IN_G2 = ("beta", "gamma", "delta", "b")
 _OWN = ("protocol", "curve", *_KEY.values(), "IC", "nPublic", *_PROOF.values())
 # Other tools write these beside snarkjs's own keys.
 _UNUSED = ("vk_alphabeta_12", "vk_alfabeta_12", "vk_beta_1", "vk_delta_1", "power", "inputs")
@@ -31,6 +31,7 @@ class Points:
 class PublicInputs:
     place: Place
     numbers: Sequence[int]
+    places: Sequence[Place] = ()  # of each, unless they are a plain list
 
 
 def parse_key(document: object, source: str) -> Points:
@@ -72,7 +73,7 @@ class _Document:
 
     def points(self, keys: Mapping[str, str], ic: Sequence[Named] = ()) -> Points:
         curve = read_name(self.members.get("curve"), self._place["curve"])
-        named = {name: self.point(*self.member(key), name in _IN_G2) for name, key in keys.items()}
+        named = {name: self.point(*self.member(key), name in IN_G2) for name, key in keys.items()}
         return Points(self._place, curve, named, ic)
 
     def point(self, value: object, place: Place, in_g2: bool = False) -> Named:

@@ -53,8 +53,11 @@ def read_bytes(path: str | Path) -> bytes:
 
 
 def read_text(path: str | Path) -> str:
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
     """The same as UTF-8, -16 or -32. Lines end in LF."""
-    data = read_bytes(path)
     # All that matters is ASCII, so a note saved in a legacy code page need not be refused.
     text = data.decode(json.detect_encoding(data), errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from paircore.compiler import ir
 from paircore.errors import InputError
-from paircore.jobs import hashing, multiples, pairings, points, signatures
+from paircore.jobs import hashing, multiples, pairings, points, proofs, signatures
 from paircore.jobs.layout import Layout
 from paircore.microcode.design import Design, Source
 from paircore.microcode.groups import G1, G2, GROUPS
@@ -36,6 +36,8 @@ def all_layouts(design: Design) -> Iterator[Layout]:
         yield points.msm_layout(design, group)
         yield signatures.verify_layout(design, group)
         yield signatures.batch_layout(design, group)
+    yield proofs.verify_layout(design)
+    yield proofs.prepared_layout(design)
 
 
 def layouts_of(source: Source, design: Design, entries: Sequence[str]) -> list[Layout]:

@@ -31,7 +31,7 @@ LINE_NUMBERS = 2 * fixed_argument.LINE_WORDS
 _ALLOWED = (Option.PEER_POWER, Option.IS_ONE, Option.NO_VALIDATE)
 _LINE = Field("line", "The next line of this pair's Q, as `precompute` sent it", LINE_NUMBERS)
 _NO_Q = Field("no_q", "1 if Q is the point at infinity", flags=1, encode=lambda q: [q is None])
-_PADDING = Field("padding", "Zeros, since the job reads a line ahead", LINE_NUMBERS, encode=None)
+PADDING = Field("padding", "Zeros, since the job reads a line ahead", LINE_NUMBERS, encode=None)
 
 
 def power_options(gt_power: str) -> list[Option]:
@@ -73,7 +73,7 @@ def lines_layout(design: Design, each: bool = False) -> Layout:
     curve, entry = design.curve, fixed_argument.FIXED_ARGUMENT + " each" * each
     curve.require_degree_12("a pairing with stored lines")
     points = Each((element(curve, "p", G1), _NO_Q))
-    parts = points, Interleaved(_LINE, fixed_argument.line_count(curve)), _PADDING
+    parts = points, Interleaved(_LINE, fixed_argument.line_count(curve)), PADDING
     return Layout(
         entry,
         f"The same as `{PAIRINGS[0]}{' each' * each}`, from each Q's stored lines",
@@ -107,7 +107,7 @@ def mixed_layout(design: Design) -> Layout:
         mixed.mixed_program,
         mixed.MIXED_PRODUCT,
         "ordinary pairs",
-        inputs=(element(curve, "p", G1), _NO_Q, lines_field(curve), _PADDING, _pairs(curve)),
+        inputs=(element(curve, "p", G1), _NO_Q, lines_field(curve), PADDING, _pairs(curve)),
         output=_gt(curve),
         allows=_ALLOWED,
         checked_together=pairs_in_chunk(design, mixed.MIXED_PRODUCT),

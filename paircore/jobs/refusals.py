@@ -8,7 +8,8 @@ from paircore.curves.groups import multiple
 from paircore.curves.maps import root_in
 from paircore.errors import MismatchError, PaircoreError
 from paircore.formats.compressed import Compressed
-from paircore.formats.place import Place
+from paircore.formats.place import Named, Place
+from paircore.jobs.fields import element
 from paircore.jobs.layout import Layout, Piece
 from paircore.jobs.task import Answer, Target
 from paircore.machine.isa import IO_WORD_BITS, Fault
@@ -84,6 +85,12 @@ def cause_of(fault: Fault, curve: Curve) -> str:
         Fault.NOT_IN_G2: "on the twist, but outside the subgroup G2",
         Fault.REFUSED: f"not in the subgroup GT of {curve.name}",
     }[fault]
+
+
+def refusal_of_point(
+    fault: Fault, group: groups.Group, point: Named, curve: Curve
+) -> PaircoreError:
+    return _refusal(fault, Piece(element(curve, "point", group), *point, (), ()), curve)
 
 
 def _refusal(fault: Fault, piece: Piece, curve: Curve) -> PaircoreError:

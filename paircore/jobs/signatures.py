@@ -8,7 +8,7 @@ from paircore.microcode.groups.weights import WEIGHT_BITS
 from paircore.microcode.options import Option
 from paircore.microcode.programs import signatures
 
-_VERDICT = Field("verdict", "1 if the equation holds, and 0 if not", numbers=1)
+VERDICT = Field("verdict", "1 if the equation holds, and 0 if not", numbers=1)
 _WEIGHT = Field("weight", "Random bits, which no signer can have foreseen", flags=WEIGHT_BITS)
 
 
@@ -23,7 +23,7 @@ def _layout(
         f"{name} {group}",
         "keys",
         inputs,
-        _VERDICT,
+        VERDICT,
         allows=(Option.NO_VALIDATE,),
         checked_together=chunk if group is G1 else 1,
     )

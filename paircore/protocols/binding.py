@@ -13,7 +13,7 @@ from paircore.machine.isa import Fault
 from paircore.microcode.groups import Group
 from paircore.microcode.groups.coordinates import degree
 from paircore.protocols.builds import loaded_descriptor, loaded_library
-from paircore.protocols.messages import FALSE, Failure, explained
+from paircore.protocols.messages import FALSE, Explainer, Failure, explained
 
 
 class Library:
@@ -35,6 +35,12 @@ class Library:
 
         `blamed` has the inputs, under the library's names for their kinds of element.
         """
+        return self.call_with(lambda *_: None, function, *arguments, **blamed)
+
+    def call_with(
+        self, explain: Explainer, function: str, *arguments: object, **blamed: Sequence[Given]
+    ) -> str | None:
+        """The same, where elements are parts of an input, and `explain` has the words for them."""
         error = getattr(self.c, f"pclib_{function}")(*arguments)
         raised, self._raised = self._raised, None
         if raised:
@@ -42,13 +48,19 @@ class Library:
         name = self.ffi.string(self.c.pclib_error_name(error)).decode()
         if not error or name in FALSE:
             return name if error else None
-        raise explained(self._failure(name, blamed), self.session.curve)
+        failure = self._failure(name, blamed)
+        refusal = explain(name, failure.element, self.device.blame.index)
+        raise refusal or explained(failure, self.session.curve)
 
     def new(self, kind: str, **members: object) -> Any:
         return self._kept(self.ffi.new(f"{kind} *", members))
 
     def output(self, size: int) -> Any:
         return self.ffi.new("uint8_t[]", size)
+
+    def words(self, data: bytes) -> Any:
+        """An array of uint32_t."""
+        return self._kept(self.ffi.from_buffer("uint32_t[]", array("I", data)))
 
     def span(self, data: bytes) -> Any:
         """A pclib_bytes."""

@@ -14,6 +14,7 @@ from paircore.machine.isa import IO_WORD_BITS
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
 from paircore.microcode.groups.recoding import variable_comb
+from paircore.microcode.programs.fixed_argument import line_count
 from paircore.toolchain.library import FIRMWARE
 
 PROTOCOLS = FIRMWARE / "protocols"
@@ -64,6 +65,7 @@ def descriptor_source(design: Design, words: int, jobs: Sequence[tuple[Layout, i
         )
     members.append(f".generators = {_braced(*_GROUPS)}")
     members.append(f".combs = {_braced(*(f'&{comb_name(comb)}' for comb in combs))}")
+    members.append(f".lines = {line_count(curve)}")
     for layout, entry in jobs:
         name, (job, side) = _c_name(layout.name).lower(), _job_and_group(layout)
         blocks.append(_layout(name, layout, entry, words))

@@ -1,17 +1,24 @@
 """The C library's errors, in words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from paircore.curves import Curve
 from paircore.errors import InputError, MismatchError, PaircoreError
+from paircore.formats.elements import Element
 from paircore.formats.place import Place
-from paircore.jobs.refusals import cause_of
+from paircore.jobs.refusals import cause_of, refusal_of_point
 from paircore.machine.isa import Fault
 from paircore.microcode.groups import G1, Group
+from paircore.microcode.groups.elements import OFF_CURVE, OUTSIDE
 
 FALSE = ("false", "repeated_message", "keys_cancel")
 COMPRESSED = 0x80
 """In a point's first byte."""
+ELSEWHERE = "prepared for another curve, or for a back end with numbers of another size"
+
+Explainer = Callable[[str, str, int], PaircoreError | None]
+"""From the library's error, element and index. None leaves it to `explained`."""
 
 
 class OutsideSubgroupError(InputError):
@@ -38,6 +45,29 @@ def explained(failure: Failure, curve: Curve) -> PaircoreError:
     if failure.error == "device_failed" and failure.fault:
         return MismatchError(f"the job stopped with the fault {Fault(failure.fault).name.lower()}")
     return MismatchError(f"the library failed with {failure.error}, at {failure.element}")
+
+
+def of_point(
+    error: str, group: Group, place: Place, curve: Curve, numbers: Element = None
+) -> PaircoreError | None:
+    """For a point in any encoding. Its `numbers`, where they are known, show the usual mistakes."""
+    fault = {
+        "out_of_range": Fault.OUT_OF_RANGE,
+        "not_on_curve": OFF_CURVE[group],
+        "not_in_subgroup": OUTSIDE[group],
+    }.get(error)
+    if fault:
+        return refusal_of_point(fault, group, (numbers, place), curve)
+    cause = {
+        "wrong_flags": "wrong flags: they do not fit the form that the file has",
+        "stray_bits": "the flag for infinity is set, but so are stray bits",
+        "infinity": "the point at infinity, which would let anyone forge a proof",
+    }.get(error)
+    return place.refusal(cause) if cause else None
+
+
+def beyond_r(curve: Curve) -> str:
+    return f"not below the group order r of {curve.name}"
 
 
 def _cause(failure: Failure, curve: Curve) -> str | None:

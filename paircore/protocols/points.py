@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from paircore.formats.elements import Element, flattened, from_numbers
 from paircore.formats.given import Given
 from paircore.jobs.session import Session
 from paircore.microcode.groups import G1, G2, Group
 from paircore.microcode.groups.coordinates import degree
 from paircore.protocols.binding import Library
 from paircore.protocols.messages import COMPRESSED
+
+_INFINITY, _FLAG_BITS = 0x40, 3
 
 
 def group_of(session: Session, point: Given, noun: str, likely: Group = G1) -> Group:
@@ -57,3 +60,26 @@ def total(
     function = "add" if scalars is None else "msm"
     library.call(function, out, len(out), library.device, *given, point=points)
     return bytes(out)
+
+
+def to_uncompressed(point: Element, group: Group, size: int) -> bytes | None:
+    """In `size` bytes. None if a number leaves no room for the flags."""
+    numbers = flattened(point)
+    if not numbers:
+        return bytes([_INFINITY]).ljust(size, b"\0")
+    each = size // len(numbers)
+    if max(numbers) >> 8 * each - _FLAG_BITS:
+        return None
+    return b"".join(number.to_bytes(each) for number in _upper_first(numbers, group))
+
+
+def from_uncompressed(data: bytes, group: Group) -> Element:
+    if data[0] & _INFINITY:
+        return None
+    each = len(data) // (2 * degree(group))
+    numbers = [int.from_bytes(data[at : at + each]) for at in range(0, len(data), each)]
+    return from_numbers(_upper_first(numbers, group))
+
+
+def _upper_first(numbers: Sequence[int], group: Group) -> list[int]:
+    return [numbers[at ^ degree(group) - 1] for at in range(len(numbers))]

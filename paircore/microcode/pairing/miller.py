@@ -26,7 +26,7 @@ def _first_step(words: Ref, f: Ref) -> None:
 
 
 @subroutine
-def _double_step(words: Ref, f: Ref) -> None:
+def double_step(words: Ref, f: Ref) -> None:
     f.store(gt_load(f) * _tangent(Pair(words)))
 
 
@@ -38,11 +38,11 @@ def _square_and_double(pairs: Ref, f: Ref) -> None:
     """
     if the_curve().degree > 12:
         gt_square(f)
-        _double_step.each()(pairs, f)
+        double_step.each()(pairs, f)
         return
     tangent = _tangent(Pair(pairs))
     f.store(gt_load(f).square() * tangent)
-    _double_step.each(skip=1)(pairs, f)
+    double_step.each(skip=1)(pairs, f)
 
 
 @subroutine
@@ -63,7 +63,7 @@ def loop_count(*, plain: bool) -> int:
 def _loop(pairs: Ref, f: Ref, *, plain: bool) -> None:
     count = loop_count(plain=plain)
     _first_step(pairs, f)
-    _double_step.each(skip=1)(pairs, f)
+    double_step.each(skip=1)(pairs, f)
     walk.to_multiple(
         pairs,
         count,
@@ -99,7 +99,7 @@ def optimal_ate(pairs: Ref, f: Ref) -> None:
 @subroutine
 def _square_then_double(pairs: Ref, f: Ref) -> None:
     gt_square(f)
-    _double_step.each()(pairs, f)
+    double_step.each()(pairs, f)
 
 
 def unchecked_optimal_ate(pairs: Ref, f: Ref, *, short: bool) -> None:
@@ -110,7 +110,7 @@ def unchecked_optimal_ate(pairs: Ref, f: Ref, *, short: bool) -> None:
     count, add = loop_count(plain=False), lambda: add_step.each()(pairs, f)
     if short:
         gt_one(f)
-        _double_step.each()(pairs, f)
+        double_step.each()(pairs, f)
         walk.to_multiple(pairs, count, lambda n: _square_then_double.times(n)(pairs, f), add)
         if count < 0:
             gt_conjugate(f)

@@ -5,7 +5,7 @@ from paircore.compiler.join import joined
 from paircore.errors import InputError
 from paircore.machine import Profile
 from paircore.microcode.design import Design, Source
-from paircore.microcode.programs import signatures
+from paircore.microcode.programs import proofs, signatures
 from paircore.microcode.programs.fixed_argument import fixed_argument_program
 from paircore.microcode.programs.groth16 import groth16_program
 from paircore.microcode.programs.hashing import hash_program
@@ -30,6 +30,8 @@ _PARTS = {
     "verify-g2": signatures.verify_g2_program,
     "batch-g1": signatures.batch_g1_program,
     "batch-g2": signatures.batch_g2_program,
+    proofs.VERIFY: proofs.verify_program,
+    proofs.PREPARED: proofs.prepared_program,
 }
 
 

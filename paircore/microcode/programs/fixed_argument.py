@@ -85,7 +85,7 @@ def _receive_line(line: Ref) -> None:
 
 
 @subroutine
-def _apply_line(p: Ref, f: Ref, line: Ref) -> None:
+def apply_line(p: Ref, f: Ref, line: Ref) -> None:
     """Receives the next line meanwhile, so the host ends each chunk with one that is not used."""
     slope, free = line.load()
     _receive_line(line)
@@ -95,7 +95,7 @@ def _apply_line(p: Ref, f: Ref, line: Ref) -> None:
 @subroutine
 def _square_and_apply(points: Ref, f: Ref, line: Ref) -> None:
     f.store(Fp12.load(f).square())
-    _apply_line.each()(points, f, line)
+    apply_line.each()(points, f, line)
 
 
 @subroutine
@@ -107,15 +107,15 @@ def fixed_chunk(f: Ref) -> None:
     _receive_point.each()(points)
     _receive_line(line)
     f.store(Fp12.sparse({0: constant(1)}))
-    _apply_line.each()(points, f, line)
+    apply_line.each()(points, f, line)
     for doublings, digit in walk.later_steps(count):
         _square_and_apply.times(doublings)(points, f, line)
         if digit:
-            _apply_line.each()(points, f, line)
+            apply_line.each()(points, f, line)
     if count < 0:
         gt_conjugate(f)
     for _ in curve.family.closing:
-        _apply_line.each()(points, f, line)
+        apply_line.each()(points, f, line)
 
 
 def fixed_argument_program(design: Design) -> ir.Program:

@@ -1,0 +1,76 @@
+"""The three files of a Groth16 proof, in any format. The C library reads the binary ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from paircore.formats import gnark, snarkjs
+from paircore.formats.binary import as_text, is_json, take_file, unhexed
+from paircore.formats.place import Place, require_choice
+from paircore.formats.snarkjs import Points, PublicInputs
+from paircore.formats.text import decoded, parse_json
+
+FORMATS = ("snarkjs", "gnark", "arkworks")
+_BINARY_FORMATS = FORMATS[1:]
+_ADVICE = f"for a binary file, add --format {' or --format '.join(_BINARY_FORMATS)}"
+
+
+@dataclass(frozen=True)
+class Binary:
+    place: Place
+    format: str
+    data: bytes
+    curve = None
+
+
+@dataclass(frozen=True)
+class Document:
+    place: Place
+    value: object
+
+    @property
+    def is_gnarks(self) -> bool:
+        members = self.value if isinstance(self.value, Mapping) else ()
+        is_snarkjs = any(key in members for key in ("vk_alpha_1", "pi_a"))
+        return not is_snarkjs and any(key in members for key in gnark.KEYS)
+
+
+def take(given: object, name: str, format: str | None) -> Binary | Document:
+    """From a file's name, a binary file's bytes, or parsed JSON."""
+    if format is not None:
+        require_choice("format", format, FORMATS)
+    if not isinstance(given, str | Path | bytes | bytearray | memoryview):
+        return Document(Place(name), given)
+    file, is_named = take_file(given, name), isinstance(given, str | Path)
+    text = decoded(file.data)
+    if format in _BINARY_FORMATS and not (is_json(text) and as_text(file.data)):
+        return Binary(file.place, format, (unhexed(file) if is_named else file).data)
+    if not is_json(text) and (as_text(file.data) is None or _looks_like_hex(text)):
+        raise file.place.refusal(f"not JSON; {_ADVICE}")
+    return Document(file.place, parse_json(text, file.place.source))
+
+
+def _looks_like_hex(text: str) -> bool:
+    return len(text) >= 64 and set(text.lower()) <= set("0123456789abcdefx\"' \t\n")
+
+
+def parse_key(file: Binary | Document) -> Binary | Points:
+    if isinstance(file, Binary):
+        return file
+    parse = gnark.parse_key if file.is_gnarks else snarkjs.parse_key
+    return parse(file.value, file.place.source)
+
+
+def parse_proof(file: Binary | Document) -> Binary | Points:
+    if isinstance(file, Binary):
+        return file
+    parse = gnark.parse_proof if file.is_gnarks else snarkjs.parse_proof
+    return parse(file.value, file.place.source)
+
+
+def parse_public(file: Binary | Document, of_gnark: bool, r: int) -> Binary | PublicInputs:
+    if isinstance(file, Binary):
+        return file
+    if of_gnark:
+        return gnark.parse_public(file.value, file.place.source, r)
+    return snarkjs.parse_public(file.value, file.place.source)
