@@ -9,7 +9,7 @@
 #include PCLIB_HEADER
 #endif
 
-enum { MOST_FIELDS = 8, MOST_WORDS = 1024 };
+enum { MOST_WORDS = 1024 };
 
 typedef struct {
     uint32_t count, words[MOST_WORDS];

@@ -4,15 +4,16 @@
 
 #include "firmware.h"
 
+enum { MOST_FIELDS = 8, ROOM = 32768 }; /* words, for a prepared key on the largest curve */
+
 int main(void) {
-    static uint32_t in[MOST_WORDS];
+    static uint32_t in[ROOM];
     static results out;
     pclib_bytes fields[MOST_FIELDS];
     uint32_t count, size, used = 0;
     if (!fread(&count, sizeof count, 1, stdin) || count > MOST_FIELDS) return 2;
     for (uint32_t i = 0; i < count; i++) {
-        if (!fread(&size, sizeof size, 1, stdin) || size > sizeof *in * (MOST_WORDS - used))
-            return 2;
+        if (!fread(&size, sizeof size, 1, stdin) || size > sizeof *in * (ROOM - used)) return 2;
         fields[i] = (pclib_bytes){(const uint8_t *)(in + used), size};
         used += fread(in + used, sizeof *in, (size + sizeof *in - 1) / sizeof *in, stdin);
     }

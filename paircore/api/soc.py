@@ -78,6 +78,8 @@ def soc(
     alone = {}
     if without_core:
         library = exported({"profile": profile, "on": RV32.name, "kernel": cpu.kernel})
+        if cpu.integer_words != model.integer_words:  # then stored words do not carry over
+            cases = {name: OPERATIONS[name].cases(cpu) for name in names}
         alone = outcomes(cases, library, has_core=False)
     rows = tuple(_row(name, aided[name], alone.get(name)) for name in names)
     return SocResult(chosen.name, profile, cpu.kernel if without_core else None, rows, skipped)
