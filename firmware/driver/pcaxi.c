@@ -224,6 +224,28 @@ static void pull_if_due(mover *m) {
     if (job->in_words == m->passed) m->pull = NULL;
 }
 
+/* Mapped registers need no calls and cannot fail, so a run of words has a loop of its own. */
+static bool is_mapped(const pcaxi_core *core) {
+    return core->bus.read == pcaxi_mapped_read && core->bus.write == pcaxi_mapped_write;
+}
+
+#define MAPPED(name) registers[PAIRCORE__##name##_offset / WORD_BYTES]
+
+/* These two return how many words were due. */
+static size_t write_run(volatile uint32_t *registers, const uint32_t *words, size_t most) {
+    size_t count = 0;
+    while (count < most && GET(STATUS__WANTS_INPUT, MAPPED(STATUS)))
+        MAPPED(DATA_IN) = words[count++];
+    return count;
+}
+
+static size_t read_run(volatile uint32_t *registers, uint32_t *words, size_t most) {
+    size_t count = 0;
+    while (count < most && GET(STATUS__HAS_OUTPUT, MAPPED(STATUS)))
+        words[count++] = MAPPED(DATA_OUT);
+    return count;
+}
+
 static pcaxi_error move_words(mover *m) {
     pcaxi_core *core = m->core;
     pcaxi_job *job = core->job;
@@ -237,7 +259,12 @@ static pcaxi_error move_words(mover *m) {
             if (next == job->in_words) return give_up(core, PCAXI_SHORT_INPUT);
             word = core->image ? image_word(core->image, next) : job->in[next - m->passed];
             if (!WRITE(core, DATA_IN, word)) return after_failed_move(core);
-            job->words_taken++;
+            next++;
+            if (is_mapped(core) && !core->image) {
+                const uint32_t *rest = job->in + (next - m->passed);
+                next += write_run(core->bus.context, rest, job->in_words - next);
+            }
+            job->words_taken = next;
             pull_if_due(m);
         } else if (GET(STATUS__HAS_OUTPUT, status)) {
             if (!m->push && job->words_sent == job->out_room) return give_up(core, PCAXI_NO_ROOM);
@@ -245,6 +272,10 @@ static pcaxi_error move_words(mover *m) {
             if (!READ(core, DATA_OUT, place)) return after_failed_move(core);
             if (m->push) m->push(m->context, place, 1);
             job->words_sent++;
+            if (is_mapped(core) && !m->push) {
+                size_t room = job->out_room - job->words_sent;
+                job->words_sent += read_run(core->bus.context, place + 1, room);
+            }
         } else {
             return PCAXI_PENDING;
         }
