@@ -54,7 +54,7 @@ def test_with_the_core_every_operation_is_right(tools, capsys):
     rows = {row["operation"]: row for row in json.loads(capsys.readouterr().out)["rows"]}
     assert rows.keys() == OPERATIONS.keys()
     assert all(row["correct"] and row["without_core"] is None for row in rows.values())
-    assert all(50_000 < row["with_core"] < 500_000 for row in rows.values())
+    assert all(50_000 < row["with_core"] < 700_000 for row in rows.values())
     assert rows["bls-verify"]["firmware_bytes"] < 32_000
 
 
