@@ -8,7 +8,7 @@ enum { MOST_FLAGS = 32 * (PCAXI_MAX_SCALAR_WORDS + 1) };
 
 /* Below the frame that notes its depth: the walker and the hash, and 1 KB for a caller's own. A
  * device wipes its own stack. */
-#define BENEATH (2048 + 4 * PC_SMALL_FRAMES)
+#define BENEATH (4096 + 4 * PC_SMALL_FRAMES)
 
 typedef struct {
     uint8_t *out;

@@ -226,7 +226,7 @@ def signer_leaks(architecture, program):
 SIGNERS = [(on, level) for on, _ in FASTEST for level in ("-O0", "-O2")]
 
 
-@pytest.mark.parametrize(("on", "level"), [SIGNERS[0], *slow(SIGNERS[1:])])
+@pytest.mark.parametrize(("on", "level"), [SIGNERS[2], *slow(SIGNERS[:2] + SIGNERS[3:])])
 def test_the_protocols_leave_no_secret_key(on, level, tmp_path):
     architecture = require_cpu(on)
     sources = level, *harness(target(on, "portable"), "signer.c"), *mock_sources(tmp_path)

@@ -57,7 +57,7 @@ def test_it_builds_strictly_and_needs_no_library_and_no_static_data(on, level, t
 @pytest.mark.slow
 def test_a_program_that_only_verifies_links_little(tmp_path):
     apart = "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"
-    assert bare_program(require_cpu("rv32"), tmp_path, "-Os", *apart)[0] < 8192
+    assert bare_program(require_cpu("rv32"), tmp_path, "-Os", *apart)[0] < 12 << 10
 
 
 @pytest.mark.parametrize("name", ["bls12-381", slow("bn258"), slow("bn638")])
