@@ -1,20 +1,24 @@
 """The files of BLS signatures: a secret key, a list of public keys, and a batch."""
 
 import json
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from paircore.formats.binary import as_text
 from paircore.formats.given import Given, one, require_count
 from paircore.formats.output import BLS_KEY_FORMAT
 from paircore.formats.place import Place, describe, quote, reading_secrets, require_list
 from paircore.formats.precompile import parse_hex
 from paircore.formats.slips import refuse_slips
-from paircore.formats.text import parse_json, read_text, source_name, take_json
+from paircore.formats.text import decoded, parse_json, read_bytes, read_text, source_name, take_json
 
 _VERSION = 1
 _KEY_MEMBERS = ("format", "version", "curve", "group", "secret", "pk")
+_SCALAR = re.compile("(0x)?[0-9a-f]{60,}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +46,11 @@ def take_secret_key(given: object) -> SecretKey:
     """From the scalar's bytes, or a file's name."""
     if not isinstance(given, str | Path):
         return SecretKey(one(given, "key"))
-    text, place = read_text(given), Place(source_name(given))
+    if _SCALAR.fullmatch(str(given)) and not os.path.exists(given):
+        raise Place("key").refusal("looks like the secret itself; give the name of a key file")
+    data, place = read_bytes(given), Place(source_name(given))
+    if BLS_KEY_FORMAT not in (text := decoded(data)) and as_text(data) is None:
+        raise place.refusal("not text; a key file has the scalar as big-endian hex, or is JSON")
     with reading_secrets():
         if "{" not in text:
             return SecretKey(Given(parse_hex(text, place), place))

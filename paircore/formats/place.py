@@ -52,6 +52,11 @@ def quote(text: str) -> str:
     return ascii(text[:_QUOTE_LENGTH]) + ("..." if len(text) > _QUOTE_LENGTH else "")
 
 
+def quote_from(text: str, start: int) -> str:
+    """From a stray character on. A secret in another alphabet, such as base64, stays hidden."""
+    return quote(text[start] if _is_secret.get() else text[start:])
+
+
 def require_choice(what: str, given: str, choices: Collection[str]) -> None:
     if given not in choices:
         raise InputError(f"unknown {what} {quote(given)}; choose from {', '.join(choices)}")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from paircore.formats.place import Place, quote, require_bytes
+from paircore.formats.place import Place, quote_from, require_bytes
 from paircore.formats.text import read_text, source_name
 
 
@@ -75,7 +75,7 @@ def parse_hex(text: str, place: Place) -> bytes:
     digits = first + "".join(rest)
     if stray := re.search(r"[^0-9a-fA-F]", digits):
         at = stray.start()
-        raise place.refusal(f"not hex after {at} digits: {quote(digits[at:])}")
+        raise place.refusal(f"not hex after {at} digits: {quote_from(digits, at)}")
     if any(len(piece) % 2 for piece in (first, *rest)):
         raise place.refusal("an odd number of hex digits; is it truncated?")
     return bytes.fromhex(digits)

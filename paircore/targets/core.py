@@ -1,8 +1,8 @@
 """Runs jobs on a simulated core, or on a cluster of them."""
 
+import io
 import json
 import subprocess
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -125,15 +125,15 @@ def wipe_cycles(rom: Rom) -> int:
 
 
 def run_simulator(command: Sequence[str | Path], rom: Rom, jobs: Sequence[Job]) -> list[Outcome]:
+    script = io.BytesIO()  # and no file, since a job may hold a secret key
     try:
-        with activity(f"Simulating {rom.machine}"), tempfile.TemporaryFile("w+") as script:
+        with activity(f"Simulating {rom.machine}"):
             for j in jobs:
                 host = (j.stall_seed, j.abort_cycle, j.reset_cycle, j.patience, j.dealt_words)
                 header = (j.entry, j.options, j.items, *host, len(j.words))
-                script.writelines(f"{number:d}\n" for number in chain(header, j.words))
-            script.seek(0)
+                script.writelines(b"%d\n" % number for number in chain(header, j.words))
             run = subprocess.run(
-                command, stdin=script, cwd=rom.folder, capture_output=True, text=True
+                command, input=script.getvalue(), cwd=rom.folder, capture_output=True
             )
     except OSError as error:
         raise ToolError(f"cannot start the simulator: {error}") from None
@@ -141,7 +141,7 @@ def run_simulator(command: Sequence[str | Path], rom: Rom, jobs: Sequence[Job]) 
     if run.returncode == _MISMATCH_STATUS:
         raise _mismatch(json.loads(lines[-1]), rom)
     if run.returncode != 0 or len(lines) != len(jobs):
-        said = (run.stderr or run.stdout).strip()[-2000:]
+        said = (run.stderr or run.stdout).decode(errors="replace").strip()[-2000:]
         raise ToolError(f"the simulator failed with status {run.returncode}: {said}")
     return [Outcome(**json.loads(line)) for line in lines]
 

@@ -1,6 +1,7 @@
 """Making keys, signatures and proofs, and verifying many at once, against py_ecc and blspy."""
 
 import json
+from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 
@@ -116,6 +117,25 @@ def test_a_bad_key_file_is_refused_without_showing_the_secret(change, cause, tmp
     with pytest.raises(InputError, match=f"key: {cause}") as refusal:
         paircore.bls_sign(path, b"", dst=tag("g1"), **MODEL)
     assert SCALAR.hex()[8:20] not in str(refusal.value)
+
+
+def test_a_key_in_another_form_is_not_shown(tmp_path, capsys):
+    def refusal(key):
+        return command(capsys, "bls-prove", "--key", key, status=2).removeprefix("paircore: ")
+
+    path = tmp_path / "key"
+    for raw in (SCALAR, b"{" + SCALAR[1:]):
+        path.write_bytes(raw)
+        assert refusal(path).endswith("a key file has the scalar as big-endian hex, or is JSON\n")
+    path.write_bytes(b64encode(b"\x64" + SCALAR[1:]))
+    assert refusal(path) == f"{path}: not hex after 0 digits: 'Z'\n"
+    assert refusal(SCALAR.hex()).startswith("key: looks like the secret itself")
+
+
+def test_a_secret_key_reaches_the_simulator_through_no_file(tmp_path, monkeypatch):
+    signed = paircore.bls_sign(SCALAR, b"a", dst=tag("g1"), **MODEL)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    assert paircore.bls_sign(SCALAR, b"a", dst=tag("g1"), **MODEL) == signed
 
 
 @KEYS_IN_EITHER
