@@ -125,6 +125,9 @@ def bls_aggregate(
     """Adds up signatures, or else keys. Add only keys whose proofs of possession hold."""
     if (sig is None) == (pk is None):
         raise InputError("give either signatures or keys to aggregate")
+    if sig is not None and (trusted_keys or not validate):
+        option = "--trusted-keys" if trusted_keys else "--no-validate"
+        raise InputError(f"signatures are always validated; leave out {option}")
     session = Session(choose_target(SIGNATURE_CURVE if curve is None else curve, **where), validate)
     if pk is not None:
         keys = _keys(pk)

@@ -1,7 +1,6 @@
 """The files of BLS signatures: a secret key, a list of public keys, and a batch."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +17,8 @@ from paircore.formats.text import decoded, parse_json, read_bytes, read_text, so
 
 _VERSION = 1
 _KEY_MEMBERS = ("format", "version", "curve", "group", "secret", "pk")
-_SCALAR = re.compile("(0x)?[0-9a-f]{60,}", re.IGNORECASE)
+_SCALAR = re.compile("(0x)?[0-9a-f]{60,200}", re.IGNORECASE)
+_BETWEEN_KEYS = re.compile("[][,;\ufeff]")  # the last is where two files were joined
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,7 +46,7 @@ def take_secret_key(given: object) -> SecretKey:
     """From the scalar's bytes, or a file's name."""
     if not isinstance(given, str | Path):
         return SecretKey(one(given, "key"))
-    if _SCALAR.fullmatch(str(given)) and not os.path.exists(given):
+    if _SCALAR.fullmatch(str(given)) and not Path(given).exists():
         raise Place("key").refusal("looks like the secret itself; give the name of a key file")
     data, place = read_bytes(given), Place(source_name(given))
     if BLS_KEY_FORMAT not in (text := decoded(data)) and as_text(data) is None:
@@ -70,12 +70,12 @@ def take_secret_key(given: object) -> SecretKey:
 
 
 def read_keys(path: str | Path) -> list[Given]:
-    """A key to a line. A JSON list that is laid out so will do, and # starts a comment."""
-    source = source_name(path)
-    lines = (
-        line.partition("#")[0].strip().strip("[],; \t") for line in read_text(path).split("\n")
-    )
-    found = [(line, Place(source, f"line {n}")) for n, line in enumerate(lines, start=1) if line]
+    """A key to a line, or commas between them, so a JSON list will do. # starts a comment."""
+    source, found = source_name(path), []
+    for n, line in enumerate(read_text(path).split("\n"), start=1):
+        place, text = Place(source, f"line {n}"), line.partition("#")[0]
+        keys = [key for part in _BETWEEN_KEYS.split(text) if (key := part.strip())]
+        found += [(key, place[i] if len(keys) > 1 else place) for i, key in enumerate(keys)]
     require_count(len(found), Place(source, "keys"))
     return [_bytes(line, place) for line, place in found]
 

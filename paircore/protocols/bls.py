@@ -113,7 +113,9 @@ class Suite:
         if library.call(
             f"bls_{name}", out, len(out), library.device, self._suite, *given, **blamed
         ):
-            raise Place("pk").refusal(f"{KEYS_CANCEL}, which is no key")
+            raise Place(blamed["key"][0].place.source or "pk").refusal(
+                f"{KEYS_CANCEL}, which is no key"
+            )
         return bytes(out)
 
     def _verdict(self, name: str, *given: object, **blamed: Sequence[Given]) -> Verdict:

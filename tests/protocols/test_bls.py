@@ -163,6 +163,18 @@ def test_the_command_aggregates_keys_or_signatures(capsys):
     assert "either" in command(capsys, "bls-aggregate", "--sig", a, "--pk", b, status=2)
     cancelling = "--pk", a, key("g2", R - 2).hex()
     assert "add up to infinity" in command(capsys, "bls-aggregate", *cancelling, status=2)
+    for option in ("--trusted-keys", "--no-validate"):
+        assert f"out {option}" in command(capsys, "bls-aggregate", "--sig", a, option, status=2)
+
+
+@pytest.mark.parametrize("form", ['["{}", "0x{}"]', "\ufeff{}\r\n\ufeff{}\r\n", "{};\n\n{} # b, c"])
+def test_keys_come_from_a_list_in_any_layout(form, tmp_path):
+    path = tmp_path / "keys"
+    path.write_text(form.format(key("g1", 2).hex(), key("g1", 3).hex()), "utf-8")
+    assert paircore.bls_aggregate(pk=path, **MODEL).pk == key("g1", 5)
+    path.write_text(form.format(key("g1", 2).hex(), key("g1", R - 2).hex()), "utf-8")
+    with pytest.raises(InputError, match="/keys: the keys add up to infinity"):
+        paircore.bls_aggregate(pk=path, **MODEL)
 
 
 def test_a_nonuniform_suite_signs_and_verifies():
