@@ -64,9 +64,8 @@ class Library:
 
     def span(self, data: bytes) -> Any:
         """A pclib_bytes."""
-        return self.new("pclib_bytes", data=self._kept(self.ffi.from_buffer(data)), size=len(data))[
-            0
-        ]
+        start = self._kept(self.ffi.from_buffer(data))
+        return self.new("pclib_bytes", data=start, size=len(data))[0]
 
     def spans(self, items: Sequence[Given]) -> Any:
         """An array of them."""

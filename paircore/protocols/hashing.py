@@ -7,7 +7,7 @@ from paircore.curves import Curve, built_in_curves
 from paircore.curves.catalog import is_called, same_equations, spelling
 from paircore.curves.maps import map_for
 from paircore.formats.curve_file import load_curve
-from paircore.formats.elements import Element, from_numbers
+from paircore.formats.elements import Element
 from paircore.formats.expanders import DEFAULT_EXPANDER
 from paircore.formats.given import Given
 from paircore.formats.place import Place, quote
@@ -16,8 +16,7 @@ from paircore.jobs.session import Session
 from paircore.microcode.groups import Group
 from paircore.microcode.groups.coordinates import degree
 from paircore.protocols.binding import Library
-
-_INFINITY = 0x40  # in a point's first byte
+from paircore.protocols.points import from_uncompressed
 
 
 def tag_curve(tag: Tag, choice: str | None, default: str | None = None) -> Curve:
@@ -67,19 +66,8 @@ def hashed(
         return []
     library, count = Library(session), len(messages)
     size = library.point_bytes(group, compressed=False)
-    out, suite = (
-        library.output(count * size),
-        library.tag(replace(tag, encode=encode or tag.encode)),
-    )
+    out = library.output(count * size)
+    suite = library.tag(replace(tag, encode=encode or tag.encode))
     given = library.spans([Given(message, Place("message")) for message in messages])
     library.call("hash_to_curve", out, size, library.device, degree(group), suite, given, count)
-    return [_element(bytes(out[at : at + size]), group) for at in range(0, len(out), size)]
-
-
-def _element(uncompressed: bytes, group: Group) -> Element:
-    if uncompressed[0] & _INFINITY:
-        return None
-    size = len(uncompressed) // (2 * degree(group))
-    starts = range(0, len(uncompressed), size)
-    numbers = [int.from_bytes(uncompressed[at : at + size]) for at in starts]
-    return from_numbers(numbers if degree(group) == 1 else [numbers[at] for at in (1, 0, 3, 2)])
+    return [from_uncompressed(bytes(out[at : at + size]), group) for at in range(0, len(out), size)]
