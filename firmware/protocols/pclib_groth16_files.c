@@ -137,20 +137,31 @@ pclib_error pclib_read_framed(uint32_t *coded, pclib_device *device, const pclib
     return read_at(coded, device, frame, in_g2 ? PCLIB_G2 : PCLIB_G1, at);
 }
 
-/* gnark's later versions add the commitments, and a proof of knowledge of them. */
+/* gnark's later versions add the commitments, and a proof of knowledge of them. With none, that
+ * proof is infinity, in either form. */
+static pclib_error end_gnark_proof(pclib_device *device, const pclib_frame *proof, size_t at) {
+    uint32_t point[PCLIB_ROOM];
+    size_t count = take_count(proof->file, &at), size = proof->file->bytes.size, points;
+    if (count == SIZE_MAX) return PCLIB_WRONG_LENGTH;
+    if (count) {
+        bool is_whole = pclib_divides(&points, size - at, proof->unit) && points == count + 1;
+        return is_whole ? PCLIB_HAS_COMMITMENTS : PCLIB_WRONG_LENGTH;
+    }
+    const pclib_frame last = {proof->file, proof->encoding, size - at, 0, 0};
+    if (last.unit != number_bytes(device) && last.unit != 2 * number_bytes(device)) {
+        return PCLIB_WRONG_LENGTH;
+    }
+    PCLIB_TRY(read_at(point, device, &last, PCLIB_G1, at));
+    size_t all = pclib_point_words(device, PCLIB_G1);
+    return point[all + PCLIB_IS_INFINITY] ? PCLIB_OK : PCLIB_HAS_COMMITMENTS;
+}
+
 pclib_error pclib_frame_proof(pclib_frame *proof, pclib_device *device, const pclib_file *file) {
-    uint32_t knowledge[PCLIB_ROOM];
     PCLIB_TRY(open_frame(proof, device, file, PCLIB_PROOF));
     size_t size = file->bytes.size, at = PROOF_UNITS * proof->unit;
     if (proof->encoding == PCLIB_ARKWORKS_POINTS && size != at) proof->unit *= 2, at *= 2;
     if (size == at) return PCLIB_OK;
-    if (file->format != PCLIB_GNARK) return PCLIB_WRONG_LENGTH;
-    size_t count = take_count(file, &at), points;
-    bool is_whole = at < size && pclib_divides(&points, size - at, proof->unit);
-    if (!is_whole || points - 1 != count) return PCLIB_WRONG_LENGTH;
-    if (count || read_at(knowledge, device, proof, PCLIB_G1, at)) return PCLIB_HAS_COMMITMENTS;
-    size_t all = pclib_point_words(device, PCLIB_G1);
-    return knowledge[all + PCLIB_IS_INFINITY] ? PCLIB_OK : PCLIB_HAS_COMMITMENTS;
+    return file->format == PCLIB_GNARK ? end_gnark_proof(device, proof, at) : PCLIB_WRONG_LENGTH;
 }
 
 /* What is left over from whole numbers is a header: their count, and before that in a witness of

@@ -138,7 +138,7 @@ class Verifier:
             "wrong_curve": f"the {file.format} format is not known on {self._curve.name}",
             "wrong_length": f"{len(file.data)} bytes, which is not {what} from {file.format} on "
             f"{self._curve.name}; is it truncated, or of another format or curve?",
-        }.get(error)
+        }.get(error, "its last point, CommitmentPok, is malformed" * (element == "proof"))
 
 
 def _located(file: Binary | Points, name: str, index: int) -> Named:

@@ -7,12 +7,14 @@
 
 #include "mock_device.h"
 
-enum { PROTOCOLS = 7, PAINT = 0xa5 };
+enum { PROTOCOLS = 11, PAINT = 0xa5 };
 
 static size_t count, room;
 static pclib_bytes *keys, *messages, *signatures;
 static uint32_t *scratch;
-static uint8_t *out;
+static uint8_t *out, *zeros;
+static uint32_t *prepared;
+static pclib_file key, proof, inputs;
 static pclib_device device;
 static pclib_error error;
 
@@ -30,6 +32,16 @@ static pclib_error run(int protocol) {
         return pclib_bls_fast_aggregate_verify(&device, &pop, keys, count, *messages, sig, 0);
     case 4:
         return pclib_bls_batch_verify(&device, &pop, keys, messages, signatures, count, 0, sig);
+    case 7:
+        return pclib_precompile(out, 128, &device, PCLIB_BLS12_G1MSM,
+                                (pclib_bytes){zeros, 160 * count}, 0);
+    case 8:
+        return pclib_groth16_verify(&device, &key, &proof, &inputs, 0);
+    case 9:
+        return pclib_groth16_prepare(prepared, pclib_groth16_prepared_words(&device, count),
+                                     &device, &key);
+    case 10:
+        return pclib_groth16_verify_prepared(&device, prepared, &proof, &inputs, 0);
     default:
         return pclib_bls_aggregate_verify(&device, protocol == 5 ? &pop : &nul, keys, messages,
                                           count, sig, 0, scratch, room);
@@ -54,6 +66,10 @@ int main(int argc, char **argv) {
         keys[i] = (pclib_bytes){point, 48}, signatures[i] = (pclib_bytes){point, 96};
         messages[i] = (pclib_bytes){(const uint8_t *)&texts[i], 4};
     }
+    zeros = calloc(count, 160);
+    prepared = calloc(pclib_groth16_prepared_words(&device, count), sizeof *prepared);
+    key.bytes = (pclib_bytes){zeros, 96 * (8 + count)};
+    proof.bytes = (pclib_bytes){zeros, 96 * 4}, inputs.bytes = (pclib_bytes){zeros, 32 * count};
     for (int protocol = 0; protocol < PROTOCOLS; protocol++) {
         memset(stack, PAINT, sizeof stack);
         getcontext(&callee);

@@ -13,6 +13,8 @@ from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 from tests.support.configurations import slow
 from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu
 from tests.support.driver_rig import verilated_top
+from tests.support.kzg import SIZE, R, evaluation_input
+from tests.support.precompiles import PUBLIC_FILES
 from tests.support.public_vectors import public_json
 
 HOST = next(each for each in ARCHITECTURES.values() if each.is_host)
@@ -77,6 +79,38 @@ def test_the_example_verifies_a_signature_or_says_what_to_do(on, profile, outcom
     assert run_readme(tmp_path, *launch) == outcome
 
 
+def build_on_the_driver(folder, harness):
+    paircore.export(folder, curve="bls12-381", profile="suite")
+    sources = DRIVERS / harness, *folder.glob("[dp]r*/*.c")
+    HOST.tool("cc").run(*STRICT, "-Idriver", "-Iprotocols", "-c", *sources, cwd=folder)
+    top = verilated_top(configure("bls12-381", "suite"), program_ram=False)
+    find_tool("c++").run("driver/example/simulated.cpp", *folder.glob("*.o"), *top, cwd=folder)
+
+
+@pytest.mark.slow
+def test_the_precompiles_and_groth16_hold_through_the_driver(tmp_path):
+    names = ("g1add", "g1msm", "g2add", "g2msm", "pairing", "map-fp-to-g1", "map-fp2-to-g2")
+    firsts = (public_json(PUBLIC_FILES[f"bls12-{name}"][0])[0] for name in names)
+    expected = {
+        (f"{address:02x}", case["Input"]): f"ok no_element {case['Expected']}"
+        for address, case in enumerate(firsts, start=0x0B)
+    }
+    *_, kzg = (
+        x for x in public_json("kzg/verify_kzg_proof.json") if x["output"] and x["proof"] < "0xc"
+    )
+    opened = {key: bytes.fromhex(kzg[key][2:]) for key in ("commitment", "proof", "z", "y")}
+    expected["0a", evaluation_input(**opened).hex()] = f"ok no_element {SIZE:064x}{R:064x}"
+    outside = evaluation_input(**opened | {"proof": b"\x80" + bytes(47)})
+    expected["0a", outside.hex()] = f"not_in_subgroup proof {0:0128}"
+    for case in public_json("groth16/gnark_bellman_bls12381.json")[:2]:
+        verdict = f"{'ok' if case['output'] else 'false'} no_element "
+        expected[case["vk"], case["proof"], case["public"]] = f"{verdict}ok no_element {verdict}"
+    build_on_the_driver(tmp_path, "proofs_through_the_driver.c")
+    lines = "".join(" ".join(f"x{text}" for text in line) + "\n" for line in expected)
+    output = subprocess.check_output(["./a.out"], cwd=tmp_path, input=lines, text=True)
+    assert output.splitlines() == [*expected.values()]
+
+
 @pytest.mark.slow
 def test_ethereums_vectors_hold_through_the_driver_and_a_refusal_names_its_key(tmp_path):
     cases = [
@@ -86,11 +120,7 @@ def test_ethereums_vectors_hold_through_the_driver_and_a_refusal_names_its_key(t
     true = next(claim for claim, case in zip(claims, cases, strict=True) if case["output"])
     good, outsider = true[2], "80".ljust(96, "0")
     claims += [[*true[:2], good, outsider, good], [*true[:2], good, good, good[:-2]], true]
-    paircore.export(tmp_path, curve="bls12-381", profile="suite")
-    sources = DRIVERS / "through_the_driver.c", *tmp_path.glob("[dp]r*/*.c")
-    HOST.tool("cc").run(*STRICT, "-Idriver", "-Iprotocols", "-c", *sources, cwd=tmp_path)
-    top = verilated_top(configure("bls12-381", "suite"), program_ram=False)
-    find_tool("c++").run("driver/example/simulated.cpp", *tmp_path.glob("*.o"), *top, cwd=tmp_path)
+    build_on_the_driver(tmp_path, "through_the_driver.c")
     lines = "".join(" ".join(claim).replace("0x", "") + "\n" for claim in claims)
     output = subprocess.check_output(["./a.out"], cwd=tmp_path, input=lines, text=True)
     *outcomes, outside, short, after = output.splitlines()

@@ -22,9 +22,13 @@ from paircore.toolchain.library import UNIT, write_sources
 from paircore.toolchain.roms import pairing_rom
 from paircore.toolchain.sources import copy_sources, write_model
 from paircore.toolchain.tools import SOURCE_ROOT, find_tool
+from tests.support.configurations import slow
 from tests.support.cpus import FIRMWARE, STRICT
+from tests.support.kzg import constant_opening, evaluation_input
 from tests.support.mock_device import mock_sources
 from tests.support.pairing_jobs import generators, pairing_job
+from tests.support.proof_formats import Binary
+from tests.support.proofs import forged
 
 HARNESSES = Path(__file__).parents[1] / "fuzz"
 SECONDS = os.environ.get("PAIRCORE_FUZZ_SECONDS")
@@ -151,6 +155,26 @@ def protocol_seeds():
     ]
 
 
+def proof_seeds(curve):
+    def scene(function, choices, *files, fault=0):
+        body = b"".join(len(each).to_bytes(2) + each for each in files)
+        return bytes([function, choices, fault, 12]) + body
+
+    size = 33 if curve == "bn254" else 48
+    g1, g2, scalar = b"\x80".ljust(size, b"\0"), b"\x80".ljust(2 * size, b"\0"), bytes(32)
+    inputs = [*map(bytes, (64, 128, 192, 256, 320, 384, 512, 576)), b"\xff" * 128]
+    seeds = [scene(f, address, x) for f in (0, 1) for address in range(5, 18) for x in inputs]
+    seeds += [scene(2, choices, g2, g1, scalar) for choices in (0, 1, 0xB1)]
+    seeds += [scene(0, 0x0A, evaluation_input(**constant_opening(1)))]
+    seeds += [scene(4, 0, g1 + 3 * g2 + 2 * g1, g1 + g2 + g1, x) for x in (scalar, b"")]
+    for choices, format in ((0b010101, "gnark"), (0b101010, "arkworks")):
+        for compressed in (False, True):
+            key, *rest = Binary(format, curve, compressed).files(*forged(curve, [1, 2]))
+            seeds += [scene(f, choices, key, *rest, fault=x) for f in (3, 4) for x in range(10)]
+            seeds.append(scene(4, choices, key[:-1] + b"\1", *rest))
+    return seeds
+
+
 def fuzz(fuzzer, seeds, folder, limit):
     """Returns the exit status, and the report without the thousands of lines of progress."""
     (corpus := folder / "corpus").mkdir()
@@ -188,12 +212,26 @@ def test_the_parsers_survive(clang, tmp_path):
     }
 
 
-def test_the_protocols_survive(clang, tmp_path):
-    sources = [str(each) for each in mock_sources(tmp_path)]
+def library_fuzzer(clang, folder, harness, curve="bls12-381"):
+    sources = [str(each) for each in mock_sources(folder, curve)]
     hashing = [each for each in sources if each.endswith("sha256.c") or each.startswith("-I")]
     others = [each for each in sources if not each.endswith("sha256.c")]
     untraced = "-fno-sanitize-coverage=trace-cmp", *hashing
-    fuzzer = build(clang, tmp_path, (*others, HARNESSES / "protocols.c"), untraced)
+    return build(clang, folder, (*others, HARNESSES / harness), untraced)
+
+
+@pytest.mark.parametrize("curve", ["bn254", slow("bls12-381")])
+def test_the_precompiles_and_the_proofs_files_survive(curve, clang, tmp_path):
+    """The curves have different parsers."""
+    fuzzer = library_fuzzer(clang, tmp_path, "proofs.c", curve)
+    assert outcomes_of_a_clean_run(fuzzer, proof_seeds(curve), tmp_path, 3000) >= {
+        *("ok", "false", "wrong_length", "wrong_count", "has_commitments", "wrong_curve"),
+        *("out_of_range", "not_on_curve", "not_in_subgroup", "bad_argument", "device_failed"),
+    }
+
+
+def test_the_protocols_survive(clang, tmp_path):
+    fuzzer = library_fuzzer(clang, tmp_path, "protocols.c")
     assert outcomes_of_a_clean_run(fuzzer, protocol_seeds(), tmp_path, 3000) >= {
         *("ok", "false", "repeated_message", "wrong_length", "wrong_flags", "stray_bits"),
         *("out_of_range", "not_on_curve", "not_in_subgroup", "infinity", "bad_argument"),

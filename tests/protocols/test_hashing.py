@@ -13,7 +13,7 @@ from py_ecc.bls import hash_to_curve as reference
 from py_ecc.bls.hash import expand_message_xmd
 from sympy import GF, Poly, symbols
 
-from paircore import InputError, hash_to_curve
+from paircore import InputError, hash_to_curve, precompile
 from paircore.cli import main
 from paircore.compiler.join import reached
 from paircore.compiler.link import compile_program
@@ -129,6 +129,7 @@ def test_a_number_that_maps_into_the_isogenys_kernel_adds_nothing():
     roots = filter(None, (plain_hashing.sqrt(total * 4 + field(1), 1) for total in sums))
     squares = [(root * sign - field(1)) / (sswu.z * 2) for root in roots for sign in (1, -1)]
     u = next(filter(None, (plain_hashing.sqrt(square, 1) for square in squares)))
+    assert precompile("bls12-map-fp-to-g1", u.re.to_bytes(64), on="model").output == bytes(128)
     points = mapped(interpreted(BLS), G1, [u.re, 5, u.re, u.re], encode=False)
     assert points == [ecc_encode(G1, field(5)), None]
 
