@@ -26,7 +26,8 @@ def as_text(data: bytes) -> str | None:
 
 
 def is_json(text: str) -> bool:
-    return text.lstrip().startswith(("{", "[", "null"))
+    """Or JSON after a comment or a fence, which its parser then names."""
+    return text.lstrip().startswith(("{", "[", "null", "//", "/*", "```"))
 
 
 def unhexed(file: Given) -> Given:
