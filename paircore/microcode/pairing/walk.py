@@ -12,7 +12,7 @@ from paircore.curves import Curve
 from paircore.curves.families import evaluate
 from paircore.machine.isa import Fault
 from paircore.microcode.digits import runs, signed_digits
-from paircore.microcode.groups.points import Projective
+from paircore.microcode.groups.points import Affine, Projective
 from paircore.microcode.pairing.pair import Pair
 
 
@@ -69,13 +69,18 @@ def negate_t(words: Ref) -> None:
     pair.set_t(Projective(pair.t.x, -pair.t.y, pair.t.z))
 
 
+def end_of(pair: Pair) -> Affine:
+    """Q under as many powers of psi as lie between the last closing multiple and the end."""
+    family = the_curve().family
+    _, power = [(1, 0), *family.closing][-1]
+    return pair.q.frobenius(family.end[1] - power)
+
+
 @public
 @subroutine
 def require_t_is_psi_q(words: Ref) -> None:
-    """Under as many powers of psi as lie between the last closing multiple and the end."""
-    pair, family = Pair(words), the_curve().family
-    _, power = [(1, 0), *family.closing][-1]
-    pair.t.require_equal(pair.q.frobenius(family.end[1] - power), Fault.NOT_IN_G2)
+    pair = Pair(words)
+    pair.t.require_equal(end_of(pair), Fault.NOT_IN_G2)
 
 
 @subroutine

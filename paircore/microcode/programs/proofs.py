@@ -4,6 +4,7 @@ Both jobs are given `sum`, the public inputs' multiples of the key's points, whi
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import repeat
 
 from paircore.compiler import ir
@@ -15,17 +16,18 @@ from paircore.compiler.trace import (
     local,
     public,
     select,
+    send,
     subroutine,
     take,
     the_curve,
 )
 from paircore.microcode import groups
 from paircore.microcode.design import Design
-from paircore.microcode.field.gt import gt_conjugate, gt_multiply, gt_one, gt_square, send_is_one
+from paircore.microcode.field.gt import gt_conjugate, gt_multiply, gt_one, gt_square
 from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.groups import G1, G2, jacobian
 from paircore.microcode.groups.coded import coded_words, decode, decoded, receive_coded
-from paircore.microcode.groups.coordinates import coordinates
+from paircore.microcode.groups.coordinates import coordinates, norm
 from paircore.microcode.groups.elements import slots
 from paircore.microcode.groups.g1 import receive_word, unpacked
 from paircore.microcode.groups.roots import take_roots
@@ -33,7 +35,7 @@ from paircore.microcode.groups.subgroups import require_in_subgroup
 from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import miller, walk
 from paircore.microcode.pairing.final_exponentiation import peer_exponentiation
-from paircore.microcode.pairing.pair import PAIR_WORDS
+from paircore.microcode.pairing.pair import PAIR_WORDS, Pair
 from paircore.microcode.programs.fixed_argument import LINE_WORDS, apply_line
 
 VERIFY, PREPARED = "groth16-verify", "groth16-prepared"
@@ -98,6 +100,30 @@ def _receive_two(first: Ref, second: Ref) -> None:
 
 
 @subroutine
+def _require_g2(words: Ref) -> None:
+    """As `walk.require_t_is_psi_q`, with two tests for zero in place of five."""
+    pair = Pair(words)
+    q, t = pair.coordinates(0, 2), pair.coordinates(2, 3)
+    pair.set_q(walk.end_of(pair))
+    jacobian.from_homogeneous(t, t, G2)
+    jacobian.require_member(t, q, group=G2)
+
+
+@subroutine
+def _require_all_g2(pairs: Ref) -> None:
+    _require_g2.each()(pairs)
+
+
+@subroutine
+def _send_verdict(f: Ref) -> None:
+    """A norm is zero only if both its lanes are, so one test will do."""
+    first, *others = f
+    norms = map(norm, [first - constant(1), *others])
+    flag_if_zero(reduce(lambda a, b: norm(a.with_upper(b)), norms))
+    send(select(constant(1), constant(0)))
+
+
+@subroutine
 def _whole_product(f: Ref) -> None:
     """(-A, B), (C, delta), (alpha, beta) and (IC[0] + sum, gamma)."""
     pairs = local("pairs", PAIR_WORDS, items=PAIRS)
@@ -107,14 +133,15 @@ def _whole_product(f: Ref) -> None:
     _add_sum(slots(pairs)[-1].part(0))
     take(PAIRS, fixed=True)
     _begin_walk.each()(pairs)
-    miller.optimal_ate(pairs, f)
+    miller.unchecked_optimal_ate(pairs, f, short=False)
+    when_validating(_require_all_g2)(pairs)
 
 
 def _verify() -> None:
     f = local("f", GT_WORDS)
     _whole_product(f)
     peer_exponentiation(f)
-    send_is_one(f)
+    _send_verdict(f)
 
 
 @public
@@ -158,7 +185,7 @@ def _prepared_product(f: Ref) -> None:
     if count < 0:
         gt_conjugate(f)
     walk.closing_steps(pair, add)
-    when_validating(walk.require_t_is_psi_q)(pair)
+    when_validating(_require_g2)(pair)
 
 
 @subroutine
@@ -174,7 +201,7 @@ def _verify_prepared() -> None:
     _prepared_product(f)
     peer_exponentiation(f)
     _times_received(f)
-    send_is_one(f)
+    _send_verdict(f)
 
 
 def verify_program(design: Design) -> ir.Program:
