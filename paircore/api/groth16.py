@@ -8,7 +8,7 @@ from paircore.api.checks import CheckResult
 from paircore.api.inputs import agreed_curve
 from paircore.curves import Curve, curve_named
 from paircore.formats import groth16 as files
-from paircore.formats.groth16 import Binary, Document
+from paircore.formats.groth16 import Binary
 from paircore.formats.snarkjs import Points
 from paircore.jobs.session import Session
 from paircore.protocols.groth16 import Prepared, Verifier, WrongLengthError
@@ -47,11 +47,15 @@ def groth16(
         given = files.parse_proof(files.take(proof, "proof", format))
         named = [(curve, "curve"), (given.curve, given.place.source)]
         chosen = agreed_curve(vk.curve, named)
+        listed = files.take(public, "public", format)
     else:
-        key, format = _key(vk, format)
-        given = files.parse_proof(files.take(proof, "proof", format))
+        own = files.take(vk, "vk", format)
+        format, key = files.format_of(own, format), files.parse_key(own)
+        shown, listed = files.take(proof, "proof", format), files.take(public, "public", format)
+        files.require_use_of(format, own, shown, listed)
+        given = files.parse_proof(shown)
         chosen = _curve(curve, format, where, key, given)
-    inputs = files.parse_public(files.take(public, "public", format), format == "gnark", chosen.r)
+    inputs = files.parse_public(listed, format == "gnark", chosen.r)
     session = Session(choose_target(chosen, **where), validate)
     return CheckResult.of(Verifier(session, key).verify(given, inputs), session)
 
@@ -60,16 +64,11 @@ def groth16_prepare(
     vk: object, *, format: str | None = None, curve: str | None = None, **where: Unpack[Where]
 ) -> PreparedKey:
     """Validates a key once. Each proof is then quicker to verify."""
-    key, format = _key(vk, format)
+    own = files.take(vk, "vk", format)
+    format, key = files.format_of(own, format), files.parse_key(own)
     session = Session(choose_target(_curve(curve, format, where, key), **where))
     prepared = Verifier(session, key).prepare()
     return PreparedKey(session.cycles, session.curve, format, prepared)
-
-
-def _key(given: object, format: str | None) -> tuple[Binary | Points, str | None]:
-    file = files.take(given, "vk", format)
-    is_gnarks = isinstance(file, Document) and file.is_gnarks
-    return files.parse_key(file), "gnark" if is_gnarks else format
 
 
 def _curve(curve: str | None, format: str | None, where: Where, *given: Binary | Points) -> Curve:

@@ -54,6 +54,22 @@ def _looks_like_hex(text: str) -> bool:
     return len(text) >= 64 and set(text.lower()) <= set("0123456789abcdefx\"' \t\n")
 
 
+def format_of(key: Binary | Document, format: str | None) -> str | None:
+    """That of the other files: the one that was asked for, or the one that gnark's JSON implies."""
+    if isinstance(key, Binary) or not key.is_gnarks:
+        return format
+    if format not in (None, "gnark"):
+        raise key.place.refusal(f"JSON from gnark, but --format is {format}")
+    return "gnark"
+
+
+def require_use_of(format: str | None, *given: Binary | Document) -> None:
+    """`given` starts with the key."""
+    of_snarkjs = (isinstance(file, Document) and not file.is_gnarks for file in given)
+    if format in _BINARY_FORMATS and all(of_snarkjs):
+        raise given[0].place.refusal(f"JSON from snarkjs, but --format is {format}")
+
+
 def parse_key(file: Binary | Document) -> Binary | Points:
     if isinstance(file, Binary):
         return file

@@ -78,6 +78,17 @@ def test_the_public_proofs_hold_on_the_rtl(name):
     assert groth16(*files, on="rtl")
 
 
+def test_a_format_that_no_file_has_is_refused():
+    key, proof, public = forged("bls12381", [33])
+    assert groth16(key, proof, public, format="snarkjs", on="model")
+    assert groth16(key, proof, (33).to_bytes(32, "little"), format="arkworks", on="model")
+    for format in ("gnark", "arkworks"):
+        with pytest.raises(InputError, match=f"^vk: JSON from snarkjs, but --format is {format}"):
+            groth16(key, proof, public, format=format, on="model")
+    with pytest.raises(InputError, match=r"^vk: JSON from gnark, but --format is snarkjs"):
+        groth16({"G1": {}}, proof, public, format="snarkjs", on="model")
+
+
 def test_padded_hex_without_its_prefix_is_not_read_as_decimal():
     key, proof, _ = forged("bn128", [33])
     assert groth16(key, proof, [f"0x{33:064x}"], on="model")
