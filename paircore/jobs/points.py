@@ -1,13 +1,9 @@
 """The jobs on coded points: decompression, sums, and sums of public multiples."""
 
-from collections.abc import Sequence
 from functools import partial
 
-from paircore.formats.compressed import Compressed
-from paircore.formats.elements import Element
 from paircore.jobs import fields
 from paircore.jobs.layout import Chunks, Each, Field, Interleaved, Layout
-from paircore.jobs.session import Job, Session
 from paircore.microcode.design import Design
 from paircore.microcode.groups import Group, recoding
 from paircore.microcode.options import Option
@@ -72,8 +68,3 @@ def msm_layout(design: Design, group: Group) -> Layout:
         options=(group.option,),
         allows=(Option.NO_VALIDATE,),
     )
-
-
-def decompressed(session: Session, group: Group, points: Sequence[Compressed]) -> list[Element]:
-    rows = [{"point": (point, point.place)} for point in points]
-    return session.elements(Job(decompress_layout(session.design, group), rows))

@@ -3,12 +3,13 @@
 import pytest
 
 from paircore.benchmarks import samples
-from paircore.jobs import hashing, multiples
+from paircore.jobs import multiples
 from paircore.jobs.session import Session
 from paircore.microcode.groups import G1
 from paircore.targets.choice import choose_target
 from paircore.targets.cpu import Cpu
 from paircore.toolchain import library
+from tests.support.coded import decompressed, mapped
 from tests.support.cpus import require_cpu
 from tests.support.pairing_jobs import generators, pairing_task
 
@@ -16,12 +17,13 @@ OTHERS = [pytest.param(on, marks=pytest.mark.slow) for on in ("x86", "armv7", "a
 
 
 def short_and_long_jobs(cpu):
-    """The end of a hash is the shortest job that does any work."""
+    """`empty` shows the fixed cost, which the compiler's choices can hide in a longer job."""
     session, curve = Session(cpu), cpu.design.curve
-    hashing.mapped(session, G1, [3, 5], encode=False)
+    decompressed(session, G1, [])
+    mapped(session, G1, [3, 5], encode=False)
     multiples.products(session, G1, [multiples.Term(7, curve.g1, samples.PLACE)])
     tasks = *session.done, pairing_task(cpu, [generators(cpu.design)])
-    return dict(zip(("map", "finish", "multiply", "pairing"), tasks, strict=True))
+    return dict(zip(("empty", "hash", "multiply", "pairing"), tasks, strict=True))
 
 
 def without_the_wipe(folder):
@@ -57,5 +59,4 @@ def test_the_wipe_adds_under_two_percent(on, monkeypatch, tmp_path):
         assert cpu.run(tasks[name]) == answer
         cost = count / cpu.instructions(tasks[name]) - 1
         print(f"{on} {name}: {cost:+.2%}")
-        assert cost < 0.02
-        assert cost > 0 or name != "finish"  # in a longer job, the compiler's choices can hide it
+        assert cost > 0 if name == "empty" else cost < 0.02

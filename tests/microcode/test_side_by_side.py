@@ -7,7 +7,6 @@ import pytest
 
 from paircore.compiler import trace as t
 from paircore.compiler.interpret import Interpreter
-from paircore.jobs.hashing import mapped
 from paircore.microcode.groups import G1, G2, jacobian
 from paircore.microcode.groups.coordinates import degree, generator, receive_coordinate
 from paircore.microcode.groups.elements import send_element
@@ -19,7 +18,7 @@ from paircore.microcode.groups.weights import (
     keeping_seed_multiple,
     weigh,
 )
-from tests.support.coded import interpreting
+from tests.support.coded import interpreting, mapped
 
 
 @pytest.mark.parametrize("like", ["core", "cpu"])

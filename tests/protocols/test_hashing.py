@@ -24,8 +24,6 @@ from paircore.formats.compressed import Compressed
 from paircore.formats.elements import flattened
 from paircore.formats.place import Place
 from paircore.formats.tags import Tag, parse_tag
-from paircore.jobs.hashing import mapped
-from paircore.jobs.points import decompressed
 from paircore.jobs.session import Session
 from paircore.microcode.design import Design
 from paircore.microcode.groups import G1, G2
@@ -35,6 +33,7 @@ from paircore.protocols.binding import Library
 from paircore.protocols.hashing import hashed, tag_curve
 from paircore.targets.choice import choose_target, configure
 from tests.support import plain_hashing
+from tests.support.coded import decompressed, mapped
 from tests.support.configurations import slow
 from tests.support.cpus import require_cpu
 from tests.support.interpreted import CORE_WORDS, Interpreted

@@ -9,7 +9,9 @@ from paircore.curves import curve_named
 from paircore.curves.groups import add, multiple
 from paircore.formats.compressed import Compressed
 from paircore.formats.place import Place
-from paircore.jobs.hashing import mapped
+from paircore.jobs import fields
+from paircore.jobs.hashing import hash_layout
+from paircore.jobs.points import decompress_layout
 from paircore.jobs.session import Job, Session
 from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import Design
@@ -60,6 +62,18 @@ def compressed(group, point):
 
 def coded(group, point, place, *, packed):
     return compressed(group, point) if packed else numbers(group, point), place
+
+
+def mapped(session, group, numbers, *, encode):
+    """A point for every two field elements in `numbers`, or with `encode`, for each."""
+    size = fields.hashed(group, encode).numbers
+    rows = [{"u": (numbers[at : at + size], Place("u"))} for at in range(0, len(numbers), size)]
+    return session.elements(Job(hash_layout(session.design, group, encode), rows))
+
+
+def decompressed(session, group, points):
+    rows = [{"point": (point, point.place)} for point in points]
+    return session.elements(Job(decompress_layout(session.design, group), rows))
 
 
 def abscissas(curve, group):
