@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from figures.view import Cell, View, table, text
-from paircore.benchmarks.peers.libraries import PEERS
+from paircore.benchmarks.peers.libraries import PEERS as ALL_PEERS
 from paircore.formats.precompile import PRECOMPILES
 
 _HOST = "x86-64"
+PEERS = [name for name, peer in ALL_PEERS.items() if peer.offers("product")]
 
 
 def _time(run: Mapping[str, float], system: str, operation: str) -> float | None:

@@ -10,20 +10,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <ucontext.h>
 
 #include "limbs.h"
 #include "paircore.h"
 
 #include "adx.h"
+#include "stopwatch.h"
 #include "threads.h"
 
 #ifndef OUT_ROOM
 #define OUT_ROOM (16 << 20)
 #endif
 
-enum { STACK_BYTES = 1 << 20, PAINT = 0xa5, BATCH_NS = 100000, NO_ADX = 4 };
+enum { STACK_BYTES = 1 << 20, PAINT = 0xa5, NO_ADX = 4 };
 
 static paircore_job job;
 static paircore_error (*run_job)(paircore_job *) = paircore_run;
@@ -39,26 +39,6 @@ static int read_job(void) {
 
 static void repeat(long times) {
     while (times-- > 0) run_job(&job);
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return 1e9 * (double)t.tv_sec + (double)t.tv_nsec;
-}
-
-/* Short jobs run in batches, so that reading the clock does not count. */
-static double best_time(double duration) {
-    double start = now(), best = 1e18;
-    long batch = 1;
-    do {
-        double before = now();
-        repeat(batch);
-        double taken = now() - before;
-        if (taken / (double)batch < best) best = taken / (double)batch;
-        if (taken < BATCH_NS) batch *= 2;
-    } while (now() - start < duration);
-    return best;
 }
 
 static void once(void) {
@@ -95,7 +75,7 @@ int main(int argc, char **argv) {
     }
     double number = argc > 2 ? atof(argv[2]) : 0;
     if (!strcmp(argv[1], "repeat")) repeat((long)number);
-    if (!strcmp(argv[1], "time")) printf("%.1f\n", best_time(number));
+    if (!strcmp(argv[1], "time")) printf("%.1f\n", best_time(repeat, number));
     if (!strcmp(argv[1], "stack")) printf("%zu\n", stack_used());
     if (!strcmp(argv[1], "run")) {
         uint32_t header[2] = {run_job(&job)};

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from paircore.benchmarks.call import Caller
 from paircore.benchmarks.peers.driver import ask
 from paircore.benchmarks.peers.libraries import Peer
 from paircore.benchmarks.recorded import with_area
@@ -63,13 +64,16 @@ class CoreSystem:
             self.curve, self.on, self.profile, self.multiplier, coordinates=workload.coordinates
         )
         assert isinstance(core, Core)
+        row = _row(self.curve, workload, self.name, "simulated", self.gt_power)
+        if workload.call:
+            session, result = workload.call.on(core)
+            return Entry(with_area(replace(row, cycles=session.cycles), core.machine), [result])
         tasks = workload.tasks_on(core, self.gt_power)
         answers = [_answer(*spread(core, workload.cores, task)) for task in tasks]
         task, answer = tasks[-1], answers[-1]
         cycles: float = sum(each.cycles or 0 for each in answers)
         if workload.runs:
             cycles = _of_one_run(lambda each: core.run(each).cycles or 0, task, workload.runs)
-        row = _row(self.curve, workload, self.name, "simulated", self.gt_power)
         row = replace(row, cycles=cycles)
         if workload.cores == 1:
             row = with_area(row, core.machine)
@@ -110,12 +114,18 @@ class CpuSystem:
         emulated = cpu.architecture.is_emulated
         if workload.cores > (1 if emulated else len(os.sched_getaffinity(0))):
             return None  # more threads than cores would time only the scheduler
-        tasks = workload.tasks_on(cpu, self.gt_power)
-        threads, task = spread(cpu, workload.cores, tasks[-1])
-        result = _answer(threads, task).numbers
         source = "simulated" if emulated else "measured"
         row = _row(self.curve, workload, self.name, source, self.gt_power)
         row = replace(row, kernel=self.kernel)
+        if workload.call:
+            caller = Caller(cpu, workload.call)
+            result = [caller.result()]
+            if emulated:
+                return Entry(replace(row, instructions=caller.instructions()), result)
+            return Entry(row, result, Rival(caller.nanoseconds))
+        tasks = workload.tasks_on(cpu, self.gt_power)
+        threads, task = spread(cpu, workload.cores, tasks[-1])
+        result = _answer(threads, task).numbers
         if workload.name == "pairing":
             row = replace(
                 row, code_bytes=cpu.code_bytes(task.source), stack_bytes=cpu.stack_bytes(task)

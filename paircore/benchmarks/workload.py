@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from paircore.benchmarks.call import Call
 from paircore.benchmarks.peers.driver import Request
 from paircore.curves import Curve
 from paircore.jobs.task import Target, Task
@@ -25,6 +26,7 @@ class Workload:
     exists_on: Callable[[Curve], bool] = lambda _: True
     any_degree: bool = False  # or else it is for BN and BLS12 curves
     cores: int = 1
+    call: Call | None = None  # of the C library, whose own work a CPU's figure then includes
 
     def runs_on(self, curve: Curve) -> bool:
         return (self.any_degree or curve.degree == 12) and self.exists_on(curve)

@@ -6,6 +6,7 @@ from functools import partial
 
 from paircore.benchmarks import samples
 from paircore.benchmarks.clusters import CLUSTERS
+from paircore.benchmarks.on_bytes import ON_BYTES
 from paircore.benchmarks.peers.driver import Request
 from paircore.benchmarks.protocols import PROTOCOLS
 from paircore.benchmarks.samples import PLACE
@@ -17,7 +18,6 @@ from paircore.jobs import pairings
 from paircore.jobs.session import Job, Session
 from paircore.jobs.task import Target, Task, to_words
 from paircore.microcode.design import COORDINATES, Source
-from paircore.microcode.programs.groth16 import PAIRS
 from paircore.microcode.programs.operations import (
     FIELD_OPERATIONS,
     degree_of,
@@ -114,19 +114,6 @@ def _precompile(name: str) -> Workload:
     )
 
 
-def _groth16(target: Target) -> list[Task]:
-    case = samples.groth16_case(target.design.curve)
-    return [Session(target).task(pairings.groth16_job(target.design, *case))]
-
-
-def _groth16_request(curve: Curve) -> Request:
-    key, proof, inputs = samples.groth16_case(curve)
-    points = {name: point for name, (point, _) in {**key.named, **proof.named}.items()}
-    g1 = [points["a"], points["alpha"], points["c"], *(point for point, _ in key.ic)]
-    g2 = [points[name] for name in ("b", "beta", "delta", "gamma")]
-    return Request("groth16", g1, g2, inputs.numbers)
-
-
 _affine = partial(_pairings, coordinates="affine")
 _half = partial(Workload, runs=1, any_degree=True)
 
@@ -145,7 +132,7 @@ WORKLOADS = {
         _fixed(f"fixed-{MANY}-at-once", _EACH, MANY),
         _fixed(f"fixed-product-of-{MANY}", _PRODUCT, MANY),
         *map(_precompile, PRECOMPILES),
-        Workload("groth16", _groth16, _groth16_request, pairs=PAIRS, is_check=True),
+        *ON_BYTES,
         *PROTOCOLS,
         *CLUSTERS,
         *map(_field, FIELD_OPERATIONS),

@@ -40,13 +40,12 @@ _FIGURES = {
     "derived": "derived",
     "stale": "stale",
 }
-_CHECKS = ", ".join(name for name, workload in WORKLOADS.items() if workload.is_check)
 # Click would break these names at their hyphens.
 _OPERATIONS = fill(", ".join(WORKLOADS), 76, break_on_hyphens=False)
 _IN_FP2 = "Operations in Fp2, and other products in Fp"
 _IN_FP = "Multiplications in Fp, with compressed squarings and the peer power"
 _NOTES = {
-    "pairs": f"Figures are for the whole job. Only {_CHECKS} validate points.",
+    "pairs": "Figures are for the whole job. Only eip, groth16, bls, kzg and msm rows validate.",
     "instructions": "Instructions are those executed under emulation: not cycles, and not time.",
     "kge": "Our area and clock are recorded from `paircore synth`: pre-layout.",
     "stale": f"Stale: the area and clock are {STALE}.",

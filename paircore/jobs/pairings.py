@@ -6,11 +6,9 @@ from paircore.curves import Curve
 from paircore.formats import Pair, PairsInput
 from paircore.formats.lines import Table
 from paircore.formats.place import Named, Place, require_choice
-from paircore.formats.snarkjs import Points, PublicInputs
 from paircore.jobs.fields import element, result
 from paircore.jobs.layout import Chunks, Each, Field, Interleaved, Layout, Row
 from paircore.jobs.session import Job, Session
-from paircore.machine.isa import ITEM_BITS
 from paircore.microcode.design import Design, Source
 from paircore.microcode.groups import G1, G2, GT
 from paircore.microcode.options import Option
@@ -171,17 +169,3 @@ def mixed_product(
     once = {"p": p, "no_q": (curve.g2, place), "lines": lines}
     rows = [{"p": first, "q": second} for first, second in pairs]
     return session.run(Job(mixed_layout(session.design), rows, once, options))[0]
-
-
-def groth16_job(design: Design, key: Points, proof: Points, inputs: PublicInputs) -> Job:
-    (ic0, *bases), place, count = key.ic, inputs.place, len(inputs.numbers)
-    if count != len(bases):
-        raise place.refusal(f"{count} public inputs, but the key takes {len(bases)}")
-    if count >> ITEM_BITS:
-        raise place.refusal(f"too many public inputs; the limit is {(1 << ITEM_BITS) - 1}")
-    rows: list[Row] = []
-    for i, k in enumerate(inputs.numbers):
-        if k >= design.curve.r:  # the job refuses it too, if its bits can be sent
-            raise place[i].refusal(f"not below the group order r of {design.curve.name}")
-        rows.append({"ic": bases[i], "input_bit": (k, place[i])})
-    return Job(groth16_layout(design), rows, {"ic0": ic0, **key.named, **proof.named}, CHECK)

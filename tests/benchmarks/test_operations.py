@@ -2,8 +2,9 @@
 
 import pytest
 
-from paircore.benchmarks import samples
+from paircore.benchmarks import byte_samples, samples
 from paircore.benchmarks.counts import count_halves
+from paircore.benchmarks.workloads import WORKLOADS
 from paircore.compiler.interpret import Interpreter
 from paircore.curves import curve_named
 from paircore.microcode.design import Design
@@ -14,6 +15,7 @@ from paircore.microcode.programs.operations import (
     halves_program,
 )
 from paircore.targets.choice import configure
+from tests.support.coded import interpreting
 from tests.support.operations import interpret
 
 
@@ -47,3 +49,9 @@ def test_the_halves_make_a_pairing_and_their_counts_are_what_runs(curve):
         counted = 3 * row.products + 2 * row.squares + row.fp_products
         assert 0.98 * interpreter.products <= counted <= interpreter.products
     assert tuple(numbers) == curve.gt
+
+
+def test_the_sample_signature_is_what_signing_gives():
+    target = interpreting(byte_samples.CURVE, "cpu").target
+    session, signature = WORKLOADS["bls-sign"].call.on(target)
+    assert signature == int.from_bytes(byte_samples.signed(session.curve)[-1])

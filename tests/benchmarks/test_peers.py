@@ -5,21 +5,27 @@ from dataclasses import replace
 import pytest
 
 from paircore import ToolError, bench, pair
-from paircore.benchmarks import samples
+from paircore.benchmarks import byte_samples, samples
 from paircore.benchmarks.peers.driver import ask
 from paircore.benchmarks.peers.libraries import PEERS
 from paircore.benchmarks.workloads import WORKLOADS
 from paircore.curves import curve_named
+from paircore.curves.groups import add
+from paircore.microcode.groups import G1
 from paircore.microcode.programs.operations import (
     FIELD_OPERATIONS,
     degree_of,
     field_program,
 )
 from paircore.toolchain.cpus import ARCHITECTURES
+from tests.support.coded import numbers, outsiders, times
 from tests.support.operations import interpret
 
 HOST = next(name for name, each in ARCHITECTURES.items() if each.is_host)
-PEER_CURVES = [(peer.name, curve) for peer in PEERS.values() for curve in peer.curves]
+PEER_CURVES = [
+    (peer.name, curve) for peer in PEERS.values() if peer.offers("product") for curve in peer.curves
+]
+ON_BYTES = {"bls-verify": 0.85, "bls-sign": 0.95, "kzg-verify": 0.85, "g1-msm": 1.0}
 
 
 def drivers_or_skip(name):
@@ -53,6 +59,46 @@ def test_a_peer_computes_what_we_do(name, curve):
     assert result("groth16", scalars=[5]) == result("eip197", g2=[curve.g2] * 2) == [0]
     # These two cancel, so only validation can tell that they are off the curve.
     assert result("eip197", g1=[(1, 1), (1, curve.p - 1)], g2=[curve.g2] * 2) == [0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PEERS)
+def test_a_peer_checks_its_bytes_as_we_do(name):
+    drivers, curve = drivers_or_skip(name), curve_named(byte_samples.CURVE)
+
+    def result(operation, at=None, string=None):
+        request = WORKLOADS[operation].request(curve)
+        strings = [string if i == at else each for i, each in enumerate(request.strings)]
+        return ask(drivers, curve.name, replace(request, strings=strings), 0).numbers
+
+    small = outsiders(curve, G1)[-1]
+
+    def moved(k):
+        """By a point of small order, which a pairing does not see."""
+        return byte_samples.compressed(curve, numbers(G1, add(times(curve, G1, k), small)))
+
+    _, commitment, z, _ = samples.numbers("kzg", 4, curve.r)
+    assert result("kzg-verify") == [1]
+    for at, string in ((1, moved(commitment)), (2, (z + curve.r).to_bytes(32)), (3, bytes(32))):
+        assert result("kzg-verify", at, string) == [0]
+    if not PEERS[name].offers("bls-verify"):
+        return
+    _, secret, _ = byte_samples.signing(curve)
+    assert result("bls-verify") == [1]
+    assert result("bls-verify", 1, moved(int.from_bytes(secret))) == [0]
+    assert result("bls-verify", 2, b"another") == [0]
+    assert result("bls-sign") == [int.from_bytes(byte_samples.signed(curve)[-1])]
+    assert result("bls-sign", 1, bytes(32)) == [0]
+    assert result("g1-msm", 5, byte_samples.whole(curve, numbers(G1, small))) == [0]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(HOST != "x86-64", reason="the targets are for x86-64")
+@pytest.mark.parametrize(("operation", "most"), ON_BYTES.items())
+def test_a_call_on_bytes_outruns_the_fastest_peer(operation, most):
+    names = [name for name in PEERS if drivers_or_skip(name)]
+    ours, *peers = bench(curve="bls12-381", operations=[operation], systems=[HOST, *names]).rows
+    assert ours.microseconds <= most * min(row.microseconds for row in peers)
 
 
 @pytest.mark.slow

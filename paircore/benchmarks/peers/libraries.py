@@ -19,7 +19,7 @@ from paircore.toolchain.progress import activity
 from paircore.toolchain.tools import Tool, find_tool
 
 _RUST, _GO = Path(__file__).with_name("rust"), Path(__file__).with_name("go")
-_GO_CURVE = "bn254"  # the one that main.go imports
+_GO_CURVE = "bn254"  # the one that the sources import
 _RETRY_SECONDS = 3600
 _HOW_TO_GET = {
     "cargo": "install Rust (https://rustup.rs)",
@@ -37,9 +37,10 @@ class Peer:
     tools: tuple[str, ...]  # the builder first
     sources: Path
     build: Callable[[Peer, Tool, Path, Path], None]
+    only: str = ""  # a prefix too
 
     def offers(self, operation: str) -> bool:
-        return not operation.startswith(self.lacks)
+        return operation.startswith(self.only) and not operation.startswith(self.lacks)
 
     def drivers(self, *, retry: bool = False) -> Path:
         """A folder with a program for each curve, named after it.
@@ -78,11 +79,11 @@ def _build_crate(crate: str, peer: Peer, cargo: Tool, scratch: Path, folder: Pat
 
 
 def _build_module(peer: Peer, go: Tool, scratch: Path, folder: Path) -> None:
-    source = (scratch / "main.go").read_text(encoding="utf-8")
+    sources = {path: path.read_text(encoding="utf-8") for path in scratch.glob("*.go")}
     go = replace(go, environment=go.environment | {"CGO_ENABLED": "0", "GOWORK": "off"})
     for curve in peer.curves:
-        own = source.replace(f"/ecc/{_GO_CURVE}", f"/ecc/{curve}")
-        (scratch / "main.go").write_text(own, encoding="utf-8")
+        for path, source in sources.items():
+            path.write_text(source.replace(f"/ecc/{_GO_CURVE}", f"/ecc/{curve}"), encoding="utf-8")
         go.run("build", "-mod=readonly", "-buildvcs=false", "-o", folder / curve, cwd=scratch)
 
 
@@ -115,6 +116,16 @@ PEERS = {
             tools=("go",),
             sources=_GO,
             build=_build_module,
+        ),
+        Peer(
+            name="c-kzg",
+            version="2.1.8",
+            curves=("bls12-381",),
+            lacks=(),
+            only="kzg-",
+            tools=("cargo", "cc"),
+            sources=_RUST,
+            build=partial(_build_crate, "c-kzg"),
         ),
     )
 }

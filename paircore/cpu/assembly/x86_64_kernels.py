@@ -94,6 +94,9 @@ class KernelWriter:
     def _multiply(self, step: Multiply) -> None:
         n, (*t, top) = self._n, self._sum_registers
         a = self._limbs(step.a, top)
+        if step.a == step.b and n > 2 and step.out.base in (SCRATCH, *self._pointers):
+            self._square(t, a, self._limbs(step.out, _LOW, 2 * n))
+            return
         self._emit("mov", self._limbs(step.b, "%rdx")[0], "%rdx")
         self._emit("mulx", a[0], _HIGH, t[1])
         self._emit("mov", _HIGH, self._limbs(step.out, _LOW)[0])
@@ -108,6 +111,38 @@ class KernelWriter:
         high = self._limbs(step.out, _LOW, 2 * n)[n:]
         for register, limb in zip([*t[1:], t[0]], high, strict=True):
             self._emit("mov", register, limb)
+
+    def _square(self, t: Sequence[str], a: Sequence[str], out: Sequence[str]) -> None:
+        """Sums each product of two different limbs once, then doubles, and adds the squares."""
+        n, column = self._n, [*t, *t]
+        self._emit("mov", a[0], "%rdx")
+        self._emit("mulx", a[1], column[1], column[2])
+        for j in range(2, n):
+            self._emit("mulx", a[j], _LOW, column[j + 1])
+            self._emit("add" if j == 2 else "adc", _LOW, column[j])
+        self._emit("adc", "$0", column[n])
+        for i in range(1, n - 1):
+            self._emit("mov", column[i], out[i])  # its register takes column i + n
+            self._emit("mov", a[i], "%rdx")
+            self._emit("xor", "%eax", "%eax")
+            for j in range(i + 1, n):
+                self._emit("mulx", a[j], _LOW, _HIGH if j < n - 1 else column[i + n])
+                self._emit("adox", _LOW, column[i + j])
+                if j < n - 1:
+                    self._emit("adcx", _HIGH, column[i + j + 1])
+            self._emit("adox", self._constant(0)[0], column[i + n])
+            self._emit("adc", "$0", column[i + n])
+        self._emit("xor", "%eax", "%eax")
+        for k in range(2 * n):
+            if k % 2 == 0:
+                self._emit("mov", a[k // 2], "%rdx")
+                self._emit("mulx", "%rdx", _LOW, _HIGH)
+            register = column[k] if n - 1 <= k < 2 * n - 1 else "%rdx"
+            if register == "%rdx":
+                self._emit("mov", out[k] if 0 < k < n else "$0", register)
+            self._emit("adcx", register, register)
+            self._emit("adox", _HIGH if k % 2 else _LOW, register)
+            self._emit("mov", register, out[k])
 
     def _row(
         self, t: Sequence[str], a: Sequence[str], lowest: Part | None, addend: str | None = None

@@ -1,6 +1,6 @@
 // Times gnark-crypto. driver.py gives the protocol.
 //
-// Each curve is a package with the same names, so the build changes the two imports to suit.
+// Each curve is a package with the same names, so the build changes the imports to suit.
 package main
 
 import (
@@ -130,6 +130,10 @@ func main() {
 	duration = must(time.ParseDuration(os.Args[3] + "s"))
 	p, q := all[curve.G1Affine]("g1"), all[curve.G2Affine]("g2")
 	var f curve.GT
+	if strings.HasPrefix(input, "bytes ") {
+		onBytes(os.Args[2])
+		return
+	}
 	switch name, operation, _ := strings.Cut(os.Args[2], "-"); name {
 	case "product":
 		measure(func() { f = must(curve.Pair(p, q)) }, func() { show(f) })

@@ -1,6 +1,5 @@
 //! What the drivers share: their input and their stopwatch. driver.py gives the protocol.
 
-use crate::{parse, show};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -37,6 +36,10 @@ impl Job {
             .collect()
     }
 
+    pub fn strings(&self) -> Vec<Vec<u8>> {
+        self.all("bytes", |words| from_hex(words[0]))
+    }
+
     /// Shows the state after one step, then prints the best time of a step in nanoseconds.
     pub fn time<T>(&self, mut state: T, mut step: impl FnMut(&mut T), show: impl Fn(&T)) {
         step(&mut state);
@@ -58,16 +61,17 @@ impl Job {
     }
 }
 
-pub fn binary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T, *const T)) {
-    let mut operands = job.all("field", parse::<T>);
-    let x = operands.remove(0);
-    job.time(x, |x| unsafe { operate(x, x, &operands[0]) }, show);
-}
-
-pub fn unary<T: Default>(job: &Job, operate: unsafe extern "C" fn(*mut T, *const T)) {
-    job.time(job.all("field", parse::<T>).remove(0), |x| unsafe { operate(x, x) }, show);
+pub fn from_hex(text: &str) -> Vec<u8> {
+    let byte = |at| u8::from_str_radix(&text[at..at + 2], 16).expect("hex");
+    (0..text.len()).step_by(2).map(byte).collect()
 }
 
 pub fn show_verdict(holds: &bool) {
     println!("{}", u8::from(*holds));
+}
+
+/// Refused input gives no bytes, which show as 0.
+#[allow(dead_code)] // c-kzg has only verdicts
+pub fn show_bytes(bytes: &Option<Vec<u8>>) {
+    println!("0{}", String::from_iter(bytes.iter().flatten().map(|byte| format!("{byte:02x}"))));
 }
