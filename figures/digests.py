@@ -14,7 +14,7 @@ from paircore.cli.synth import synth
 from paircore.machine import Machine
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
 from paircore.synthesis.core import target_mhz
-from paircore.synthesis.fpga import OWN_FILES, SHARED_FILES
+from paircore.synthesis.fpga import OWN_FILES, PLACER_FILES, SHARED_FILES
 from paircore.targets.choice import configure
 from paircore.toolchain.roms import pairing_rom, program_rom
 from paircore.toolchain.sources import TOPS
@@ -42,7 +42,7 @@ def pinned(tool: str) -> str:
 
 def flow_files(name: str) -> list[Path]:
     if name.startswith("fpga/"):
-        return [FLOWS / each for each in _FPGA_FLOW]
+        return [*(FLOWS / each for each in _FPGA_FLOW), *PLACER_FILES]
     folders = [FLOWS, *[_PLACEMENT] * name.startswith(PLACED)]
     files = (path for folder in folders for path in sorted(folder.iterdir()))
     return [path for path in files if path.is_file() and path.name not in _NOT_IN_ASIC_FLOW]

@@ -6,11 +6,13 @@ import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
-from paircore.errors import InputError
+from paircore.errors import InputError, ToolError
 from paircore.synthesis.carry_chains import map_sums
+from paircore.synthesis.fpga_placer.delays import longest_path
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import Rom
@@ -19,6 +21,10 @@ from paircore.toolchain.tools import find_tool
 
 OWN_FILES = ("fpga.py", "fpga.ys", "constant_mul.v", "carry_chains.py")
 SHARED_FILES = ("sums.py", "arithmetic.py")  # with the ASIC flow
+PLACER_FILES = sorted(Path(__file__).with_name("fpga_placer").glob("*.py"))
+
+# A greedy search that shuns taken wires from the start. These have no command-line options.
+_ROUTER = {"router2/estimateWeight": "2.0", "router2/initCurrCongWeight": "3.0"}
 
 
 @dataclass(frozen=True)
@@ -35,8 +41,8 @@ FAMILIES = {
     "ecp5": Family(
         device="LFE5U-85F-8BG381",
         # In a design this large, a wire between look-up tables takes about 800 ps.
-        synthesise="synth_lattice -family ecp5 -run :map_luts; abc9 -maxlut 4 -W 800; "
-        "synth_lattice -family ecp5 -run map_cells:check",
+        synthesise="synth_lattice -family ecp5 -nolutram -run :map_luts; "
+        "abc9 -maxlut 4 -W 800; synth_lattice -family ecp5 -run map_cells:check",
         cells={
             "luts": {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
             "ffs": {"TRELLIS_FF": 1},
@@ -104,6 +110,8 @@ def implement(
     family = FAMILIES[target] if isinstance(target, str) else target
     if family.route:
         find_tool("nextpnr-ecp5"), find_tool("ecppack")  # fail now, not after the slow step
+        if not find_spec("numpy"):
+            raise ToolError("NumPy is missing: run `make setup`, or `pip install 'paircore[fpga]'`")
     mapped = _map(sources, " -G ".join([top, *(f"{name}=1" for name in switches)]), family, title)
     cells = json.loads((mapped / "cells.json").read_text())["design"]["num_cells_by_type"]
     used = {resource: _count(cells, costs) for resource, costs in family.cells.items()}
@@ -126,8 +134,8 @@ def implement(
     if not family.route:
         return report
     routed = _route(report.netlist, family, title, pins)
-    clocks = json.loads((routed / "timing.json").read_text())["fmax"].values()
-    mhz = min((round(clock["achieved"], 1) for clock in clocks), default=None)
+    path = json.loads((routed / "path.json").read_text())
+    mhz = round(1e6 / path[-1][1], 1) if path else None
     return replace(report, mhz=mhz, bitstream=routed / "bitstream.bit")
 
 
@@ -167,21 +175,38 @@ def _map(sources: Sequence[Path], top: str, family: Family, title: str) -> Path:
 
 
 def _route(netlist: Path, family: Family, title: str, pins: Path | None) -> Path:
+    from paircore.synthesis.fpga_placer.flow import place  # NumPy is an extra
+
     nextpnr, ecppack = find_tool("nextpnr-ecp5"), find_tool("ecppack")
-    options = (
-        *(*family.route, "--timing-allow-fail", "--quiet", "--log", "route.log"),
-        *("--json", "netlist.json", "--textcfg", "routed.config", "--report", "timing.json"),
-        *(("--lpf", pins.name) if pins else ()),
+    options = (*family.route, "--router", "router2", "--timing-allow-fail", "--quiet")
+    pack = (
+        *("--pack-only", "--json", "netlist.json", "--write", "packed.json"),
+        *("--log", "pack.log", "--sdf", "packed.sdf", *(("--lpf", pins.name) if pins else ())),
+    )
+    route = (
+        *("--no-pack", "--json", "packed.json", "--textcfg", "routed.config"),
+        *("--log", "route.log", "--sdf", "routed.sdf"),
     )
     files = [netlist, pins] if pins else [netlist]
 
     def build(folder: Path) -> None:
+        packed, delays = folder / "packed.json", [folder / "packed.sdf", folder / "routed.sdf"]
         with activity(f"Placing and routing {title} on the {family.device}"):
             # WebAssembly builds of the tools cannot reach every folder.
             for path in files:
                 shutil.copyfile(path, folder / path.name)
-            nextpnr.run(*options, cwd=folder)
+            nextpnr.run(*options, *pack, cwd=folder)
+            design = json.loads(packed.read_text())
+            (module,) = design["modules"].values()
+            place(module)
+            module["settings"] |= _ROUTER
+            packed.write_text(json.dumps(design))
+            nextpnr.run(*options, *route, cwd=folder)
             ecppack.run("--compress", "routed.config", "bitstream.bit", cwd=folder)
-            (folder / "netlist.json").unlink()
+            longest = longest_path(*(path.read_text() for path in delays))
+            (folder / "path.json").write_text(json.dumps(longest, indent=0))
+            for path in (folder / "netlist.json", packed, *delays):
+                path.unlink()
 
-    return cached("routed", [nextpnr.identity, ecppack.identity, *options, *files], build)
+    settings = nextpnr.identity, ecppack.identity, str(_ROUTER), *options, *pack, *route
+    return cached("routed", [*settings, *files, *PLACER_FILES], build)
