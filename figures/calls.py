@@ -40,7 +40,7 @@ def board_flow() -> ModuleType:
 
 
 def board_machine() -> Machine:
-    return configure("bn258", "compact")
+    return configure("bls12-381", "fpga")
 
 
 def board() -> dict[str, int | float]:

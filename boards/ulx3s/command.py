@@ -8,7 +8,7 @@ import click
 from paircore.cli import options
 from paircore.errors import PaircoreError
 
-CURVE, PROFILE = "bn258", "compact"
+CURVE, PROFILE = "bls12-381", "fpga"
 
 _profile = click.option(
     "--profile", metavar="NAME|FILE", default=PROFILE, show_default=True, help="The core's size."
