@@ -46,7 +46,8 @@ class Wires:
             ((low[0], -1), (high[0], 1)), ((low[1], -1), (high[1], 1))
         ):
             np.add.at(edges, (slice(None), x, y), right * top * wires)
-        return edges.cumsum(axis=1).cumsum(axis=2).max(axis=0)
+        traffic: Floats = edges.cumsum(axis=1).cumsum(axis=2).max(axis=0)
+        return traffic.clip(0)  # rounding can leave an empty tile below zero
 
 
 class Crowding:
