@@ -1,7 +1,7 @@
 """Every stored image keeps running, and words of one version mean the same to every core.
 
-If a change breaks the current words, raise IMAGE_VERSION, and compile stored/image.py again under
-the new names. Never rewrite or delete a stored image.
+If a change breaks the current words, raise IMAGE_VERSION, and compile image.py and parity.py again
+under the new names. Never rewrite or delete a stored image.
 """
 
 import json
@@ -30,6 +30,7 @@ from tests.support.cpus import require_cpu
 
 STORED = Path(__file__).parents[1] / "stored"
 CURRENT = [STORED / f"{name}-v{IMAGE_VERSION}.img" for name in ("bn258-fast", "bn254-compact")]
+PARITY = STORED / f"parity-v{IMAGE_VERSION}.img"
 EVERY = sorted([*STORED.glob("bn258-fast-v*.img"), *STORED.glob("bn254-compact-v*.img")])
 OLD, OLD_PAIRING = STORED / "bn258-fast-v1.img", STORED / "bn254-pairing-v1.img"
 SCALE, ITEMS = 7, [(2, 3), (1 << 200, 5), (0, 11)]
@@ -61,12 +62,21 @@ def test_its_words_and_its_routines_still_give_the_answer(path):
     assert interpreter.run("main") == expected(program.curve)
 
 
+@pytest.mark.parametrize("path", sorted(STORED.glob("parity-v*.img")), ids=lambda path: path.stem)
+def test_a_stored_test_of_parity_still_tells_odd_from_even(path):
+    for given, wanted in ((0, 0), (6, 6), (7, 22)):
+        assert run_image(path, [given], on="model").outputs == [wanted]
+        assert Interpreter(read_image(path).program, [given]).run("main") == [wanted]
+
+
 def test_nothing_has_been_added_that_an_earlier_reader_or_core_lacks():
-    files = list(map(read_image, CURRENT))
+    files = list(map(read_image, [*CURRENT, PARITY]))
     code = [file.machine.encoding.decode(word) for file in files for word in file.image.words]
     assert {this.opcode for this in code} == set(Opcode)
     assert {this.mode for this in code if this.opcode is Opcode.CALL} == set(Repeat)
-    statements = [each for routine in files[0].program.routines for each in routine.body]
+    statements = [
+        each for file in files for routine in file.program.routines for each in routine.body
+    ]
     operations = [each for block in statements for each in getattr(block, "operations", ())]
     assert set(map(type, statements + operations)) == set(get_args(ir.Statement | ir.Operation))
 
