@@ -30,7 +30,7 @@ static PC_NOINLINE void ask_for_more(pc_job *job) {
     job->remaining = 0; /* the length of the input is no secret */
 }
 
-static uint32_t next_word(pc_job *job) {
+static inline uint32_t next_word(pc_job *job) {
     const paircore_job *host = job->host;
     if (job->taken == host->in_words) ask_for_more(job);
     if (job->taken < host->in_words)

@@ -154,6 +154,7 @@ class _Builder:
         self._products: list[Multiply | Montgomery] = []
         self._after: list[Sum] = []
         self._used = {SCRATCH: 0, OUT: 0}
+        self._most: dict[Part, int] = {}
 
     @property
     def folds(self) -> int:
@@ -164,6 +165,7 @@ class _Builder:
             return Number()
         (a, a_most), (b, b_most) = self._operand(x), self._operand(y)
         low, high = self._new(SCRATCH), self._new(SCRATCH)
+        self._most[a] = a_most
         self._products.append(Multiply(low, a, b))
         return Number(((1, high),), ((1, low),), 0, a_most * b_most, 1)
 
@@ -209,7 +211,8 @@ class _Builder:
         out = self._new(OUT)
         if alone is not None and most <= limit:
             product = self._products[alone]
-            self._products[alone] = Montgomery(out, product.a, product.b, spare=product.out)
+            narrow = self._most[product.a] + prime.p < prime.radix
+            self._products[alone] = Montgomery(out, product.a, product.b, product.out, narrow)
         else:
             step, most = self._unsigned_sum(out, x, limit)
             self._after.append(step)

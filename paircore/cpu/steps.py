@@ -48,6 +48,7 @@ class Montgomery:
     a: Part
     b: Part
     spare: Part
+    narrow: bool = False  # a + p fits in the limbs, so rows of the two may alternate
 
 
 @dataclass(frozen=True)

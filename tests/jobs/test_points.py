@@ -17,6 +17,7 @@ from paircore.microcode.groups import G1, G2, jacobian
 from paircore.microcode.groups.coordinates import degree, receive_coordinate
 from paircore.microcode.groups.elements import send_element
 from paircore.microcode.groups.subgroups import clear_cofactor
+from paircore.microcode.programs.sums import terms_in_chunk
 from paircore.targets.choice import choose_target
 from tests.support import plain_hashing
 from tests.support.coded import (
@@ -98,6 +99,17 @@ def test_a_product_is_the_sum_of_its_terms(name, like, group):
         expected = times(curve, group, sum(n * k for n, k in terms))
         job = points_job(layout, group, points, packed=terms is cancelling, scalars=scalars)
         assert session.elements(job) == [numbers(group, expected)]
+
+
+@pytest.mark.parametrize("odd_one", [0, 2, -2], ids=["infinity", "equal", "opposite"])
+def test_a_full_chunk_on_a_cpu_takes_any_term(odd_one):
+    session = interpreting("bn254", "cpu", validate=False)
+    curve, count = session.curve, terms_in_chunk(session.design, G1)
+    factors, scalars = [2, odd_one, *range(3, count + 2)], [7**20, 7**20, *range(1, count)]
+    points = [times(curve, G1, n) for n in factors]
+    expected = times(curve, G1, sum(n * k for n, k in zip(factors, scalars, strict=True)))
+    job = points_job(msm_layout(session.design, G1), G1, points, scalars=scalars)
+    assert session.elements(job) == [numbers(G1, expected)]
 
 
 @DESIGNS

@@ -49,6 +49,8 @@ class KernelWriter:
         for step in kernel.steps:
             if isinstance(step, Multiply):
                 self._multiply(step)
+            elif isinstance(step, Montgomery) and len(kernel.steps) == 1 and self._may_fuse(step):
+                self._fused(step)
             elif isinstance(step, Montgomery):
                 self._multiply(Multiply(step.spare, step.a, step.b))
                 high = Part(SCRATCH, step.spare.offset + self._n)
@@ -62,12 +64,9 @@ class KernelWriter:
     def finish(self) -> None:
         """The reduction that all kernels call, and their constants."""
         *t, top = self._sum_registers
-        prime, inverse = self._constant(self._prime.p), self._constant(self._prime.minus_inverse)
         with self._writer.function("kernel_reduce"):
             for row in range(self._n):
-                self._emit("mov", t[0], "%rdx")
-                self._emit("imul", inverse[0], "%rdx")
-                self._row(t, prime, None, addend=None if row else top)
+                self._reducing_row(t, None if row else top)
                 t = [*t[1:], t[0]]
             self._emit("ret")
         self._writer(".section .rodata", ".p2align 6")
@@ -112,15 +111,41 @@ class KernelWriter:
         for register, limb in zip([*t[1:], t[0]], high, strict=True):
             self._emit("mov", register, limb)
 
+    def _may_fuse(self, step: Montgomery) -> bool:
+        return step.narrow and step.a != step.b and step.a.base in self._pointers
+
+    def _fused(self, step: Montgomery) -> None:
+        """Reduces after each row, so that the product never leaves the registers."""
+        n, (*t, top) = self._n, self._sum_registers
+        a = self._limbs(step.a, _LOW)
+        self._emit("mov", self._limbs(step.b, "%rdx")[0], "%rdx")
+        self._first_row(self._sum_registers, a[:n])
+        for i in range(n):
+            if i:
+                self._emit("mov", self._limbs(step.b, "%rdx")[i], "%rdx")
+                self._row(t, a, None, highest=top)
+            self._reducing_row(t, top)
+            t = [*t[1:], t[0]]
+        self._store(t, step.out)
+
+    def _first_row(self, t: Sequence[str], a: Sequence[str]) -> None:
+        """t = a * %rdx, in one more limb than a has."""
+        self._emit("mulx", a[0], t[0], t[1])
+        for j in range(1, len(a)):
+            self._emit("mulx", a[j], _LOW, t[j + 1])
+            self._emit("add" if j == 1 else "adc", _LOW, t[j])
+        self._emit("adc", "$0", t[len(a)])
+
+    def _reducing_row(self, t: Sequence[str], addend: str | None) -> None:
+        self._emit("mov", t[0], "%rdx")
+        self._emit("imul", self._constant(self._prime.minus_inverse)[0], "%rdx")
+        self._row(t, self._constant(self._prime.p), None, addend)
+
     def _square(self, t: Sequence[str], a: Sequence[str], out: Sequence[str]) -> None:
         """Sums each product of two different limbs once, then doubles, and adds the squares."""
         n, column = self._n, [*t, *t]
         self._emit("mov", a[0], "%rdx")
-        self._emit("mulx", a[1], column[1], column[2])
-        for j in range(2, n):
-            self._emit("mulx", a[j], _LOW, column[j + 1])
-            self._emit("add" if j == 2 else "adc", _LOW, column[j])
-        self._emit("adc", "$0", column[n])
+        self._first_row(column[1:], a[1:n])
         for i in range(1, n - 1):
             self._emit("mov", column[i], out[i])  # its register takes column i + n
             self._emit("mov", a[i], "%rdx")
@@ -145,20 +170,25 @@ class KernelWriter:
             self._emit("mov", register, out[k])
 
     def _row(
-        self, t: Sequence[str], a: Sequence[str], lowest: Part | None, addend: str | None = None
+        self,
+        t: Sequence[str],
+        a: Sequence[str],
+        lowest: Part | None,
+        addend: str | None = None,
+        highest: str | None = None,
     ) -> None:
-        """t += a * %rdx. The lowest limb leaves, and its register takes the new highest."""
-        n = self._n
+        """t += a * %rdx. Without a register for the `highest` limb, the lowest leaves its own."""
+        n, highest = self._n, highest or t[0]
         self._emit("xor", "%eax", "%eax")
         for j in range(n):
-            self._emit("mulx", a[j], _LOW, _HIGH if j < n - 1 else t[0])
+            self._emit("mulx", a[j], _LOW, _HIGH if j < n - 1 else highest)
             self._emit("adox", _LOW, t[j])
             if j == 0 and lowest:
                 self._emit("mov", t[0], self._limbs(lowest, _LOW)[0])
             if j < n - 1:
                 self._emit("adcx", _HIGH, t[j + 1])
-        self._emit("adox", addend or self._constant(0)[0], t[0])
-        self._emit("adc", "$0", t[0])
+        self._emit("adox", addend or self._constant(0)[0], highest)
+        self._emit("adc", "$0", highest)
 
     def _sum(self, step: Sum) -> None:
         everything = self._sum_registers

@@ -1,6 +1,6 @@
 """Elements of the three groups on their way in and out: validation, and the affine form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from paircore.compiler.trace import (
     Ref,
@@ -171,22 +171,23 @@ def _divide(x: Ref, inverse: Ref, *, group: Points) -> None:
 def send_element(x: Ref, *, group: Group) -> None:
     """Spoils x. A point goes out affine, and infinity as zeros."""
     if isinstance(group, Points):
-        _make_affine(x, group)
+        make_affine(slots(x), group)
     send_affine(x, group=group)
 
 
 def send_chunk(array: Ref, group: Group) -> None:
     """As `send_element` on the chunk's items, with one inversion. Every slot must be written."""
     if isinstance(group, Points):
-        _make_affine(array, group)
+        make_affine(slots(array), group)
     send_affine.each()(array, group=group)
 
 
-def _make_affine(array: Ref, group: Points) -> None:
+def make_affine(points: Sequence[Ref], group: Points) -> None:
+    """With one inversion. Each point's last word is spoilt."""
     product = local("product", 1)
     product[0] = constant(1)
-    for x in slots(array):
+    for x in points:
         _enlist(x, product, group=group)
     invert(product)
-    for x in reversed(slots(array)):
+    for x in reversed(points):
         _divide(x, product, group=group)

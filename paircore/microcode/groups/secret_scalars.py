@@ -1,6 +1,6 @@
 """Multiplication by a secret scalar: every step is the same, and reads the whole table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from paircore.compiler.trace import Ref, Subroutine, local, receive_flag, select, subroutine
 from paircore.microcode import groups
@@ -11,8 +11,12 @@ from paircore.microcode.groups.recoding import Comb, variable_comb
 
 
 def looked_up(table: Ref, group: Group) -> Element:
+    return looked_up_in(slots(table), group)
+
+
+def looked_up_in(entries: Sequence[Ref], group: Group) -> Element:
     """The entry that the next flags name, lowest bit first, negated unless one more is set."""
-    left = [entry.load() for entry in slots(table)]
+    left = [entry.load() for entry in entries]
     while len(left) > 1:
         receive_flag()
         pairs = zip(left[1::2], left[::2], strict=True)

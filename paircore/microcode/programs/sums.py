@@ -1,6 +1,8 @@
 """The `sums` program: sums of coded points, and of their multiples by public scalars."""
 
+from functools import reduce
 from itertools import pairwise
+from operator import mul
 
 from paircore.compiler import ir
 from paircore.compiler.trace import (
@@ -16,6 +18,7 @@ from paircore.compiler.trace import (
     the_curve,
 )
 from paircore.microcode import groups
+from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import Design, the_design
 from paircore.microcode.groups import G1, G2, Group, Points, jacobian
 from paircore.microcode.groups.coded import find_y, require_on_curve
@@ -25,10 +28,10 @@ from paircore.microcode.groups.coordinates import (
     receive_coordinate,
     received,
 )
-from paircore.microcode.groups.elements import by_group, send_element, slots
+from paircore.microcode.groups.elements import by_group, make_affine, send_element, slots
 from paircore.microcode.groups.points import Projective
 from paircore.microcode.groups.recoding import naf_places, naf_width
-from paircore.microcode.groups.secret_scalars import looked_up
+from paircore.microcode.groups.secret_scalars import looked_up, looked_up_in
 from paircore.microcode.groups.subgroups import require_in_subgroup
 from paircore.microcode.groups.whole_curve import add_any
 from paircore.microcode.options import when_validating
@@ -141,8 +144,12 @@ def _receive_term(term: Ref, twice: Ref, *, group: Points) -> None:
 
 
 @subroutine
-def _add_multiple(term: Ref, total: Ref, *, group: Points, power: int) -> None:
-    entry = group.image(looked_up(_odd_multiples(term, group), group), power)
+def _add_multiple(term: Ref, total: Ref, *, group: Points, power: int, affine: bool) -> None:
+    table = _odd_multiples(term, group)
+    if affine:
+        entry = looked_up_in([each.part(power) for each in slots(table)], group)
+    else:
+        entry = group.image(looked_up(table, group), power)
     if group is G1:  # in one block, since a sum in G1 leaves gaps, and is short
         total.store(group.add(total.load(), entry))
         return
@@ -153,16 +160,55 @@ def _add_multiple(term: Ref, total: Ref, *, group: Points, power: int) -> None:
 
 @public
 @subroutine
-def _add_digits(term: Ref, total: Ref, *, group: Points) -> None:
+def _add_digits(term: Ref, total: Ref, *, group: Points, affine: bool) -> None:
     for power in range(len(group.lattice(the_curve()).basis)):
         receive_flag()
-        _add_multiple.if_flag()(term, total, group=group, power=power)
+        _add_multiple.if_flag()(term, total, group=group, power=power, affine=affine)
 
 
 @subroutine
-def _next_place(terms: Ref, total: Ref, *, group: Points) -> None:
+def _next_place(terms: Ref, total: Ref, *, group: Points, affine: bool) -> None:
     groups.double(total, group=group)
-    _add_digits.each()(terms, total, group=group)
+    _add_digits.each()(terms, total, group=group, affine=affine)
+
+
+@subroutine
+def _store_images(term: Ref) -> None:
+    """An affine point of G1 takes one word, so its image has the place of z."""
+    for entry in slots(_odd_multiples(term, G1)):
+        entry.part(1).store(G1.image([entry[0]], 1))
+
+
+def _walk(terms: Ref, total: Ref, *, group: Points, affine: bool = False) -> None:
+    if affine:
+        tables = (slots(_odd_multiples(term, group)) for term in slots(terms))
+        make_affine([entry for _, *higher in tables for entry in higher], group)
+        _store_images.each()(terms)
+    _next_place.times(naf_places(the_curve(), group))(terms, total, group=group, affine=affine)
+
+
+@subroutine
+def _note_full(_last: Ref, product: Ref) -> None:
+    product[0] = constant(1)
+
+
+@subroutine
+def _times_each_z(term: Ref, product: Ref) -> None:
+    depths = (G1.projective(entry.load()).z for entry in slots(_odd_multiples(term, G1)))
+    product[0] = reduce(mul, depths, product[0].re())
+
+
+@public
+@subroutine
+def _walk_in_g1(terms: Ref, total: Ref) -> None:
+    """Affine tables repay their inversion in a full chunk, but cannot hold infinity."""
+    product, walk = local("product"), subroutine(_walk)
+    product[0] = constant(0)
+    _note_full.each(skip=terms.items - 1)(terms, product)
+    _times_each_z.each()(terms, product)
+    for affine in (False, True):
+        flag_if_zero(product[0].re())
+        walk.if_flag(is_set=not affine)(terms, total, group=G1, affine=affine)
 
 
 @subroutine
@@ -173,7 +219,10 @@ def _next_terms(total: Ref, *, group: Points) -> None:
     take(chunk)
     _receive_term.each()(terms, partial, group=group)
     groups.clear(partial, group=group)
-    _next_place.times(naf_places(the_curve(), group))(terms, partial, group=group)
+    if group is G1 and the_design().costs == CPU_COSTS:  # a core's chunks are too short
+        _walk_in_g1(terms, partial)
+    else:
+        _walk(terms, partial, group=group)
     groups.add(total, total, partial, group=group)
 
 
