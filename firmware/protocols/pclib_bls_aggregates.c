@@ -54,6 +54,19 @@ static pclib_error add_keys(uint32_t *sum, const pclib_claim *claim, const uint3
     return pclib_is_zero(sum, pclib_point_words(device, group)) ? PCLIB_KEYS_CANCEL : PCLIB_OK;
 }
 
+/* A sum of trusted keys is off the curve only if one of them is, which then takes the blame. */
+static pclib_error verify_sums(const pclib_claim *claim, size_t terms, pclib_trust trust,
+                               size_t count) {
+    pclib_device *device = claim->device;
+    pclib_list keys = {device, PCLIB_KEY, claim->keys, NULL};
+    pclib_error error = pclib_verify_claim(claim, terms, trust);
+    if (error != PCLIB_NOT_ON_CURVE || device->blame.element != PCLIB_KEY) return error;
+    size_t index = device->blame.index;
+    PCLIB_TRY(
+        pclib_convert_list(NULL, 0, &keys, pclib_key_group(claim->suite), count, PCLIB_TRUSTED));
+    return pclib_refuse(device, error, PCLIB_KEY, index);
+}
+
 pclib_error pclib_bls_fast_aggregate_verify(pclib_device *device, const pclib_suite *suite,
                                             const pclib_bytes *keys, size_t count,
                                             pclib_bytes message, pclib_bytes signature,
@@ -70,7 +83,7 @@ pclib_error pclib_bls_fast_aggregate_verify(pclib_device *device, const pclib_su
     pclib_error error = add_keys(sum, &claim, NULL, count, trust);
     if (error == PCLIB_KEYS_CANCEL) return false_because(error, &claim, 0, trust, 0);
     claim.terms = &only_term;
-    return error ? error : pclib_verify_claim(&claim, 1, PCLIB_TRUSTED);
+    return error ? error : verify_sums(&claim, 1, PCLIB_TRUSTED, count);
 }
 
 /* ---- Finding equal messages ---- */
@@ -138,5 +151,5 @@ pclib_error pclib_bls_aggregate_verify(pclib_device *device, const pclib_suite *
     }
     claim.terms = scratch;
     claim.sums = scratch + count;
-    return pclib_verify_claim(&claim, terms, sums == terms ? PCLIB_TRUSTED : trust);
+    return verify_sums(&claim, terms, sums == terms ? PCLIB_TRUSTED : trust, count);
 }

@@ -206,6 +206,14 @@ def test_trusted_keys_leave_the_signature_checked():
         paircore.bls_verify(key("g2", 1), OUTSIDER, b"", dst=tag("g2"), trusted_keys=True, **MODEL)
 
 
+def test_a_trusted_key_that_is_off_the_curve_is_the_one_blamed():
+    good = uncompressed("g2", 1)
+    keys = [good, good[:-1] + bytes([good[-1] ^ 1]), good]
+    claim = keys, sign("g2", [(1, b"")]), b""
+    with pytest.raises(InputError, match=r"^pk\[1\]: not on the twist"):
+        paircore.bls_verify(*claim, dst=tag("g2"), trusted_keys=True, **MODEL)
+
+
 def test_512_trusted_keys_cost_less_than_a_second_signature():
     points = [ecc.G1]
     while len(points) < 512:
