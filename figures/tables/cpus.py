@@ -51,6 +51,29 @@ def multiples(view: View) -> str:
     return table(headers, rows())
 
 
+def library(view: View) -> str:
+    run = view["cpu/library"]
+
+    def row(name: str) -> list[Cell]:
+        ours, *theirs = (_time(run, system, name) for system in (_HOST, *ALL_PEERS))
+        return [f"`{name}`", ours, *theirs, ours and f"{ours / min(filter(None, theirs)):.2f}"]
+
+    names = (key.split()[1] for key in run if key.startswith(_HOST))
+    return table(("operation", "ours", *ALL_PEERS, "ours / fastest peer"), map(row, names))
+
+
+def soc(view: View) -> str:
+    run = view["cpu/soc"]
+
+    def row(name: str) -> list[Cell]:
+        aided, alone = run[f"{name} with_core"], run[f"{name} without_core"]
+        return [f"`{name}`", aided, alone, round(alone / aided), run[f"{name} firmware_bytes"]]
+
+    names = (key.removesuffix(" with_core") for key in run if key.endswith(" with_core"))
+    headers = ("operation", "cycles with the core", "without", "ratio", "firmware with it, bytes")
+    return table(headers, map(row, names))
+
+
 def threads(view: View) -> str:
     names = ("pairing", "pairing-on-2", "beta-weil", "beta-weil-on-2")
     return table(

@@ -141,5 +141,10 @@ def signatures(view: View) -> str:
     )
 
 
+def library(view: View) -> str:
+    counts = {**view["cycles/library"], **view["cycles/groth16/bls12-381"]}
+    return table(("operation", "cycles"), ([f"`{name}`", n] for name, n in counts.items()))
+
+
 def board_milliseconds(view: View) -> float:
     return view["cycles/board"]["cycles"] / float(board_flow().MHZ) / 1000

@@ -123,6 +123,19 @@ def test_the_default_multiplier_wins(curve):
     assert area_times_time(f"{curve}/fast/hmm") < area_times_time(f"{curve}/fast/montgomery")
 
 
+@pytest.mark.xfail(strict=True, reason="the sum of an accumulator's column is too slow")
+def test_the_fpga_profile_pairs_at_75_mhz_in_a_millisecond_and_a_half():
+    mhz = RECORD["fpga/ecp5/bls12-381/fpga"].values["mhz"]
+    assert mhz >= 75 and RECORD["cycles/fpga"].values["cycles"] / mhz <= 1500
+
+
+def test_the_protocols_meet_their_targets_on_fast():
+    cycles = RECORD["cycles/library"].values | RECORD["cycles/groth16/bls12-381"].values
+    assert cycles["bls-verify"] <= 140_000 and cycles["bls-512-keys"] <= 200_000
+    assert cycles["bls-batch-of-64"] <= 64 * 0.6 * cycles["bls-verify"]
+    assert cycles["groth16"] <= 190_000 and cycles["kzg-verify"] <= 150_000
+
+
 def test_a_program_ram_costs_at_most_a_tenth_of_the_clock():
     assert RECORD["asic/axi-ram"].values["mhz"] >= 0.9 * RECORD["asic/axi"].values["mhz"]
 

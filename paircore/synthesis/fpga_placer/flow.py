@@ -15,8 +15,8 @@ _SEED = 2
 _STEPS, _SETTLING_STEPS = 1000, 80
 # Each of these goes from its first value to its last in equal ratios.
 _REPULSION = 1e-4, 0.4
-_SOFTNESS = 8, 0.6  # tiles
-_HOLD = 0.1, 10  # of a block to its site
+_SOFTNESS = 8.0, 0.6  # tiles
+_HOLD = 0.1, 10.0  # of a block to its site
 _SCHEDULE = np.array([np.geomspace(*ends, _STEPS) for ends in (_REPULSION, _SOFTNESS, _HOLD)]).T
 # Before these steps, the heap is too tight to judge.
 _TIMED_FROM, _COPIED_AT, _RELIEVED_FROM = 300, 500, 600

@@ -21,7 +21,8 @@ class Wires:
         self._weights = self._detours[self._nets]
 
     def stiffness(self, cells: int) -> Floats:
-        return np.bincount(self._cells, self._weights * 2 / self._sizes[self._nets], cells)
+        shares = self._weights * 2 / self._sizes[self._nets]
+        return np.asarray(np.bincount(self._cells, shares, cells), float)
 
     def gradient(self, points: Floats, softness: float) -> Floats:
         """`softness` is in tiles, and must be large enough for the powers not to overflow."""
@@ -45,7 +46,7 @@ class Wires:
         for (x, right), (y, top) in product(
             ((low[0], -1), (high[0], 1)), ((low[1], -1), (high[1], 1))
         ):
-            np.add.at(edges, (slice(None), x, y), right * top * wires)
+            np.add.at(edges, (slice(None), x, y), right * top * wires)  # type: ignore[arg-type]
         traffic: Floats = edges.cumsum(axis=1).cumsum(axis=2).max(axis=0)
         return traffic.clip(0)  # rounding can leave an empty tile below zero
 

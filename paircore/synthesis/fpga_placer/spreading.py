@@ -94,7 +94,7 @@ class Spreading:
         weights = np.tile(timing.weights[late], 2)
         tensions = weights * spans / np.hypot(spans, softness)
         gradient = np.array([np.bincount(ends, tension, cells) for tension in tensions], float)
-        return gradient, 2.0 * np.bincount(ends, weights, cells)
+        return gradient, 2 * np.asarray(np.bincount(ends, weights, cells), float)
 
     def _swell(self, swelling: Floats) -> None:
         self._swelling, charges = swelling, self._bare * swelling

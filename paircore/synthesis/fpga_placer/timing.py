@@ -30,11 +30,12 @@ class Timing:
     """A graph whose nodes are nets, the insides of DSP blocks, and the ends of paths."""
 
     def __init__(self, design: Design) -> None:
+        drivers: dict[Hashable, int] = dict(design.drivers.items())
         arcs = [
-            (source, sink, delay, design.drivers[source] if wired else n, n, wired)
+            (source, sink, delay, drivers[source] if wired else n, n, wired)
             for n, cell in enumerate(design.cells)
             for source, sink, delay, wired in _arcs(cell)
-            if not wired or source in design.drivers
+            if not wired or source in drivers
         ]
         depths = _depths([arc[:2] for arc in arcs])
         nodes = {node: n for n, node in enumerate(depths)}
