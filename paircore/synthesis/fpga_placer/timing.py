@@ -30,12 +30,12 @@ class Timing:
     """A graph whose nodes are nets, the insides of DSP blocks, and the ends of paths."""
 
     def __init__(self, design: Design) -> None:
-        drivers: dict[Hashable, int] = dict(design.drivers.items())
+        driven: dict[Hashable, int] = dict(design.drivers.items())
         arcs = [
-            (source, sink, delay, drivers[source] if wired else n, n, wired)
+            (source, sink, delay, driven[source] if wired else n, n, wired)
             for n, cell in enumerate(design.cells)
             for source, sink, delay, wired in _arcs(cell)
-            if not wired or source in drivers
+            if not wired or source in driven
         ]
         depths = _depths([arc[:2] for arc in arcs])
         nodes = {node: n for n, node in enumerate(depths)}
