@@ -120,8 +120,8 @@ def rebuilt(cpu, folder, name, *flags):
 
 
 def hash_leaks(cpu, program):
-    """Mapping to G2 takes every sort of kernel, an inversion and selections."""
-    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], numbers(cpu, 2))
+    """Hashing to G2 takes every sort of kernel, an inversion and selections."""
+    return leaks(cpu.architecture, program, [0, 1 << G2.option, 1], numbers(cpu, 4))
 
 
 @pytest.mark.parametrize(("on", "kernel"), [*FASTEST, *slow(OTHERS)])
@@ -256,7 +256,7 @@ def test_threads_leave_no_input_and_no_result_in_any_memory(dealt, tmp_path):
     built, random = cpu.built(source), Random(0)
     sources = (DRIVERS / "residue_threads.c", FIRMWARE / "host/threads.c", built / LIBRARY)
     program = build_program(cpu.architecture, tmp_path, "-O2", f"-I{built}", *sources, "-pthread")
-    limits = numbers(cpu, 2) if dealt else finite_pair(cpu)
+    limits = numbers(cpu, 4) if dealt else finite_pair(cpu)
     words = list(map(random.randrange, limits))
     header = [0, 1 << G1.option if dealt else TRUSTING, items]
     job = array("I", [*header, *words]).tobytes()
