@@ -10,28 +10,13 @@ from paircore.exports.driver import DRIVER
 from paircore.microcode.programs.pairings import pairing_program
 from paircore.targets.choice import choose_target
 from paircore.toolchain.cpus import ARCHITECTURES
-from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu
+from tests.support.cpus import DRIVERS, bare_sizes, build_program, require_cpu
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2", "-Os"])
 def test_it_builds_strictly_for_armv7_and_needs_no_library(level, tmp_path):
-    arm = require_cpu("armv7")
-    compiler = arm.tool("cc")
-    own_headers = compiler.run("-print-file-name=include").strip()
-    bare = (
-        "-ffreestanding",
-        "-fno-stack-protector",
-        "-fno-pic",
-        "-nostdinc",
-        "-isystem",
-        own_headers,
-    )
-    stricter = "-Wconversion", "-Wshadow", "-Wcast-align=strict", "-Wvla"
-    link = "-nostdlib", "-static", "-Wl,--entry=pcaxi_run", "-o", "driver"
-    flags = *STRICT, *stricter, *arm.flags, level, *bare, *link
-    compiler.run(*flags, *DRIVER.glob("*.c"), cwd=tmp_path)
-    _, data, bss = arm.tool("size").run("driver", cwd=tmp_path).splitlines()[-1].split()[:3]
-    assert (data, bss) == ("0", "0")
+    arguments = level, "-Wl,--entry=pcaxi_run", *DRIVER.glob("*.c")
+    assert bare_sizes(require_cpu("armv7"), tmp_path, *arguments)[1:] == [0, 0]
 
 
 def test_one_program_may_use_it_and_the_cpu_library(tmp_path):

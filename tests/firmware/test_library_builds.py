@@ -11,7 +11,7 @@ import pytest
 import paircore
 from paircore.curves import curve_named
 from tests.support.configurations import slow
-from tests.support.cpus import DRIVERS, STRICT, build_program, require_cpu, run_program
+from tests.support.cpus import DRIVERS, bare_sizes, build_program, require_cpu, run_program
 from tests.support.mock_device import INCLUDES, LIBRARY, mock_sources
 
 NUMBER_BYTES = 84  # of PCLIB_MAX_WORDS
@@ -26,21 +26,8 @@ def host():
 
 
 def bare_program(architecture, folder, level, *linking):
-    """Its bytes of code, data and zeroed data."""
-    compiler = architecture.tool("cc")
-    own_headers = compiler.run("-print-file-name=include").strip()
-    bare = (
-        "-ffreestanding",
-        "-fno-stack-protector",
-        "-fno-pic",
-        "-nostdinc",
-        "-isystem",
-        own_headers,
-    )
-    stricter = "-Wconversion", "-Wshadow", "-Wcast-align=strict", "-Wvla"
-    flags = *STRICT, *stricter, *architecture.flags, level, *bare, *INCLUDES, "-nostdlib", "-static"
-    compiler.run(*flags, "-Wl,--entry=pclib_bls_verify", *linking, *LIBRARY, "-o", "a", cwd=folder)
-    return [*map(int, architecture.tool("size").run("a", cwd=folder).splitlines()[-1].split()[:3])]
+    entry = "-Wl,--entry=pclib_bls_verify"
+    return bare_sizes(architecture, folder, level, *INCLUDES, entry, *linking, *LIBRARY)
 
 
 @pytest.mark.parametrize(

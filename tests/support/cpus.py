@@ -54,3 +54,15 @@ def compiler(architecture: Architecture, name: str) -> tuple[str | Path, ...]:
     if not clang:
         pytest.skip("needs clang")
     return (clang, f"--target={architecture.triplet}", *architecture.flags)
+
+
+def bare_sizes(architecture, folder, *arguments):
+    """Links strictly, with no C library. Returns the bytes of code, data and zeroed data."""
+    cc = architecture.tool("cc")
+    own_headers = "-nostdinc", "-isystem", cc.run("-print-file-name=include").strip()
+    bare = "-ffreestanding", "-fno-stack-protector", "-fno-pic", "-nostdlib", "-static"
+    stricter = "-Wconversion", "-Wshadow", "-Wcast-align=strict", "-Wvla"
+    flags = *STRICT, *stricter, *architecture.flags, *bare, *own_headers
+    cc.run(*flags, *arguments, "-o", "bare", cwd=folder)
+    sizes = architecture.tool("size").run("bare", cwd=folder).splitlines()[-1].split()
+    return [*map(int, sizes[:3])]
