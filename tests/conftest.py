@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from paircore.microcode.programs.pairings import PAIRINGS, pairings_on
@@ -16,6 +18,14 @@ def own_state(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture
+def foreground():
+    """A shell starts a background job with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(params=CONFIGURATIONS)

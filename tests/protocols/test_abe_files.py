@@ -136,14 +136,6 @@ def test_setup_writes_both_files_or_neither(abe, drafts, monkeypatch):
     )
 
 
-@pytest.fixture
-def foreground():
-    """A shell starts a background job with SIGINT ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 @pytest.mark.usefixtures("foreground")
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_decryption_leaves_nothing(abe, drafts, ending, monkeypatch):

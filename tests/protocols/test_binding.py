@@ -64,10 +64,7 @@ def raising(error):
         *((lambda n=n: Answer([1] * n, Fault.NONE, 0), MismatchError) for n in (0, 1, 3, 4)),
     ],
 )
-def test_whatever_goes_wrong_in_a_job_comes_out(answer, raised, capfd, request):
-    # A shell starts a background job with SIGINT ignored.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_whatever_goes_wrong_in_a_job_comes_out(answer, raised, capfd, foreground):
     with pytest.raises(raised):
         hashed(Session(Scripted(answer)), G1, [b"a"], TAG)
     assert capfd.readouterr().err == ""
