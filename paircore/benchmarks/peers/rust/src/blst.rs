@@ -1,5 +1,6 @@
 //! Times blst, through its C interface.
 
+mod calls;
 mod fields;
 mod job;
 #[path = "blst_on_bytes.rs"]
@@ -7,7 +8,7 @@ mod on_bytes;
 
 use blst::*;
 use fields::{binary, unary};
-use job::{show_bytes, show_verdict, Job};
+use job::{show_verdict, Job};
 use std::{array, ptr, slice};
 
 const LINES: usize = 68;
@@ -75,7 +76,6 @@ fn main() {
     assert_eq!(job.curve, "bls12-381");
     let (p, q) = (&job.all("g1", parse), &job.all("g2", parse));
     let one = blst_fp12::default();
-    let b = &job.strings();
     match job.operation.as_str() {
         "product" => job.time(one, |f| *f = miller_loop(p, q).final_exp(), show),
         "miller-loop" => job.time(one, |f| *f = miller_loop(p, q), |f| show(&f.final_exp())),
@@ -115,15 +115,7 @@ fn main() {
             };
             job.time(q[0], step, show);
         }
-        "bls-verify" => {
-            job.time(false, |holds| *holds = on_bytes::verify(b).is_some(), show_verdict)
-        }
-        "bls-sign" => job.time(None, |out| *out = on_bytes::sign(b), show_bytes),
-        "kzg-verify" => {
-            let setup = on_bytes::Setup::new(&b[0]);
-            job.time(false, |holds| *holds = setup.verify(&b[1..]).is_some(), show_verdict);
-        }
-        "g1-msm" => job.time(None, |out| *out = on_bytes::msm(b), show_bytes),
+        "bls-verify" | "bls-sign" | "kzg-verify" | "g1-msm" => calls::time(job),
         "fp-add" => binary(job, blst_fp_add),
         "fp-multiply" => binary(job, blst_fp_mul),
         "fp-square" => unary(job, blst_fp_sqr),

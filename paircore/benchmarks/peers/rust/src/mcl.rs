@@ -1,12 +1,13 @@
 //! Times mcl, through its C interface: the crate wraps only a part of that.
 
+mod calls;
 mod fields;
 mod job;
 #[path = "mcl_on_bytes.rs"]
 mod on_bytes;
 
 use fields::{binary, unary};
-use job::{show_bytes, show_verdict, Job};
+use job::{show_verdict, Job};
 use mcl_rust::{CurveType, Fp, Fp2, Fr, G1, G2, GT};
 use std::slice;
 
@@ -95,8 +96,7 @@ fn main() {
     let (p, q) = (&job.all("g1", parse), &job.all("g2", parse));
     let k = &job.all("scalar", |k| Fr::from_str(k[0], 16).expect("a scalar"));
     let zero = GT::zero();
-    let b = &job.strings();
-    if !b.is_empty() {
+    if !job.strings().is_empty() {
         on_bytes::follow_ethereum();
     }
     match job.operation.as_str() {
@@ -133,15 +133,7 @@ fn main() {
             };
             job.time(G2::zero(), step, show_first::<_, [Fp2; 2]>);
         }
-        "bls-verify" => {
-            job.time(false, |holds| *holds = on_bytes::verify(b).is_some(), show_verdict)
-        }
-        "bls-sign" => job.time(None, |out| *out = on_bytes::sign(b), show_bytes),
-        "kzg-verify" => {
-            let setup = on_bytes::Setup::new(&b[0]);
-            job.time(false, |holds| *holds = setup.verify(&b[1..]).is_some(), show_verdict);
-        }
-        "g1-msm" => job.time(None, |out| *out = on_bytes::msm(b), show_bytes),
+        "bls-verify" | "bls-sign" | "kzg-verify" | "g1-msm" => calls::time(job),
         "fp-add" => binary(job, mclBnFp_add),
         "fp-multiply" => binary(job, mclBnFp_mul),
         "fp-square" => unary(job, mclBnFp_sqr),
