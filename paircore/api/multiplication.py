@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -16,10 +17,10 @@ from paircore.formats.precompile import MULTIPLICATIONS, take_hex
 from paircore.formats.text import take_json
 from paircore.jobs import multiples
 from paircore.jobs.multiples import Term
-from paircore.jobs.points import sum_layout
-from paircore.jobs.session import Job, Session
+from paircore.jobs.session import Session
 from paircore.microcode.groups import GROUPS, Group
-from paircore.protocols.precompiles import read_terms, written_point
+from paircore.protocols.points import sum_of_results
+from paircore.protocols.precompiles import read_point, read_terms, run_precompile, written_point
 from paircore.targets.choice import Where, choose_target
 
 
@@ -55,43 +56,43 @@ def mul(
         parsed = _parsed(given, curve)
         chosen = agreed_curve(curve, [(parsed.curve, parsed.source)])
         chosen.require_degree_12("mul")
-        target, place = choose_target(chosen, **where), Place(parsed.source)
-        sums = {g: [Term(parsed.k, element, place[g])] for g, element in parsed.elements.items()}
     else:
         require_choice("format", format, MULTIPLICATIONS)
-        choices = MULTIPLICATIONS[format]
         with reading_secrets():
             data, source = take_hex(given)
-        chosen = agreed_curve(curve, [(choices[0].curve, source)])
-        target = choose_target(chosen, **where)
-        own, terms = read_terms(Session(target), choices, Given(data, Place(source)))
-        sums = {own.group: terms}
+        chosen = agreed_curve(curve, [(MULTIPLICATIONS[format][0].curve, source)])
+    target = choose_target(chosen, **where)
     session, tables = Session(target, validate), Session(target, validate)
-    elements = {
-        name: _sum(session, tables if comb else None, GROUPS[name], terms, public)
-        for name, terms in sums.items()
-    }
-    output = None if format is None else written_point(own, elements[own.group])
+    products = partial(_products, session, tables if comb else None, public)
+    if format is None:
+        output, place = None, Place(parsed.source)
+        terms = {name: Term(parsed.k, x, place[name]) for name, x in parsed.elements.items()}
+        elements = {name: products(GROUPS[name], [term])[0] for name, term in terms.items()}
+    else:
+        own_input = Given(data, Place(source))
+        own, listed = read_terms(session, MULTIPLICATIONS[format], own_input)
+        if public:
+            output = run_precompile(session, own, own_input)
+        else:  # the library multiplies only by public scalars
+            group = GROUPS[own.group]
+            output = written_point(own, sum_of_results(session, group, products(group, listed)))
+        elements = {own.group: read_point(own, output)}
     return MulResult(elements, session.cycles, chosen.name, chosen.p, tables.cycles, output)
 
 
-def _sum(
-    session: Session, tables: Session | None, group: Group, terms: list[Term], public: bool
-) -> Element:
+def _products(
+    session: Session, tables: Session | None, public: bool, group: Group, terms: list[Term]
+) -> list[Element]:
     """With a session for `tables`, by combs."""
     if public:
-        return multiples.public_sums(session, group, [terms])[0]
+        return multiples.public_sums(session, group, [[term] for term in terms])
+    if not tables:
+        return multiples.products(session, group, terms)
     products: list[Element] = []
-    if tables:
-        for term in terms:
-            table = multiples.comb_table(tables, group, term.element, term.place)
-            products += multiples.comb_products(session, group, table, term.place, [term.k])
-    else:
-        products += multiples.products(session, group, terms)
-    if len(products) == 1:
-        return products[0]
-    rows = [{"point": (x, term.place)} for x, term in zip(products, terms, strict=True)]
-    return session.elements(Job(sum_layout(session.design, group), rows, trusted=True))[0]
+    for term in terms:
+        table = multiples.comb_table(tables, group, term.element, term.place)
+        products += multiples.comb_products(session, group, table, term.place, [term.k])
+    return products
 
 
 @reading_secrets()

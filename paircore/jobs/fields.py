@@ -1,7 +1,6 @@
 """The fields that hold elements of G1, G2 and GT."""
 
 from paircore.curves import Curve
-from paircore.formats.compressed import Compressed
 from paircore.formats.elements import Element, flattened
 from paircore.jobs.layout import Field
 from paircore.microcode.groups import G1, G2, GT, Group
@@ -19,28 +18,25 @@ def numbers_in(curve: Curve, group: Group) -> int:
     return {G1: 2, G2: 2 * curve.twist_degree, GT: curve.degree}[group]
 
 
-def element(curve: Curve, name: str, group: Group) -> Field:
-    """As a job takes it."""
-    size, flags = numbers_in(curve, group), int(group is not GT)
+def _taken(curve: Curve, name: str, group: Group, flags: int, about: str) -> Field:
+    """The last flag marks infinity."""
+    size = numbers_in(curve, group)
 
     def encode(given: Element) -> list[int]:
-        return (flattened(given) or [0] * size) + [given is None] * flags
+        return (flattened(given) or [0] * size) + [0] * (flags - 1) + [given is None] * bool(flags)
 
-    about = _NUMBERS[group] + ". A flag follows, which is 1 for the point at infinity" * flags
-    return Field(name, about, size, flags, encode, group)
+    return Field(name, _NUMBERS[group] + about * bool(flags), size, flags, encode, group)
+
+
+def element(curve: Curve, name: str, group: Group) -> Field:
+    about = ". A flag follows, which is 1 for the point at infinity"
+    return _taken(curve, name, group, int(group is not GT), about)
 
 
 def coded(curve: Curve, name: str, group: Group) -> Field:
-    """A point that may be compressed."""
-    size = numbers_in(curve, group)
-
-    def encode(given: Compressed | Element) -> list[int]:
-        if isinstance(given, Compressed):
-            return [*given.x, *[0] * (size - len(given.x)), 1, given.larger, not given.x]
-        return [*(flattened(given) or [0] * size), 0, 0, given is None]
-
-    flags = "Three flags follow: that y is left as zeros, that it is the larger root, and infinity"
-    return Field(name, f"{_NUMBERS[group]}. {flags}", size, 3, encode, group)
+    """A point that the protocol library may send compressed."""
+    flags = "that y is left as zeros, that it is the larger root, and infinity"
+    return _taken(curve, name, group, 3, f". Three flags follow: {flags}")
 
 
 def hashed(group: Group, encode: bool = False) -> Field:

@@ -5,9 +5,8 @@ from typing import Any
 
 from paircore.curves import G1, G2, Curve, built_in_curves
 from paircore.curves.groups import multiple
-from paircore.curves.maps import root_in
 from paircore.errors import MismatchError, PaircoreError
-from paircore.formats.compressed import Compressed
+from paircore.formats.elements import flattened
 from paircore.formats.place import Named, Place
 from paircore.jobs.fields import element
 from paircore.jobs.layout import Layout, Piece
@@ -21,11 +20,7 @@ _GROUP_OF = {faults[g]: g for faults in (OFF_CURVE, OUTSIDE) for g in (groups.G1
 
 def require_sendable(piece: Piece, curve: Curve, integer_words: int) -> None:
     """Refuses only what the words cannot carry. The target checks the range of the rest."""
-    if (
-        piece.field.group is groups.G2
-        and piece.field.flags
-        and not isinstance(piece.value, Compressed)
-    ):
+    if piece.field.group is groups.G2 and piece.field.flags:
         for i, coordinate in enumerate(piece.value or ()):
             if len(coordinate) != curve.twist_degree:
                 expected = f"on {curve.name} a coordinate has {curve.twist_degree} numbers"
@@ -54,15 +49,11 @@ def explain(
 
 def _fault_of(piece: Piece, curve: Curve) -> Fault:
     """Of a finite point, to tell it from others that the job checked at the same time."""
-    group, value = piece.field.group, piece.value
+    group, numbers = piece.field.group, flattened(piece.value)
     assert group
     number = (lambda n: curve.field(*n)) if group is groups.G1 else curve.twist_number
-    b, size = curve.field(curve.b) if group is groups.G1 else curve.twist_b, len(piece.numbers) // 2
-    x, y = number(piece.numbers[:size]), number(piece.numbers[size:])
-    if isinstance(value, Compressed):
-        if not value.x:
-            return Fault.NONE
-        y = root_in(size, x * x * x + b) or y
+    b, size = curve.field(curve.b) if group is groups.G1 else curve.twist_b, len(numbers) // 2
+    x, y = number(numbers[:size]), number(numbers[size:])
     if y * y != x * x * x + b:
         return OFF_CURVE[group]
     return Fault.NONE if multiple((x, y), curve.r) is None else OUTSIDE[group]
@@ -94,7 +85,7 @@ def refusal_of_point(
 
 
 def _refusal(fault: Fault, piece: Piece, curve: Curve) -> PaircoreError:
-    group, place = None if isinstance(piece.value, Compressed) else piece.field.group, piece.place
+    group, place = piece.field.group, piece.place
     cause = cause_of(fault, curve) * (fault is not Fault.REFUSED or group is groups.GT)
     if fault is Fault.OUT_OF_RANGE and group:
         place = _out_of_range(piece.value, place, curve.p) or place

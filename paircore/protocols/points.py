@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from paircore.formats.elements import Element, flattened, from_numbers
 from paircore.formats.given import Given
+from paircore.formats.place import Place
 from paircore.jobs.session import Session
 from paircore.microcode.groups import G1, G2, Group
 from paircore.microcode.groups.coordinates import degree
@@ -48,6 +49,7 @@ def total(
     scalars: Sequence[int] | None = None,
     *,
     compressed: bool,
+    trusted: bool = False,
 ) -> bytes:
     """The sum of the points, each times its public scalar if there are any."""
     library = Library(session, point=group)
@@ -56,10 +58,19 @@ def total(
         r, size = session.curve.r, library.scalar_bytes
         terms = zip(scalars, points, strict=True)
         lists.append([Given((k % r).to_bytes(size), point.place) for k, point in terms])
-    given = degree(group), *map(library.spans, lists), len(points), library.trust()
+    given = degree(group), *map(library.spans, lists), len(points), library.trust(trusted)
     function = "add" if scalars is None else "msm"
     library.call(function, out, len(out), library.device, *given, point=points)
     return bytes(out)
+
+
+def sum_of_results(session: Session, group: Group, points: Sequence[Element]) -> Element:
+    """Of earlier jobs, so they are not validated again."""
+    if len(points) == 1:
+        return points[0]
+    size = Library(session).point_bytes(group, compressed=False)
+    given = [Given(to_uncompressed(x, group, size) or b"", Place("result")) for x in points]
+    return from_uncompressed(total(session, group, given, compressed=False, trusted=True), group)
 
 
 def to_uncompressed(point: Element, group: Group, size: int) -> bytes | None:

@@ -60,6 +60,12 @@ def written_point(precompile: Precompile, point: Element) -> bytes:
     return b"".join(number.to_bytes(precompile.number_bytes) for number in numbers)
 
 
+def read_point(precompile: Precompile, output: bytes) -> Element:
+    size = precompile.number_bytes
+    starts = range(0, len(output), size)
+    return from_numbers([int.from_bytes(output[at : at + size]) for at in starts])
+
+
 def _point_numbers(precompile: Precompile) -> int:
     return 2 * degree(GROUPS[precompile.group])
 

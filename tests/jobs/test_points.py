@@ -52,7 +52,7 @@ def test_a_point_is_the_same_however_it_is_coded(name, like, group):
     point, layout = times(session.curve, group, 5), decompress_layout(session.design, group)
     points = [point, None, negated(point)]
     for packed in (False, True):
-        job = points_job(layout, group, points, packed=packed)
+        job = points_job(session.curve, layout, group, points, packed=packed)
         assert session.elements(job) == [numbers(group, each) for each in points]
 
 
@@ -64,7 +64,7 @@ def test_a_sum_takes_equal_opposite_and_infinite_points(name, like, group):
     lists = [], [None], [a, a], [a, negated(a)], [None, a, negated(a), b, None, b, a]
     for (packed, points), curve_only in product(enumerate(lists), (False, True)):
         layout = sum_layout(session.design, group, curve_only)
-        job = points_job(layout, group, points, packed=packed % 2)
+        job = points_job(session.curve, layout, group, points, packed=packed % 2)
         assert session.elements(job) == [numbers(group, total(points))]
 
 
@@ -81,7 +81,7 @@ def test_a_curve_sum_is_right_for_points_of_any_order(name, group):
     )
     for x in small:
         for points in ([x, x], [x, None, negated(x)], [large, add(large, x)], [x, large, *small]):
-            assert session.elements(points_job(layout, group, points)) == [
+            assert session.elements(points_job(session.curve, layout, group, points)) == [
                 numbers(group, total(points))
             ]
 
@@ -97,7 +97,9 @@ def test_a_product_is_the_sum_of_its_terms(name, like, group):
     for terms in ([], cancelling, mixed):
         points, scalars = [times(curve, group, n) for n, _ in terms], [k for _, k in terms]
         expected = times(curve, group, sum(n * k for n, k in terms))
-        job = points_job(layout, group, points, packed=terms is cancelling, scalars=scalars)
+        job = points_job(
+            session.curve, layout, group, points, packed=terms is cancelling, scalars=scalars
+        )
         assert session.elements(job) == [numbers(group, expected)]
 
 
@@ -108,7 +110,7 @@ def test_a_full_chunk_on_a_cpu_takes_any_term(odd_one):
     factors, scalars = [2, odd_one, *range(3, count + 2)], [7**20, 7**20, *range(1, count)]
     points = [times(curve, G1, n) for n in factors]
     expected = times(curve, G1, sum(n * k for n, k in zip(factors, scalars, strict=True)))
-    job = points_job(msm_layout(session.design, G1), G1, points, scalars=scalars)
+    job = points_job(session.curve, msm_layout(session.design, G1), G1, points, scalars=scalars)
     assert session.elements(job) == [numbers(G1, expected)]
 
 
@@ -122,9 +124,11 @@ def test_a_point_outside_the_subgroup_is_refused_by_name(name, like, group):
     cases += [(layout, [None, x], 1) for layout in others for x in bad[-1:]]
     for layout, points, guilty in cases:
         with pytest.raises(InputError, match=rf"points\[{guilty}\]: .*outside the subgroup"):
-            session.run(points_job(layout, group, points, scalars=[0, 0]))
+            session.run(points_job(session.curve, layout, group, points, scalars=[0, 0]))
     trusting = replace(session, validate=False)
-    assert trusting.elements(points_job(first, group, bad)) == [numbers(group, x) for x in bad]
+    assert trusting.elements(points_job(session.curve, first, group, bad)) == [
+        numbers(group, x) for x in bad
+    ]
 
 
 @DESIGNS
@@ -137,7 +141,7 @@ def test_a_point_off_the_curve_is_refused_by_name(name, like, group):
     for layout, (bad, packed) in product(
         layouts, [(rootless, True), ((curve.field(0),) * 2, False)]
     ):
-        job = points_job(layout, group, [bad, None], packed=packed, scalars=[0, 0])
+        job = points_job(session.curve, layout, group, [bad, None], packed=packed, scalars=[0, 0])
         with pytest.raises(InputError, match=r"points\[0\]: not on the"):
             session.run(job)
 
@@ -178,5 +182,7 @@ def test_the_back_ends_agree(on):
             msm_layout(design, group): [times(session.curve, group, 3 * 7**90 + 5)],
         }
         for layout, expected in jobs.items():
-            job = points_job(layout, group, points, packed=packed, scalars=[7**90, 9, -1])
+            job = points_job(
+                session.curve, layout, group, points, packed=packed, scalars=[7**90, 9, -1]
+            )
             assert session.elements(job) == [numbers(group, x) for x in expected]

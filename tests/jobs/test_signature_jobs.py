@@ -19,9 +19,10 @@ from paircore.microcode.programs.signatures import key_group, keys_in_chunk
 from paircore.targets.choice import choose_target, configure
 from tests.support.coded import (
     abscissas,
-    coded,
+    compressing,
     interpreting,
     negated,
+    numbers,
     outsiders,
     signed,
     times,
@@ -40,12 +41,12 @@ DESIGNS = pytest.mark.parametrize(
 KEYS, SIGNATURES, HERE = Place("", "keys"), Place("", "signatures"), Place("test")
 
 
-def rows(group, items, packed):
+def rows(group, items):
     rng = Random(len(items))
     return [
         {
-            "key": coded(key_group(group), key, KEYS[i], packed=packed),
-            "signature": coded(group, signature, SIGNATURES[i], packed=packed),
+            "key": (numbers(key_group(group), key), KEYS[i]),
+            "signature": (numbers(group, signature), SIGNATURES[i]),
             "u": (u, HERE),
             "weight": ([rng.getrandbits(1) for _ in range(WEIGHT_BITS)], HERE),
         }
@@ -53,16 +54,19 @@ def rows(group, items, packed):
     ]
 
 
+def holds(session, layout, packed, *given):
+    job = Job(compressing(session.curve, layout) if packed else layout, *given)
+    return session.run(job) == [(1,)]
+
+
 def verifies(session, group, items, *, packed=True):
     """The sum of the items' signatures, as one aggregate."""
-    once = {"signature": coded(group, total(x for *_, x in items), SIGNATURES[0], packed=packed)}
-    job = Job(verify_layout(session.design, group), rows(group, items, packed), once)
-    return session.run(job) == [(1,)]
+    once = {"signature": (numbers(group, total(x for *_, x in items)), SIGNATURES[0])}
+    return holds(session, verify_layout(session.design, group), packed, rows(group, items), once)
 
 
 def batch_holds(session, group, items, *, packed=True):
-    job = Job(batch_layout(session.design, group), rows(group, items, packed))
-    return session.run(job) == [(1,)]
+    return holds(session, batch_layout(session.design, group), packed, rows(group, items))
 
 
 def some(session, group, count):

@@ -20,9 +20,7 @@ from paircore.compiler.link import compile_program
 from paircore.curves import curve_named
 from paircore.curves.groups import multiple
 from paircore.curves.maps import map_for
-from paircore.formats.compressed import Compressed
 from paircore.formats.elements import flattened
-from paircore.formats.place import Place
 from paircore.formats.tags import Tag, parse_tag
 from paircore.jobs.session import Session
 from paircore.microcode.design import Design
@@ -192,7 +190,7 @@ def test_roots_are_found_in_either_half_of_fp2(name):
         re_squared = (-b.im - curve.beta * im**3) * pow(3 * im, -1, curve.p)
         if re := plain_hashing.sqrt(field(re_squared), 1):
             x, session = field(re.re, im), replace(interpreted(curve), validate=False)
-            ((_, y),) = decompressed(session, G2, [Compressed((x.re, x.im), False, Place("x"))])
+            ((_, y),) = decompressed(session, G2, [(x, field(0))])
             assert field(*y) ** 2 == x**3 + b
             found.add(y.index(0))
     assert found == {0, 1}

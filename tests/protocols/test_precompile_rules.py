@@ -9,6 +9,7 @@ from py_ecc.bls import hash_to_curve as maps
 
 from paircore import InputError, mul, precompile
 from paircore.cli import main
+from paircore.formats.elements import flattened
 from tests.support.configurations import slow
 from tests.support.precompiles import PUBLIC_FILES, balanced
 from tests.support.public_vectors import public_json
@@ -54,7 +55,9 @@ def test_a_product_has_any_number_of_terms_and_any_scalars(group):
 def test_mul_adds_its_terms_even_at_a_length_that_fits_both_groups(group, count, method):
     data = (wide(GROUPS[group]) + (3).to_bytes(32)) * count
     total = wide(bls.multiply(GROUPS[group], 3 * count))
-    assert mul(data, format="eip2537", on="model", **method).output == total
+    result = mul(data, format="eip2537", on="model", **method)
+    assert result.output == total
+    assert b"".join(number.to_bytes(64) for number in flattened(result.elements[group])) == total
 
 
 def test_only_an_addition_takes_a_point_outside_the_subgroup():

@@ -1,16 +1,18 @@
 """Points in plain numbers, of any order, and the jobs that take them coded."""
 
-from functools import cache, reduce
+from dataclasses import replace
+from functools import cache, partial, reduce
 from itertools import count
 
 from sympy import primefactors
 
 from paircore.curves import curve_named
 from paircore.curves.groups import add, multiple
-from paircore.formats.compressed import Compressed
+from paircore.formats.elements import flattened
 from paircore.formats.place import Place
 from paircore.jobs import fields
 from paircore.jobs.hashing import hash_layout
+from paircore.jobs.layout import Chunks, Each, Field
 from paircore.jobs.points import decompress_layout
 from paircore.jobs.session import Job, Session
 from paircore.microcode.costs import CPU_COSTS
@@ -53,15 +55,26 @@ def total(points):
     return reduce(add, points, None)
 
 
-def compressed(group, point):
-    if point is None:
-        return Compressed((), False, Place("point"))
-    x, y = point
-    return Compressed((x.re, x.im)[: degree(group)], (y.im, y.re) > ((-y).im, (-y).re), Place("x"))
+def _compressed(p, size, point):
+    given = flattened(point) or [0] * 2 * size
+    x, y = given[:size], given[size:][::-1]
+    return [*x, *[0] * size, 1, y > [-n % p for n in y], point is None]
 
 
-def coded(group, point, place, *, packed):
-    return compressed(group, point) if packed else numbers(group, point), place
+def compressing(curve, layout):
+    """The same job, which is sent its coded points compressed."""
+
+    def changed(part):
+        match part:
+            case Each(own):
+                return Each(tuple(map(changed, own)))
+            case Chunks(_, parts):
+                return replace(part, parts=tuple(map(changed, parts)))
+            case Field(flags=3, group=group) if group:
+                return replace(part, encode=partial(_compressed, curve.p, degree(group)))
+        return part
+
+    return replace(layout, inputs=tuple(map(changed, layout.inputs)))
 
 
 def mapped(session, group, numbers, *, encode):
@@ -72,8 +85,8 @@ def mapped(session, group, numbers, *, encode):
 
 
 def decompressed(session, group, points):
-    rows = [{"point": (point, point.place)} for point in points]
-    return session.elements(Job(decompress_layout(session.design, group), rows))
+    layout = decompress_layout(session.design, group)
+    return session.elements(points_job(session.curve, layout, group, points, packed=True))
 
 
 def abscissas(curve, group):
@@ -103,12 +116,12 @@ def outsiders(curve, group):
     return found
 
 
-def points_job(layout, group, points, *, packed=False, scalars=None):
+def points_job(curve, layout, group, points, *, packed=False, scalars=None):
     place = Place("", "points")
-    rows = [{"point": coded(group, x, place[i], packed=packed)} for i, x in enumerate(points)]
+    rows = [{"point": (numbers(group, x), place[i])} for i, x in enumerate(points)]
     for row, k in zip(rows, scalars or (), strict=False):
         row["digits"] = k, place
-    return Job(layout, rows)
+    return Job(compressing(curve, layout) if packed else layout, rows)
 
 
 def signed(curve, group, secret, seed):
