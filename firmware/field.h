@@ -10,5 +10,8 @@
 void pc_from_integer(pc_limb *element, const uint32_t *integer);
 void pc_to_integer(uint32_t *integer, const pc_limb *element);
 
+/* All ones if the element is a form of 0, and else 0. */
+pc_limb pc_is_zero(const pc_limb *element);
+
 /* In place; 0 stays 0. */
 void pc_invert_integer(uint32_t *integer);

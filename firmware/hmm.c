@@ -100,3 +100,10 @@ void pc_to_integer(uint32_t *integer, const pc_limb *element) {
     }
     for (int i = 0; i < PC_INTEGER_WORDS; i++) integer[i] = (uint32_t)(value[i / 2] >> i % 2 * 32);
 }
+
+pc_limb pc_is_zero(const pc_limb *element) {
+    uint32_t integer[PC_INTEGER_WORDS], bits = 0;
+    pc_to_integer(integer, element);
+    for (int i = 0; i < PC_INTEGER_WORDS; i++) bits |= integer[i];
+    return pc_zero_mask(bits);
+}

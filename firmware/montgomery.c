@@ -49,3 +49,11 @@ void pc_to_integer(uint32_t *integer, const pc_limb *element) {
         integer[i] = (uint32_t)(plain[i / WORDS_IN_A_LIMB] >> i % WORDS_IN_A_LIMB * 32);
     }
 }
+
+/* A stored element is below 2p. */
+pc_limb pc_is_zero(const pc_limb *element) {
+    static const pc_limb prime[PC_LIMBS] = {PC_PRIME};
+    pc_limb from_zero = 0, from_prime = 0;
+    for (int i = 0; i < PC_LIMBS; i++) from_zero |= element[i], from_prime |= element[i] ^ prime[i];
+    return pc_zero_mask(from_zero) | pc_zero_mask(from_prime);
+}

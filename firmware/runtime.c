@@ -44,13 +44,6 @@ static void set_real(pc_limb *word, const uint32_t *integer) {
     for (int i = 0; i < PC_LIMBS; i++) word[PC_LIMBS + i] = 0;
 }
 
-static pc_limb is_zero(const pc_limb *element) {
-    uint32_t integer[PC_INTEGER_WORDS], bits = 0;
-    pc_to_integer(integer, element);
-    for (int i = 0; i < PC_INTEGER_WORDS; i++) bits |= integer[i];
-    return pc_zero_mask(bits);
-}
-
 void pc_take(pc_job *job, uint32_t most) {
     job->chunk = job->remaining < most ? job->remaining : most;
     job->remaining -= job->chunk;
@@ -91,8 +84,15 @@ void pc_receive_flag(pc_job *job) {
     job->flag = pc_opaque(-(pc_limb)(word & 1));
 }
 
+/* Branches, which is quicker. A public scalar has hundreds. */
+void pc_receive_public_flag(pc_job *job) {
+    uint32_t word = next_word(job);
+    if (word > 1) refuse(job, ~(pc_limb)0, PAIRCORE_OUT_OF_RANGE);
+    job->flag = -(pc_limb)(word & 1);
+}
+
 void pc_test_zero(pc_job *job, const pc_limb *word) {
-    job->flag = is_zero(word);
+    job->flag = pc_is_zero(word);
 }
 
 void pc_test_odd(pc_job *job, const pc_limb *word) {
@@ -113,7 +113,7 @@ void pc_select(pc_job *job, pc_limb *out, const pc_limb *if_set, const pc_limb *
 }
 
 void pc_require(pc_job *job, const pc_limb *word, int zero, int fault) {
-    refuse(job, is_zero(word) ^ -(pc_limb)zero, fault);
+    refuse(job, pc_is_zero(word) ^ -(pc_limb)zero, fault);
 }
 
 void pc_invert(pc_job *job, pc_limb *word) {

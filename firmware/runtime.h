@@ -107,6 +107,7 @@ void pc_take(pc_job *job, uint32_t most);
 void pc_receive(pc_job *job, pc_limb *word);
 void pc_send(pc_job *job, const pc_limb *word);
 void pc_receive_flag(pc_job *job);
+void pc_receive_public_flag(pc_job *job);
 void pc_test_zero(pc_job *job, const pc_limb *word);
 void pc_test_odd(pc_job *job, const pc_limb *word);
 void pc_select(pc_job *job, pc_limb *out, const pc_limb *if_set, const pc_limb *if_clear);

@@ -7,7 +7,6 @@ enum { CHUNK = 32, MOST_WORDS = PCAXI_MAX_SCALAR_WORDS + PCAXI_MAX_PARTS };
 /* A digit that starts at a place is the part's next w bits, made odd and read as signed. So a mark
  * at each start is all that the recoding has to add. */
 typedef struct {
-    size_t item;
     uint32_t negative; /* a bit for each part */
     uint32_t magnitudes[MOST_WORDS], starts[MOST_WORDS];
 } recoded;
@@ -51,7 +50,6 @@ static pclib_error recode(recoded *out, const product *p, pclib_piece *piece) {
     pcaxi_parts split;
     PCLIB_TRY(p->make(p->context, piece));
     pcaxi_split(&split, p->comb, piece->room, true);
-    out->item = piece->item;
     out->negative = 0;
     for (uint32_t j = 0, at = 0; j < p->comb->parts; j++, at += p->words) {
         uint32_t negative = split.parts[j][p->comb->words - 1] >> 31;
@@ -63,21 +61,35 @@ static pclib_error recode(recoded *out, const product *p, pclib_piece *piece) {
     return PCLIB_OK;
 }
 
-static pclib_error make_digits(void *context, pclib_piece *piece) {
-    product *p = context;
-    if (piece->field != PCLIB_FIELD_DIGITS) return p->make(p->context, piece);
-    recoded *scalar = &p->chunk[piece->item % CHUNK];
-    if (scalar->item != piece->item) PCLIB_TRY(recode(scalar, p, piece));
-
-    uint32_t *flag = piece->room, place = p->places - 1 - (uint32_t)piece->slice;
-    for (uint32_t j = 0; j < p->comb->parts; j++, place += 32 * p->words) {
+/* Returns the end of the flags. */
+static uint32_t *write_place(uint32_t *flag, const product *p, const recoded *scalar,
+                             uint32_t place) {
+    const uint32_t parts = p->comb->parts, width = p->width, stride = 32 * p->words;
+    for (uint32_t j = 0; j < parts; j++, place += stride) {
         if (!(*flag++ = bit_at(scalar->starts, place))) continue;
-        uint32_t below_zero = bit_at(scalar->magnitudes, place + p->width - 1);
-        for (uint32_t i = 1; i < p->width - 1; i++) {
+        uint32_t below_zero = bit_at(scalar->magnitudes, place + width - 1);
+        for (uint32_t i = 1; i < width - 1; i++) {
             *flag++ = bit_at(scalar->magnitudes, place + i) ^ below_zero;
         }
         *flag++ = below_zero == (scalar->negative >> j & 1);
     }
+    return flag;
+}
+
+/* Most places are a few flags, so a piece holds as many terms' as fit. The top place comes alone,
+ * since reading its scalar takes the room. */
+static pclib_error make_digits(void *context, pclib_piece *piece) {
+    product *p = context;
+    if (piece->field != PCLIB_FIELD_DIGITS) return p->make(p->context, piece);
+    size_t item = piece->item, last = piece->slice ? piece->last : item + 1;
+    if (!piece->slice) PCLIB_TRY(recode(&p->chunk[item % CHUNK], p, piece));
+
+    uint32_t *flag = piece->room, *full = flag + PCLIB_ROOM - piece->count;
+    uint32_t place = p->places - 1 - (uint32_t)piece->slice;
+    for (; item < last && flag <= full; item++) {
+        flag = write_place(flag, p, &p->chunk[item % CHUNK], place);
+    }
+    piece->item = item - 1;
     piece->count = (size_t)(flag - piece->room);
     return PCLIB_OK;
 }
@@ -93,7 +105,6 @@ pclib_error pclib_product(uint32_t *result, pclib_device *device, pclib_group gr
     p.places = device->descriptor->digits[group - PCLIB_G1].places;
     p.words = (p.places + p.width + 30) / 32;
     if (p.words * p.comb->parts > MOST_WORDS) return PCLIB_NO_ROOM;
-    for (size_t i = 0; i < CHUNK; i++) p.chunk[i].item = SIZE_MAX;
     size_t words = pclib_point_words(device, group);
     const pclib_call call = {
         PCLIB_JOB_MSM, group, count, pclib_options(trust), make_digits, &p, NULL, result, words, 1,

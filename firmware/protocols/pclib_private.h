@@ -56,6 +56,8 @@ typedef struct {
     pclib_field_name field;
     pclib_group group; /* of a point */
     size_t item, slice;
+    size_t last; /* past the chunk. A field that is alone in its loop may be made for more items at
+                    once: the maker then raises `item` to the last of them */
     uint32_t *room;        /* PCLIB_ROOM words to make it in */
     const uint32_t *words; /* `room`, unless the maker has it elsewhere */
     size_t count;          /* the layout's; the maker lowers it for a field that varies */

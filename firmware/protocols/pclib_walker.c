@@ -83,10 +83,15 @@ static pclib_error make(pclib_piece *piece, walk *w, const pclib_step *step) {
     piece->group = (pclib_group)step->group;
     piece->item = w->item;
     piece->slice = w->slice;
+    piece->last = w->last;
     piece->words = piece->room = w->room;
     piece->count = step->size;
-    if (piece->field != PCLIB_FIELD_ZEROS) return w->call->make(w->call->context, piece);
-    pclib_clear(w->room, 4 * piece->count);
+    if (piece->field == PCLIB_FIELD_ZEROS) {
+        pclib_clear(w->room, 4 * piece->count);
+        return PCLIB_OK;
+    }
+    PCLIB_TRY(w->call->make(w->call->context, piece));
+    w->item = piece->item;
     return PCLIB_OK;
 }
 

@@ -74,6 +74,8 @@ class _Writer:
             return pointer(address_of(place, routine, self._word_limbs))
 
         match statement:
+            case ir.Block((ir.ReceiveFlag(),)):  # with no select, only a branch can use it
+                return "pc_receive_public_flag(job)"
             case ir.Block():
                 return f"{self._name_block(statement, routine)}({arguments})"
             case ir.Invert(place):

@@ -8,18 +8,10 @@ from paircore.curves import Curve
 RUNNING, PAIRING = ("run", "run_pulled"), ("pairing", "check")
 
 _PRIVATE = (
-    *(
-        "adx",
-        "constants",
-        "enter",
-        "fold",
-        "from_integer",
-        "hmm_product",
-        "invert",
-        "invert_integer",
-    ),
-    *("portable_montgomery", "portable_multiply", "portable_reduce", "receive", "receive_flag"),
-    *("require", "run", "select", "send", "take", "test_odd", "test_zero", "to_integer"),
+    *("adx", "constants", "enter", "fold", "from_integer", "hmm_product", "invert"),
+    *("invert_integer", "is_zero", "portable_montgomery", "portable_multiply", "portable_reduce"),
+    *("receive", "receive_flag", "receive_public_flag", "require", "run", "select", "send", "take"),
+    *("test_odd", "test_zero", "to_integer"),
 )
 
 

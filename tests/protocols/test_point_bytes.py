@@ -11,6 +11,7 @@ from paircore.curves import curve_named
 from paircore.formats.elements import flattened
 from paircore.formats.given import several
 from paircore.microcode.groups import G1, G2
+from paircore.microcode.programs.sums import terms_in_chunk
 from paircore.protocols.points import converted, total
 from tests.support import coded
 from tests.support.configurations import slow
@@ -74,6 +75,17 @@ def test_other_curves_have_their_own_sizes(name, group):
         converted(
             session, group, several(bytes([short[0] | 0x1F]) + short[1:], "x"), compressed=True
         )
+
+
+@pytest.mark.parametrize("group", [G1, slow(G2)], ids=str)
+def test_a_place_at_which_every_term_has_digits_is_sent_in_several_pieces(group):
+    session = coded.interpreting("bn254", "cpu", validate=False)
+    curve, count = session.curve, terms_in_chunk(session.design, group) + 1
+    k, factors = Random(count).randrange(curve.r), range(1, count + 1)
+    *points, expected = (
+        encoded(curve, group, coded.times(curve, group, n)) for n in (*factors, k * sum(factors))
+    )
+    assert total(session, group, several(points, "x"), [k] * count, compressed=False) == expected
 
 
 def changed(data, at, bits):

@@ -17,6 +17,8 @@ from paircore.compiler.trace import (
     the_curve,
 )
 from paircore.compiler.values import Value
+from paircore.microcode.costs import CPU_COSTS
+from paircore.microcode.design import the_design
 from paircore.microcode.digits import runs, signed_digits
 from paircore.microcode.groups import G1, GROUPS, Group, Points
 from paircore.microcode.groups.coordinates import coordinates, norm, require_nothing
@@ -26,6 +28,7 @@ from paircore.microcode.lockstep import rounds
 
 WORDS = 3
 CHAIN_WORDS = 2 * WORDS
+_UNSTORED = 8  # doublings in one block of a CPU
 
 
 class Chain(NamedTuple):
@@ -70,7 +73,7 @@ def _seed_multiples(*variables: Ref, groups: str) -> None:
     for chain in chains:
         chain.total.store([*chain.base.part(0, 2), constant(1)])
     for doublings, digit in runs(signed_digits(abs(seed))):
-        _double_each.times(doublings)(*(chain.total for chain in chains), groups=groups)
+        _double_chains(chains, doublings)
         for chain in chains if digit == -sign else ():
             negate(chain.total)
         if digit:
@@ -79,6 +82,28 @@ def _seed_multiples(*variables: Ref, groups: str) -> None:
     for chain in chains:
         _, _, z, _, _, scale = coordinates(chain.words, chain.group)
         chain.total[2] = z * scale * (sign if seed > 0 else -sign)
+
+
+def _double_chains(chains: Sequence[Chain], count: int) -> None:
+    if the_design().costs != CPU_COSTS or any(chain.group is not G1 for chain in chains):
+        _double_each.times(count)(*(chain.total for chain in chains), groups=_names(chains))
+        return
+    for chain in chains:
+        _double_in_fp.times(count // _UNSTORED)(chain.total, count=_UNSTORED)
+        _double_in_fp.times(int(count % _UNSTORED > 0))(chain.total, count=count % _UNSTORED)
+
+
+@subroutine
+def _double_in_fp(point: Ref, *, count: int) -> None:
+    """As `doubled`, on w = 2y, which has the fewest sums. A store costs a CPU one sum more."""
+    x, y, z = coordinates(point, G1)
+    w = 2 * y
+    for _ in range(count):
+        ww, slope = w.square(), 3 * x.square()
+        xww, z = x * ww, w * z
+        x = slope.square() - 2 * xww
+        w = 2 * (slope * (xww - x)) - ww.square()
+    point.store([4 * x, 4 * w, 2 * z])  # scaled by 2, in place of halving w
 
 
 def _add_bases(chains: Sequence[Chain]) -> None:
