@@ -31,5 +31,9 @@ class ToolError(PaircoreError):
     """An outside tool is missing or failed. The text says how to get it."""
 
 
+class UnavailableError(ToolError):
+    """A tool is not installed, or a package cannot be fetched."""
+
+
 class MismatchError(PaircoreError):
     """Two back ends disagree, or an image fails its check."""

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from paircore.errors import ToolError
+from paircore.errors import ToolError, UnavailableError
 from paircore.toolchain.plain_paths import plain_alias
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -86,7 +86,7 @@ def find_tool(name: str, how_to_get: str = "") -> Tool:
     """Finds a tool without starting anything. The common ones need no `how_to_get`."""
     tool = _from_conda(name) or _from_pypi(name) or _from_path(name)
     if tool is None:
-        raise ToolError(f"{name} is missing: {how_to_get or _HOW_TO_GET[name]}")
+        raise UnavailableError(f"{name} is missing: {how_to_get or _HOW_TO_GET[name]}")
     return tool
 
 

@@ -1,16 +1,18 @@
 """Other libraries compute what we do, and we keep pace with them."""
 
+import os
 from dataclasses import replace
 
 import pytest
 
-from paircore import ToolError, bench, pair
+from paircore import bench, pair
 from paircore.benchmarks import byte_samples, samples
 from paircore.benchmarks.peers.driver import ask
 from paircore.benchmarks.peers.libraries import PEERS
 from paircore.benchmarks.workloads import WORKLOADS
 from paircore.curves import curve_named
 from paircore.curves.groups import add
+from paircore.errors import ToolError, UnavailableError
 from paircore.microcode.groups import G1
 from paircore.microcode.programs.operations import (
     FIELD_OPERATIONS,
@@ -31,8 +33,35 @@ ON_BYTES = {"bls-verify": 0.85, "bls-sign": 0.95, "kzg-verify": 0.85, "g1-msm": 
 def drivers_or_skip(name):
     try:
         return PEERS[name].drivers()
-    except ToolError as error:
+    except UnavailableError as error:
         pytest.skip(str(error))
+
+
+@pytest.mark.parametrize(("name", "builder"), [("blst", "cargo"), ("gnark-crypto", "go")])
+@pytest.mark.parametrize(
+    ("step", "log", "outcome"),
+    [
+        ("fetch|mod", "no such host", pytest.skip.Exception),
+        ("fetch|mod", "checksum mismatch", ToolError),
+        ("build", "error: undefined name", ToolError),
+    ],
+    ids=["registry", "manifest", "driver"],
+)
+def test_only_a_missing_registry_skips(name, builder, step, log, outcome, monkeypatch, tmp_path):
+    (tmp_path / builder).write_text(f"#!/bin/sh\ncase $1 in {step}) echo {log}; exit 1; esac\n")
+    (tmp_path / builder).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path / "cache"))
+    for _ in ("built", "remembered"):
+        with pytest.raises((ToolError, pytest.skip.Exception), match=log) as raised:
+            drivers_or_skip(name)
+        assert raised.type is outcome
+
+
+def test_a_missing_tool_skips(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(pytest.skip.Exception, match="go is missing"):
+        drivers_or_skip("gnark-crypto")
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import re
 import shutil
 import time
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from paircore.errors import ToolError
+from paircore.errors import ToolError, UnavailableError
 from paircore.toolchain.cache import cache_root, cached
 from paircore.toolchain.cpus import host_extensions
 from paircore.toolchain.progress import activity
@@ -21,6 +22,7 @@ from paircore.toolchain.tools import Tool, find_tool
 _RUST, _GO = Path(__file__).with_name("rust"), Path(__file__).with_name("go")
 _GO_CURVE = "bn254"  # the one that the sources import
 _RETRY_SECONDS = 3600
+_OUR_MANIFEST = re.compile("--locked|failed to parse (manifest|lock)|errors parsing|checksum")
 _HOW_TO_GET = {
     "cargo": "install Rust (https://rustup.rs)",
     "cmake": "install CMake (Debian: sudo apt-get install cmake)",
@@ -48,30 +50,44 @@ class Peer:
         A build can take minutes to fail, so a failure stands for an hour unless `retry` is set.
         """
         builder, *_ = (find_tool(name, _HOW_TO_GET.get(name, "")) for name in self.tools)
-        failure = cache_root() / f"peer-{self.name}.failed"
+        endings = {UnavailableError: "unfetched", ToolError: "failed"}
+        failures = {kind: cache_root() / f"peer-{self.name}.{x}" for kind, x in endings.items()}
 
         def build(folder: Path) -> None:
-            with suppress(FileNotFoundError):
-                if not retry and time.time() - failure.stat().st_mtime < _RETRY_SECONDS:
-                    raise ToolError(failure.read_text(encoding="utf-8", errors="replace"))
+            for kind, failure in failures.items():
+                with suppress(FileNotFoundError):
+                    if not retry and time.time() - failure.stat().st_mtime < _RETRY_SECONDS:
+                        raise kind(failure.read_text(encoding="utf-8", errors="replace"))
+                    failure.unlink()
             scratch = shutil.copytree(self.sources, folder / "scratch")
             try:
                 with activity(f"Building {self.name} {self.version}, once"):
                     self.build(self, builder, scratch, folder)
             except ToolError as error:
                 report = f"{error}\n  To build it again within the hour, use --system {self.name}."
-                failure.write_text(report, encoding="utf-8")
-                raise ToolError(report) from None
+                failures[type(error)].write_text(report, encoding="utf-8")
+                raise type(error)(report) from None
             shutil.rmtree(scratch)
 
         host = (platform.machine(), *sorted(host_extensions()))
         return cached(f"peer-{self.name}", [*host, self.sources], build)
 
 
+def _fetch(builder: Tool, scratch: Path, *command: str) -> None:
+    """Apart from the build, so that a missing registry is told from a fault in our driver."""
+    try:
+        builder.run(*command, cwd=scratch)
+    except ToolError as error:
+        if _OUR_MANIFEST.search(str(error)):
+            raise
+        raise UnavailableError(str(error)) from None
+
+
 def _build_crate(crate: str, peer: Peer, cargo: Tool, scratch: Path, folder: Path) -> None:
     """blst turns ADX on if this processor has it; mcl generates its code when it starts."""
     target = Path(os.environ.get("CARGO_TARGET_DIR") or scratch / "target").absolute()
     cargo = replace(cargo, environment={"CARGO_NET_RETRY": "0"} | cargo.environment)
+    _fetch(cargo, scratch, "fetch", "--quiet", "--locked")
     choices = ("--features", crate, "--bin", crate, "--target-dir", target)
     cargo.run("build", "--quiet", "--release", "--locked", *choices, cwd=scratch)
     for curve in peer.curves:
@@ -81,6 +97,7 @@ def _build_crate(crate: str, peer: Peer, cargo: Tool, scratch: Path, folder: Pat
 def _build_module(peer: Peer, go: Tool, scratch: Path, folder: Path) -> None:
     sources = {path: path.read_text(encoding="utf-8") for path in scratch.glob("*.go")}
     go = replace(go, environment=go.environment | {"CGO_ENABLED": "0", "GOWORK": "off"})
+    _fetch(go, scratch, "mod", "download")
     for curve in peer.curves:
         for path, source in sources.items():
             path.write_text(source.replace(f"/ecc/{_GO_CURVE}", f"/ecc/{curve}"), encoding="utf-8")
