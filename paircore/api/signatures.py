@@ -1,7 +1,7 @@
 """BLS signatures. Keys and signatures are bytes, in the ZCash encoding."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -164,12 +164,7 @@ def bls_verify(
         cause = f"expected one for each key ({len(keys)}) or one for all, but got {len(messages)}"
         raise Place("message").refusal(cause)
     suite = Suite(session, key_group(session, keys[0], tag), tag)
-    try:
-        return _result(session, suite.verify(keys, messages, one(sig, "sig"), trusted_keys))
-    except OutsideSubgroupError as error:
-        if validate:
-            raise
-        return _result(session, (False, str(error)))  # the job checks the signature regardless
+    return _verified(session, lambda: suite.verify(keys, messages, one(sig, "sig"), trusted_keys))
 
 
 def bls_verify_batch(
@@ -188,7 +183,16 @@ def bls_verify_batch(
     tag, signed = parse_tag(dst), take_batch(batch)
     session = Session(choose_target(tag_curve(tag, curve, SIGNATURE_CURVE), **where), validate)
     suite = Suite(session, key_group(session, signed[0].pk, tag), tag)
-    return _result(session, suite.verify_batch(signed, trusted_keys))
+    return _verified(session, lambda: suite.verify_batch(signed, trusted_keys))
+
+
+def _verified(session: Session, verify: Callable[[], Verdict]) -> VerifyResult:
+    try:
+        return _result(session, verify())
+    except OutsideSubgroupError as error:
+        if session.validate:
+            raise
+        return _result(session, (False, str(error)))  # the jobs check signatures regardless
 
 
 def _result(session: Session, verdict: Verdict) -> VerifyResult:

@@ -1,6 +1,7 @@
 """BLS signatures, against drand's beacons and signatures that py_ecc makes."""
 
 import json
+from functools import partial
 from hashlib import sha256, sha512
 from itertools import count
 
@@ -9,7 +10,7 @@ from py_ecc import optimized_bls12_381 as ecc
 from py_ecc.bls import G2MessageAugmentation
 from py_ecc.bls.hash_to_curve import hash_to_G1
 
-from paircore import InputError, bls_verify
+from paircore import InputError, bls_verify, bls_verify_batch
 from paircore.cli import main
 from paircore.curves import curve_named
 from paircore.curves.groups import square_root
@@ -177,9 +178,13 @@ def test_a_bad_point_is_refused_by_name(keys):
             bls_verify(good, data, b"", **choices)
 
 
-def test_no_validate_leaves_out_the_subgroup_check():
-    given = key("g2", 1), with_x(0), b""
-    assert not bls_verify(*given, dst=tag("g2"), on="model", validate=False)
+def test_no_validate_calls_a_signature_outside_its_subgroup_false_alone_and_in_a_batch():
+    given, choices = {"pk": key("g2", 1), "sig": with_x(0), "message": b""}, {"dst": tag("g2")}
+    for verify in (partial(bls_verify, **given), partial(bls_verify_batch, [given])):
+        verdict = verify(**choices, on="model", validate=False)
+        assert not verdict and "outside the subgroup" in verdict.reason
+        with pytest.raises(InputError, match="outside the subgroup"):
+            verify(**choices, on="model", trusted_keys=True)
 
 
 @pytest.mark.parametrize(
