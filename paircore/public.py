@@ -14,7 +14,7 @@ from paircore.api.ethereum import (
     precompile,
 )
 from paircore.api.export import ExportResult, export
-from paircore.api.groth16 import PreparedKey, groth16, groth16_prepare
+from paircore.api.groth16 import Groth16Result, PreparedKey, groth16, groth16_prepare
 from paircore.api.hashing import HashResult, hash_to_curve
 from paircore.api.lines import PrecomputeResult, precompute
 from paircore.api.listing import listing

@@ -330,7 +330,7 @@ typedef struct {
     pclib_bytes bytes;
 } pclib_file;
 
-/* A public input must be below r, whatever the trust. */
+/* A public input must be below r, and gamma and delta not infinity, whatever the trust. */
 pclib_error pclib_groth16_verify(pclib_device *device, const pclib_file *key,
                                  const pclib_file *proof, const pclib_file *inputs,
                                  pclib_trust trust);
@@ -338,8 +338,8 @@ pclib_error pclib_groth16_verify(pclib_device *device, const pclib_file *key,
 /* How many public inputs a key takes. It reads no point, and runs no job. */
 pclib_error pclib_groth16_inputs(size_t *count, pclib_device *device, const pclib_file *key);
 
-/* Validates a key once, for many proofs. Its gamma and delta may not be infinity. The `room` words
- * are trusted from then on, so keep them as safe as the key. */
+/* Validates a key once, for many proofs. The `room` words are trusted from then on, so keep them
+ * as safe as the key. */
 size_t pclib_groth16_prepared_words(const pclib_device *device, size_t inputs);
 pclib_error pclib_groth16_prepare(uint32_t *prepared, size_t room, pclib_device *device,
                                   const pclib_file *key);

@@ -75,10 +75,6 @@ static pclib_error prepare(uint32_t *prepared, size_t room, pclib_device *device
     PCLIB_TRY(validate_unused(device, &key));
     PCLIB_TRY(decode(p, &d, PCLIB_G1, of_g1, 2));
     PCLIB_TRY(decode(q, &d, PCLIB_G2, of_g2, 3));
-    for (size_t i = 1; i < 3; i++) {
-        if (pclib_is_zero(q + i * words, words))
-            return pclib_refuse(device, PCLIB_INFINITY, of_g2[i], 0);
-    }
     PCLIB_TRY(
         decode(prepared + pclib_groth16_prepared_words(device, 0), &d, PCLIB_G1, NULL, key.inputs));
     PCLIB_TRY(pclib_pair_two(prepared + PRODUCT, &pairs));

@@ -134,7 +134,11 @@ pclib_error pclib_read_framed(uint32_t *coded, pclib_device *device, const pclib
     size_t at =
         element == PCLIB_IC ? frame->ic_at + index * frame->unit : (place - index) * frame->unit;
     pclib_refuse(device, PCLIB_OK, element, index);
-    return read_at(coded, device, frame, in_g2 ? PCLIB_G2 : PCLIB_G1, at);
+    PCLIB_TRY(read_at(coded, device, frame, in_g2 ? PCLIB_G2 : PCLIB_G1, at));
+    /* Without gamma the inputs would not count, and without delta C would not. */
+    if (!in_g2 || (element != PCLIB_GAMMA && element != PCLIB_DELTA)) return PCLIB_OK;
+    size_t all = pclib_point_words(device, PCLIB_G2);
+    return coded[all + PCLIB_IS_INFINITY] ? PCLIB_INFINITY : PCLIB_OK;
 }
 
 /* gnark's later versions add the commitments, and a proof of knowledge of them. With none, that

@@ -27,19 +27,26 @@ class PreparedKey:
     prepared: Prepared = field(repr=False)
 
 
+@dataclass(frozen=True)
+class Groth16Result(CheckResult):
+    input_order: list[str] | None = None  # where only a JSON witness's keys decided it
+
+
 def groth16(
     vk: object,
     proof: object,
     public: object,
     *,
     format: str | None = None,
+    schema: object = None,
     curve: str | None = None,
     validate: bool = True,
     **where: Unpack[Where],
-) -> CheckResult:
+) -> Groth16Result:
     """Each of the three is a file's name, parsed JSON, or a binary file's bytes.
 
     Binary files need a `format`. `vk` may also come from `groth16_prepare`.
+    `schema` is any JSON witness that gnark wrote for the circuit. It gives the inputs' order.
     """
     key: Binary | Points | Prepared
     if isinstance(vk, PreparedKey):
@@ -55,9 +62,12 @@ def groth16(
         files.require_use_of(format, own, shown, listed)
         given = files.parse_proof(shown)
         chosen = _curve(curve, format, where, key, given)
-    inputs = files.parse_public(listed, format == "gnark", chosen.r)
     session = Session(choose_target(chosen, **where), validate)
-    return CheckResult.of(Verifier(session, key).verify(given, inputs), session)
+    verifier = Verifier(session, key)
+    inputs = files.parse_public(listed, format, schema, chosen.r, verifier.count_inputs())
+    holds = verifier.verify(given, inputs)
+    order = None if isinstance(inputs, Binary) else inputs.keyed_order
+    return Groth16Result(holds, session.cycles, chosen.name, order)
 
 
 def groth16_prepare(

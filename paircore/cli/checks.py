@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import click
@@ -17,6 +18,8 @@ from paircore.formats.precompile import BY_NAME, PRECOMPILES, parse_hex
 
 _hex = partial(click.option, metavar="HEX", multiple=True, callback=options.once)
 _file = partial(_hex, metavar="FILE")
+
+_LONGEST_NAMES = 60  # characters
 
 
 @click.command()
@@ -74,6 +77,11 @@ def kzg_verify(as_json: bool, validate: bool, **choices: Any) -> int:
 @click.argument("proof")
 @click.argument("public")
 @options.one_of("--format", FORMATS, "Needed for binary files. JSON is known by its keys.")
+@click.option(
+    "--schema",
+    metavar="FILE",
+    help="A JSON witness that gnark wrote for the circuit. PUBLIC's names are put in its order.",
+)
 @options.running_on("the one that VK or PROOF names, or that VK fits")
 def groth16(vk: str, proof: str, public: str, as_json: bool, **choices: Any) -> int:
     """Verify a Groth16 proof from snarkjs, gnark or arkworks.
@@ -82,7 +90,12 @@ def groth16(vk: str, proof: str, public: str, as_json: bool, **choices: Any) -> 
 
     The exit status is 0 if the proof holds, 1 if it is false, and 2 if an input is refused.
     """
-    return report(verify_groth16(vk, proof, public, **choices), as_json, choices["on"])
+    verdict = verify_groth16(vk, proof, public, **choices)
+    status = report(verdict, as_json, choices["on"])
+    if verdict.input_order and not as_json:
+        names = shorten(", ".join(verdict.input_order), _LONGEST_NAMES, placeholder=" ...")
+        click.echo(f"inputs  {names}, in the file's order; --schema takes them by name")
+    return status
 
 
 def report(verdict: CheckResult, as_json: bool, on: str) -> int:

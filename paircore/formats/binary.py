@@ -30,6 +30,7 @@ def is_json(text: str) -> bool:
     return text.lstrip().startswith(("{", "[", "null", "//", "/*", "```"))
 
 
-def unhexed(file: Given) -> Given:
-    text = as_text(file.data)
+def unhexed(file: Given, raw_size: int | None = None) -> Given:
+    """A file of `raw_size` bytes is raw, even if they look like text."""
+    text = None if len(file.data) == raw_size else as_text(file.data)
     return file if text is None else Given(parse_hex(text, file.place), file.place)

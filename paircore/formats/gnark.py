@@ -1,8 +1,9 @@
 """Groth16 verification keys, proofs and public witnesses, as Go's encoding/json writes gnark's."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from paircore.formats.numbers import NumberReader
 from paircore.formats.place import Named, Place, describe, quote, require_list
@@ -15,6 +16,9 @@ COMMITMENTS = "it uses gnark's commitments (Pedersen, from api.Commit), which ar
 
 _SMALL_NEGATIVE = re.compile(r"-[1-9][0-9]{0,4}")  # how gnark prints a residue just below r
 _DEEPEST = 100
+
+_Path = tuple[str | int, ...]
+_Leaves = dict[_Path, Named]
 
 
 @dataclass(frozen=True)
@@ -76,17 +80,38 @@ def parse_proof(document: object, source: str) -> Points:
     return Points(proof.place, None, named)
 
 
-def parse_public(document: object, source: str, r: int) -> PublicInputs:
-    """The circuit's structure, whose order is that of the inputs. Secret fields are null."""
-    reader, place = NumberReader(), Place(source)
-    if not isinstance(document, Mapping | list | tuple | None):
-        raise place.refusal(f"{describe(document)}; expected a public witness, or a list of inputs")
-    leaves = list(_leaves(document, place))
+def parse_public(witness: Named, schema: Named | None, r: int) -> PublicInputs:
+    """Both have the circuit's structure, with null for a secret. A schema has the true order."""
+    reader, leaves, names = NumberReader(), _inputs(*witness), None
+    if schema:
+        leaves = _in_order(leaves, _inputs(*schema), witness[1], schema[1].source)
+    elif _rests_on_keys(list(leaves)):
+        names = [at.path for _, at in leaves.values()]
     numbers = [
         int(str(value)) % r if _is_small_negative(value) else reader.read(value, at)
-        for value, at in leaves
+        for value, at in leaves.values()
     ]
-    return PublicInputs(place, numbers, [at for _, at in leaves])
+    return PublicInputs(witness[1], numbers, [at for _, at in leaves.values()], names)
+
+
+def _inputs(document: object, place: Place) -> _Leaves:
+    if not isinstance(document, Mapping | list | tuple | None):
+        raise place.refusal(f"{describe(document)}; expected a public witness, or a list of inputs")
+    return dict(_leaves(document, place))
+
+
+def _in_order(given: _Leaves, wanted: _Leaves, place: Place, schema: str) -> _Leaves:
+    if extra := next((at for path, (_, at) in given.items() if path not in wanted), None):
+        raise extra.refusal(f"not a public input in {schema}")
+    if missing := next((at for path, (_, at) in wanted.items() if path not in given), None):
+        raise Place(place.source, missing.path).refusal(f"missing, but {schema} has it")
+    return {path: given[path] for path in wanted}
+
+
+def _rests_on_keys(paths: Sequence[_Path]) -> bool:
+    """Whether two neighbours part at an object, and not at a list."""
+    partings = (next(a for a, b in zip(*two, strict=False) if a != b) for two in pairwise(paths))
+    return any(isinstance(step, str) for step in partings)
 
 
 def _is_small_negative(value: object) -> bool:
@@ -94,15 +119,15 @@ def _is_small_negative(value: object) -> bool:
     return is_short and bool(_SMALL_NEGATIVE.fullmatch(str(value)))
 
 
-def _leaves(value: object, place: Place, depth: int = 0) -> Iterator[Named]:
-    if depth > _DEEPEST:
+def _leaves(value: object, place: Place, path: _Path = ()) -> Iterator[tuple[_Path, Named]]:
+    if len(path) > _DEEPEST:
         raise Place(place.source).refusal("the JSON is nested too deeply")
     if isinstance(value, Mapping):
         for key, member in value.items():
             name = key if str(key).isidentifier() and len(key) < 40 else quote(str(key))
-            yield from _leaves(member, place[name], depth + 1)
+            yield from _leaves(member, place[name], (*path, repr(key)))
     elif isinstance(value, list | tuple):
         for i, member in enumerate(value):
-            yield from _leaves(member, place[i], depth + 1)
+            yield from _leaves(member, place[i], (*path, i))
     elif value is not None:
-        yield value, place
+        yield path, (value, place)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from paircore.formats import gnark, snarkjs
 from paircore.formats.binary import as_text, is_json, take_file, unhexed
+from paircore.formats.given import Given
 from paircore.formats.place import Place, require_choice
 from paircore.formats.snarkjs import Points, PublicInputs
 from paircore.formats.text import decoded, parse_json
+from paircore.machine.bits import ceiling
 
 FORMATS = ("snarkjs", "gnark", "arkworks")
 _BINARY_FORMATS = FORMATS[1:]
@@ -20,7 +22,14 @@ class Binary:
     place: Place
     format: str
     data: bytes
+    may_be_hex: bool = False
     curve = None
+
+    def raw(self, size: int | None = None) -> "Binary":
+        """`size` is the one that raw data would have, where that is known."""
+        if not self.may_be_hex:
+            return self
+        return Binary(self.place, self.format, unhexed(Given(self.data, self.place), size).data)
 
 
 @dataclass(frozen=True)
@@ -44,7 +53,7 @@ def take(given: object, name: str, format: str | None) -> Binary | Document:
     file, is_named = take_file(given, name), isinstance(given, str | Path)
     text = decoded(file.data)
     if format in _BINARY_FORMATS and not (is_json(text) and as_text(file.data)):
-        return Binary(file.place, format, (unhexed(file) if is_named else file).data)
+        return Binary(file.place, format, file.data, is_named)
     if not is_json(text) and (as_text(file.data) is None or _looks_like_hex(text)):
         raise file.place.refusal(f"not JSON; {_ADVICE}")
     return Document(file.place, parse_json(text, file.place.source))
@@ -72,21 +81,28 @@ def require_use_of(format: str | None, *given: Binary | Document) -> None:
 
 def parse_key(file: Binary | Document) -> Binary | Points:
     if isinstance(file, Binary):
-        return file
+        return file.raw()
     parse = gnark.parse_key if file.is_gnarks else snarkjs.parse_key
     return parse(file.value, file.place.source)
 
 
 def parse_proof(file: Binary | Document) -> Binary | Points:
     if isinstance(file, Binary):
-        return file
+        return file.raw()
     parse = gnark.parse_proof if file.is_gnarks else snarkjs.parse_proof
     return parse(file.value, file.place.source)
 
 
-def parse_public(file: Binary | Document, of_gnark: bool, r: int) -> Binary | PublicInputs:
+def parse_public(
+    file: Binary | Document, format: str | None, schema: object, r: int, count: int
+) -> Binary | PublicInputs:
+    """The key takes `count` inputs. A `schema` is a file's name, parsed JSON, or None."""
+    if isinstance(file, Document) and format == "gnark":
+        own = None if schema is None else take(schema, "schema", None)
+        named = (own.value, own.place) if isinstance(own, Document) else None
+        return gnark.parse_public((file.value, file.place), named, r)
+    if schema is not None:
+        raise file.place.refusal("not a JSON witness from gnark, so --schema has no use")
     if isinstance(file, Binary):
-        return file
-    if of_gnark:
-        return gnark.parse_public(file.value, file.place.source, r)
+        return file.raw(count * ceiling(r.bit_length(), 8))
     return snarkjs.parse_public(file.value, file.place.source)

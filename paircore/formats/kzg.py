@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from paircore.errors import InputError
 from paircore.formats.binary import is_json, take_file, unhexed
 from paircore.formats.given import Given, one
 from paircore.formats.place import Named, Place, describe, require_list
@@ -15,16 +14,8 @@ _LONGEST_COUNT = 9  # digits
 
 
 def take_blob(given: object, size: int) -> Given:
-    """A raw blob has that `size`, and may itself be text."""
     file = take_file(given, "blob")
-    if not isinstance(given, str | Path):
-        return file
-    try:
-        return unhexed(file)
-    except InputError:
-        if len(file.data) == size:
-            return file
-        raise
+    return unhexed(file, size) if isinstance(given, str | Path) else file
 
 
 def take_setup(given: object) -> tuple[Given | None, Given]:

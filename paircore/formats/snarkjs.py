@@ -32,6 +32,7 @@ class PublicInputs:
     place: Place
     numbers: Sequence[int]
     places: Sequence[Place] = ()  # of each, unless they are a plain list
+    keyed_order: list[str] | None = None  # their names, if only the order of keys placed them
 
 
 def parse_key(document: object, source: str) -> Points:

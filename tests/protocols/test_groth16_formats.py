@@ -1,6 +1,7 @@
 """Groth16 from gnark and arkworks, and under a prepared key."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -48,6 +49,69 @@ def test_gnarks_json_is_known_by_its_keys_and_its_inputs_keep_their_order(name):
     assert not groth16(key, proof, dict(reversed(public.items())), on="model")
     with pytest.raises(InputError, match=r"public: Inner\.A\[1\]: not below"):
         groth16(key, proof, public | {"Inner": {"A": [4, 2**256]}}, on="model")
+
+
+def real_files(**wanted):
+    """As gnark and arkworks wrote them."""
+    for own in vectors("groth16")["cases"]:
+        if wanted.items() <= own.items():
+            yield own, [bytes.fromhex(x) if isinstance(x, str) else x for x in map(own.get, FILES)]
+
+
+@pytest.mark.parametrize("name", CURVES)
+@pytest.mark.parametrize("format", ["gnark", "arkworks"])
+def test_the_libraries_own_files_hold(format, name):
+    cases = list(real_files(format=format, curve=name, commitments=False))
+    assert "uncompressed" in [own["form"] for own, _ in cases]
+    for _, (key, proof, public) in cases:
+        choices = {"format": format, "curve": name, "on": "model"}
+        assert groth16(key, proof, public, **choices)
+        assert not groth16(key, proof, [44, 5, 1], **choices)
+
+
+@pytest.mark.parametrize("form", ["compressed", "uncompressed", "json"])
+def test_gnarks_own_files_with_commitments_are_refused_by_name(form):
+    ((_, (plain_key, *_)),) = real_files(
+        format="gnark", curve="bn254", form=form, commitments=False
+    )
+    ((_, (key, *rest)),) = real_files(form=form, commitments=True)
+    for name, vk in (("vk", key), ("proof", plain_key)):
+        with pytest.raises(InputError, match=f"^{name}: .*gnark's commitments"):
+            groth16(vk, *rest, format="gnark", on="model")
+
+
+def test_a_schema_finds_gnarks_inputs_by_name():
+    key, proof, public = gnark_json(*forged("bn254", [3, 4]))
+    public, schema = {"Y": 3, "Inner": {"A": [4]}}, {"Y": 0, "X": None, "Inner": {"A": [0]}}
+    swapped = {"Inner": {"A": [3]}, "Y": 4}
+
+    def verify(witness, **choices):
+        return groth16(key, proof, witness, on="model", **choices)
+
+    assert verify(dict(reversed(public.items())), schema=schema).input_order is None
+    assert verify(dict(reversed(public.items())), schema=schema)
+    assert not verify(swapped, schema=schema)
+    assert verify(swapped).input_order == ["Inner.A[0]", "Y"]
+    assert verify({"X": None, "Inner": {"A": [3, 4]}}).input_order is None
+    for witness, cause in (
+        ({"Y": 3}, r"Inner\.A\[0\]: missing, but schema has it"),
+        (public | {"X": 5}, "X: not a public input in schema"),
+        ([3, 4], r"\[0\]: not a public input in schema"),
+        ((3).to_bytes(32) + (4).to_bytes(32), "not a JSON witness from gnark"),
+    ):
+        with pytest.raises(InputError, match=f"^public: {cause}"):
+            verify(witness, schema=schema)
+
+
+def test_the_command_says_when_a_witnesss_keys_gave_the_order(tmp_path, capsys):
+    paths = [tmp_path / name for name in FILES]
+    for path, document in zip(paths, gnark_json(*case("bn254")), strict=True):
+        path.write_text(json.dumps(document))
+    command = ["groth16", *map(str, paths), "--on", "model"]
+    assert main(command) == 0
+    assert "inputs  Z, Inner.A[0], Inner.A[1], in the file's order" in capsys.readouterr().out
+    assert main([*command, "--schema", str(paths[-1])]) == 0
+    assert "inputs" not in capsys.readouterr().out
 
 
 def test_every_ending_of_gnarks_files_is_read_and_commitments_are_refused_by_name():
@@ -139,10 +203,21 @@ def test_a_prepared_key_gives_the_same_verdicts_sooner(name, inputs):
         groth16(prepared, proof, [*public, "1"], on="model")
 
 
-def test_a_degenerate_key_is_not_prepared_and_a_prepared_one_keeps_its_curve():
+@pytest.mark.parametrize("point", ["gamma", "delta"])
+def test_a_degenerate_key_is_refused_whether_or_not_it_is_prepared(point):
+    key, *rest = forged("bn254", [1])
+    key |= {f"vk_{point}_2": NOWHERE}
+    forms = [((key, *rest), None), (Binary("gnark", "bn254", False).files(key, *rest), "gnark")]
+    for (files, format), validate in product(forms, (True, False)):
+        cause = rf"(?i){point}(_2)?: the point at infinity"
+        with pytest.raises(InputError, match=cause):
+            groth16(*files, format=format, validate=validate, on="model")
+        with pytest.raises(InputError, match=cause):
+            groth16_prepare(files[0], format=format, on="model")
+
+
+def test_a_prepared_key_keeps_its_curve():
     key, proof, public = forged("bls12-381", [1])
-    with pytest.raises(InputError, match="vk_gamma_2: the point at infinity"):
-        groth16_prepare(key | {"vk_gamma_2": NOWHERE}, on="model")
     with pytest.raises(InputError, match="the curve in use is bls12-381"):
         groth16(groth16_prepare(key, on="model"), proof | {"curve": "bn128"}, public, on="model")
 
@@ -165,6 +240,15 @@ def test_binary_files_are_read_raw_or_as_hex_and_need_their_format(tmp_path, cap
         assert "add --format" in capsys.readouterr().err
     paths[-1].write_text(json.dumps(whole[-1]))
     assert main([*command, "--format", "arkworks"]) == 0
+
+
+@pytest.mark.parametrize("text", [b"0123456789abcdef", b"!a name, or any."])
+def test_raw_public_inputs_may_look_like_text(text, tmp_path):
+    whole = forged("bn254", [int.from_bytes(text * 2)] * 2)
+    key, proof, public = Binary("gnark", "bn254", True).files(*whole)
+    (tmp_path / "public").write_bytes(text * 4)
+    assert public.endswith(text * 4)
+    assert groth16(key, proof, tmp_path / "public", format="gnark", on="model")
 
 
 @pytest.mark.slow

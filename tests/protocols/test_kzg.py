@@ -6,6 +6,7 @@ import pytest
 
 from paircore import InputError, kzg_prepare, kzg_verify, precompile
 from paircore.cli import main
+from paircore.formats.kzg import take_blob
 from tests.support.configurations import slow
 from tests.support.kzg import (
     SETUP,
@@ -96,15 +97,18 @@ def test_a_blobs_proof_holds_only_for_that_blob():
             verify(case, blob=spoilt)
 
 
-def test_a_blob_is_read_raw_or_as_hex_and_half_of_one_is_refused(tmp_path):
+def test_a_blob_is_read_raw_or_as_hex_and_its_length_tells_which(tmp_path):
     case, path = blob_case(0), tmp_path / "blob"
     text = f"0x{case['blob'].hex()}\r\n"
     for saved in (case["blob"], text.encode(), text.encode("utf-16")):
         path.write_bytes(saved)
         assert verify(case, blob=path)
-    path.write_text(case["blob"].hex()[: len(case["blob"])])
-    with pytest.raises(InputError, match="65536 bytes"):
+    path.write_text(case["blob"].hex()[:-64])
+    with pytest.raises(InputError, match="131040 bytes"):
         verify(case, blob=path)
+    digits = b"0123456789abcdef" * (len(case["blob"]) // 16)
+    path.write_bytes(digits)
+    assert take_blob(path, len(digits)).data == digits
 
 
 def test_every_form_of_a_set_up_is_read_and_a_damaged_one_is_refused(tmp_path):
