@@ -1,9 +1,11 @@
-"""The fields that hold elements of G1, G2 and GT."""
+"""The fields that hold elements of G1, G2 and GT, and the shape of a public scalar."""
+
+from typing import NamedTuple
 
 from paircore.curves import Curve
 from paircore.formats.elements import Element, flattened
 from paircore.jobs.layout import Field
-from paircore.microcode.groups import G1, G2, GT, Group
+from paircore.microcode.groups import G1, G2, GT, Group, recoding
 from paircore.microcode.groups.coordinates import degree
 from paircore.microcode.groups.hashing import NUMBERS
 
@@ -37,6 +39,17 @@ def coded(curve: Curve, name: str, group: Group) -> Field:
     """A point that the protocol library may send compressed."""
     flags = "that y is left as zeros, that it is the larger root, and infinity"
     return _taken(curve, name, group, 3, f". Three flags follow: {flags}")
+
+
+class DigitShape(NamedTuple):
+    parts: int
+    width: int
+    places: int
+
+
+def digit_shape(curve: Curve, group: Group) -> DigitShape:
+    parts = len(group.lattice(curve).basis)
+    return DigitShape(parts, recoding.naf_width(group), recoding.naf_places(curve, group))
 
 
 def hashed(group: Group, encode: bool = False) -> Field:

@@ -78,15 +78,14 @@ def multiply_layout(design: Design, group: Group) -> Layout:
 
 
 def sums_layout(design: Design, group: Group) -> Layout:
-    curve, width = design.curve, recoding.naf_width(group)
-    places, parts = recoding.naf_places(curve, group), len(group.lattice(curve).basis)
+    curve, shape = design.curve, fields.digit_shape(design.curve, group)
     digits = Field(
         "digits",
         "A public scalar, split into parts and recoded as signed digits (width-w NAF)",
-        flags=places * (1 + parts * width),
+        flags=shape.places * (1 + shape.parts * shape.width),
         encode=partial(recoding.naf_flags, curve, group),
         varies=True,
-        shape=(("parts", parts), ("width", width), ("places", places)),
+        shape=tuple(shape._asdict().items()),
     )
     item = Each((fields.element(curve, "element", group), digits, _LAST))
     about = "Sums of elements times public scalars. Only an item that ends a sum has a result"

@@ -46,17 +46,16 @@ def sum_layout(design: Design, group: Group, curve_only: bool = False) -> Layout
 
 
 def msm_layout(design: Design, group: Group) -> Layout:
-    curve, width = design.curve, recoding.naf_width(group)
-    places, parts = recoding.naf_places(curve, group), len(group.lattice(curve).basis)
+    curve, shape = design.curve, fields.digit_shape(design.curve, group)
     digits = Field(
         "digits",
         "One place of a public scalar: a signed digit (width-w NAF) of each of its parts",
-        flags=parts * width,
+        flags=shape.parts * shape.width,
         encode=partial(recoding.place_flags, curve, group),
         varies=True,
-        shape=(("parts", parts), ("width", width), ("places", places)),
+        shape=tuple(shape._asdict().items()),
     )
-    chunk = _points(design, group), Interleaved(digits, places)
+    chunk = _points(design, group), Interleaved(digits, shape.places)
     return Layout(
         f"msm {group}",
         "The sum of the points times their public scalars",
