@@ -1,4 +1,4 @@
-"""The tables of docs/jobs.md. They come from the jobs' declarations, and not from the record."""
+"""The tables of docs/jobs.md and docs/scalars.md, from the jobs' declarations."""
 
 from collections.abc import Iterator
 from functools import cache

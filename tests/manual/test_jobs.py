@@ -1,4 +1,4 @@
-"""The code in docs/jobs.md works as it is printed."""
+"""The code in docs/jobs.md and docs/scalars.md works as it is printed."""
 
 import re
 import subprocess
@@ -17,13 +17,13 @@ from tests.support.cpus import build_program
 HOST = next(each for each in ARCHITECTURES.values() if each.is_host)
 
 
-def code(language):
-    page = (SOURCE_ROOT / "docs/jobs.md").read_text("utf-8")
+def code(name, language):
+    page = (SOURCE_ROOT / "docs" / name).read_text("utf-8")
     return "\n".join(re.findall(rf"```{language}\n(.*?)```", page, re.S))
 
 
 def printed(name):
-    exec(code("python"), names := {})
+    exec(code("scalars.md", "python"), names := {})
     return names[name]
 
 
@@ -33,7 +33,7 @@ def scalars(curve):
 
 def test_the_c_example_runs_its_job(tmp_path):
     paircore.export(tmp_path, curve="bn254n", on=HOST.name)
-    (tmp_path / "job.c").write_text(code("c"))
+    (tmp_path / "job.c").write_text(code("jobs.md", "c"))
     assert subprocess.run([build_program(HOST, tmp_path, "job.c", "libpaircore.a")]).returncode == 0
 
 
