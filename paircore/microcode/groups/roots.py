@@ -28,6 +28,7 @@ from paircore.microcode.groups.root_powers import MIXED_DIVISOR, root_powers, tw
 from paircore.microcode.lockstep import rounds
 
 _MOST_POWERS = 4  # as many as a signature needs: its own, its key's, and two for its hash
+_WORDS_FOR_A_POWER = 16  # of storage: its table, and its share of what the callers hold
 
 
 class Power(NamedTuple):
@@ -43,7 +44,8 @@ Rooting = Iterator[Power]
 
 
 def powers_at_once(design: Design) -> int:
-    return min(max(int(design.costs.latency / PRODUCT), 1), _MOST_POWERS)
+    wanted = int(design.costs.latency / PRODUCT)
+    return max(min(wanted, design.words // _WORDS_FOR_A_POWER, _MOST_POWERS), 1)
 
 
 def take_roots(*computations: Rooting) -> None:

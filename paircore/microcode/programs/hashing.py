@@ -20,6 +20,8 @@ from paircore.microcode.groups.roots import powers_at_once, take_roots
 from paircore.microcode.groups.subgroups import clear_cofactor, require_in_subgroup
 from paircore.microcode.options import when_validating
 
+_AMPLE_WORDS = 64
+
 
 class HashOption(IntEnum):
     ENCODE = 0  # map one number, as encode_to_curve does, and not two
@@ -36,14 +38,22 @@ def _map_numbers(point: Ref, *, group: Points, count: int) -> None:
 
 
 @subroutine
-def _next_hash(*, group: Points) -> None:
-    point, result = local("point", jacobian.WORDS), local("result", group.words)
-    take(1)
-    _map_numbers.when(HashOption.ENCODE)(point, group=group, count=1)
-    _map_numbers.when(HashOption.ENCODE, is_set=False)(point, group=group, count=NUMBERS)
+def _send_cleared(point: Ref, *, group: Points) -> None:
+    result = local("result", group.words)
     jacobian.multiply_by_seed(clear_cofactor(point, group))
     result.store(jacobian.homogeneous(point, group))
     send_element(result, group=group)
+
+
+@subroutine
+def _next_hash(*, group: Points) -> None:
+    """If storage is short, the clearing is a call, so that its words are free during the maps."""
+    point = local("point", jacobian.WORDS)
+    take(1)
+    _map_numbers.when(HashOption.ENCODE)(point, group=group, count=1)
+    _map_numbers.when(HashOption.ENCODE, is_set=False)(point, group=group, count=NUMBERS)
+    is_short = the_design().words < _AMPLE_WORDS
+    (_send_cleared if is_short else _send_cleared.function)(point, group=group)
 
 
 @subroutine
