@@ -24,8 +24,9 @@ from paircore.machine import DEFAULT_PROFILE, Profile, build_machine, load_profi
 from paircore.machine.hmm import Hmm
 from paircore.machine.profile import profile_file
 from paircore.microcode.options import Option
+from paircore.microcode.programs.pairings import pairing_program
 from paircore.toolchain.progress import activity
-from paircore.toolchain.roms import pairing_rom
+from paircore.toolchain.roms import built_in_code
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,8 @@ def find_curve(
         text = curve_text(curve)
         curve = parse_curve(parse_json(text, "--name"), "--name")  # the checks of `--curve`
         machine = build_machine(curve, size, multiplier)
-        cycles = estimate(
-            pairing_rom(machine).image, machine, entry=0, options=1 << Option.NO_VALIDATE
-        ).total()
+        image = built_in_code(pairing_program, machine)
+        cycles = estimate(image, machine, entry=0, options=1 << Option.NO_VALIDATE).total()
         for draft in drafts:
             draft.write(text)
     return FoundCurve(show_curve(curve), size.name, machine.multiplier, cycles)

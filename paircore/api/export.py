@@ -7,6 +7,7 @@ from typing import Unpack
 from paircore.api.compilation import built_in_image
 from paircore.api.inputs import JobFile, image_target, take_job
 from paircore.api.listing import assembly
+from paircore.compiler.room import holding
 from paircore.curves import Curve
 from paircore.errors import InputError
 from paircore.exports.core import CoreExport
@@ -26,7 +27,7 @@ from paircore.targets.cluster import require_cores
 from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
 from paircore.targets.spread import SHARED, sharing
-from paircore.toolchain.roms import Compiled, pairing_rom
+from paircore.toolchain.roms import Compiled, built_in_code, pairing_rom, saved
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def export(
     if image is not None:
         if cores > 1:
             raise InputError("an image is not split among cores; leave out --image or --cores")
-        file, target = image_target(image, curve, for_hardware=True, **where)
+        file, target = image_target(image, curve, **where)
         return _published(Path(folder), _of_image(file, job, target))
     if job is not None:
         raise InputError("--job is for the bench of an image; add --image, or leave it out")
@@ -76,8 +77,13 @@ def export(
 
 
 def _of_pairing(core: Core, cores: int) -> CoreExport:
-    machine = core.machine
-    shared = {name: sharing(core, cores).rom(x) for name, x in SHARED.items() if cores > 1}
+    split = {
+        name: built_in_code(source, core.machine, sharing(core, cores).design)
+        for name, source in SHARED.items()
+        if cores > 1
+    }
+    machine = holding(core.machine, built_in_code(pairing_program, core.machine), *split.values())
+    shared = {name: saved(image, machine) for name, image in split.items()}
     rom, source = pairing_rom(machine), held_by(machine.profile, pairing_program)
     layouts, bench = layouts_of(source, core.design, rom.image.entries), pairing_bench(rom)
     file = built_in_image(machine, DEFAULT_PROGRAM)

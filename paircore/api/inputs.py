@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from paircore.compiler import ir
+from paircore.compiler.room import announce, grew_from
 from paircore.curves import Curve, curve_named
 from paircore.curves.catalog import is_called, same_equations
 from paircore.errors import InputError
@@ -47,12 +48,10 @@ def take_image(
     curve: str | Path | Curve | None,
     profile: str | Path | None,
     multiplier: str | None,
-    *,
-    for_hardware: bool = True,
 ) -> ImageFile:
     """Refuses an image that was built for anything but what is named. Names do not count.
 
-    The profile that an old image has outgrown still names it, but no such core could hold it.
+    A profile that the image's program has outgrown still names it.
     """
     file, place = read_image(path, recompiled), Place(source_name(path))
     own = file.machine
@@ -61,8 +60,9 @@ def take_image(
     if profile is not None:
         asked = load_profile(profile, own.curve.degree)
         built, named = own.profile.hardware, asked.hardware
-        was_its_own = not for_hardware and file.outgrown and file.outgrown.hardware == named
-        if not was_its_own and (key := next((k for k in built if built[k] != named[k]), None)):
+        if grew_from(own.profile, asked):
+            announce(own.profile, asked)
+        elif key := next((k for k in built if built[k] != named[k]), None):
             ours, theirs = (f"{key} = {json.dumps(each[key])}" for each in (built, named))
             cause = f"built for the profile {own.profile.name}, with {ours}"
             raise place.refusal(f"{cause}; {asked.name} has {theirs}")
@@ -77,11 +77,10 @@ def image_target(
     *,
     profile: str | Path | None = None,
     multiplier: str | None = None,
-    for_hardware: bool = False,
     **choices: Any,
 ) -> tuple[ImageFile, Core | Cpu]:
     """An image brings its own machine. The other `choices` are as for any target."""
-    file = take_image(path, curve, profile, multiplier, for_hardware=for_hardware)
+    file = take_image(path, curve, profile, multiplier)
     target = choose_target(file.machine.curve, **choices)
     return file, target if isinstance(target, Cpu) else replace(target, machine=file.machine)
 

@@ -41,7 +41,8 @@ def listing(
     if isinstance(target, Cpu):
         traced = source(target.design)
         return generated_files(traced, target.architecture, target.kernel)[PROGRAM].rstrip()
-    return assembly(target.rom(source).image, target.machine)
+    rom = target.rom(source)
+    return assembly(rom.image, rom.machine)
 
 
 def assembly(image: Image, machine: Machine) -> str:

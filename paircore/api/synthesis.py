@@ -105,6 +105,7 @@ def synth(
     if out is not None:
         require_publishable(out, SYNTHESIS, [liberty, image])
     rom = compiled(source, machine)
+    machine = rom.machine
     if target == TARGETS[0]:
         if file is None and name != DEFAULT_PROGRAM and not machine.profile.suite:
             file = built_in_image(machine, name)

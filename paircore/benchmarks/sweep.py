@@ -73,9 +73,9 @@ def swept(
             with labelled(f"{number} of {len(grid)}, {label(changes)}"):
                 chosen = str(changes[MULTIPLIER]) if MULTIPLIER in changes else multiplier
                 machine = build_machine(curve, changed(base, changes, curve.degree), chosen)
+                rom = pairing_rom(machine)  # a row is of its own settings, or is skipped
                 row = _simulated(machine, on, answer)
                 if library:
-                    rom = pairing_rom(machine)
                     folder = mapped_core(rom, library, target_mhz(machine))
                     checked(folder / "netlist.v", library, rom, pairing_bench(rom))
                     report = asic.Report.load(folder)

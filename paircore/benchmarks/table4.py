@@ -13,7 +13,7 @@ from paircore.microcode.programs.building_blocks import BLOCKS, building_blocks_
 from paircore.microcode.programs.pairings import PAIRINGS
 from paircore.targets.choice import Where, choose_target
 from paircore.targets.core import SIMULATORS, Core, Job, simulate
-from paircore.toolchain.roms import Rom, compiled, pairing_rom
+from paircore.toolchain.roms import Rom, compiled
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def table4(**where: Unpack[Where]) -> list[Row]:
     generators = samples.pairs(machine.curve, 1)
     for entry, name in enumerate(PAIRINGS):
         (task,) = samples.pair_tasks(core, pairing_layout(core.design, name), generators)
-        result, products = core.run(task), _products(pairing_rom(machine), entry, task.options)
+        result, products = core.run(task), _products(core.rom(task.source), entry, task.options)
         assert result.cycles is not None
         rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
     return rows

@@ -18,7 +18,7 @@ from paircore.cli.export import export
 from paircore.cli.images import compile_, run
 from paircore.cli.listing import listing
 from paircore.cli.mul import mul
-from paircore.cli.output import spinner
+from paircore.cli.output import spinner, warnings_as_lines
 from paircore.cli.pair import pair, precompute
 from paircore.cli.signatures import (
     bls_aggregate,
@@ -85,7 +85,8 @@ def prepare() -> None:
 def execute(arguments: Sequence[str] | None) -> int:
     """Every failure is one line on standard error, and an exit status."""
     try:
-        return int(commands.main(arguments, prog_name="paircore", standalone_mode=False) or 0)
+        with warnings_as_lines():
+            return int(commands.main(arguments, prog_name="paircore", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return error.exit_code

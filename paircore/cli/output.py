@@ -2,8 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 
 import click
 
@@ -45,6 +47,16 @@ def print_table(
             for i, (cell, width) in enumerate(zip(line, widths, strict=True))
         )
         click.secho("  ".join(cells).rstrip(), bold=line is headers)
+
+
+@contextmanager
+def warnings_as_lines() -> Iterator[None]:
+    """On standard error, and each only once."""
+    say = cache(lambda text: click.echo(f"paircore: warning: {text}", err=True))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", category=UserWarning, module="paircore")
+        warnings.showwarning = lambda message, *_, **__: say(str(message))
+        yield
 
 
 def spinner(description: str) -> AbstractContextManager[object]:

@@ -10,6 +10,7 @@ from paircore.compiler.frames import Frame, lay_out, require_fit
 from paircore.compiler.image import Image, Note
 from paircore.compiler.inversion import lower_inversions
 from paircore.compiler.lower import lower
+from paircore.compiler.room import require_memories
 from paircore.compiler.schedule import schedule
 from paircore.errors import InputError
 from paircore.machine import Machine
@@ -39,8 +40,7 @@ def compile_program(program: ir.Program, machine: Machine, effort: float = 1) ->
             Instruction(Opcode.HALT),
         )
     )
-    require_fit("the program", len(code), profile.program_words, "program words")
-    require_fit("the program", len(constants), profile.constant_words, "constant words")
+    require_memories(profile, len(code), len(constants))
     image = Image(
         words=tuple(machine.encoding.encode(instruction) for instruction, _ in code),
         constants=tuple(

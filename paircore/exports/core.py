@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from paircore.compiler.room import is_enlarged
 from paircore.exports.driver import write_driver
 from paircore.exports.entries import entries_text
 from paircore.exports.fusesoc import core_file
@@ -16,7 +17,7 @@ from paircore.formats.image_file import ImageFile
 from paircore.jobs import tables
 from paircore.jobs.descriptor import Descriptor
 from paircore.jobs.layout import Layout
-from paircore.machine import Machine
+from paircore.machine import Machine, Profile
 from paircore.machine.isa import IO_WORD_BITS
 from paircore.microcode.design import Design
 from paircore.microcode.options import Option
@@ -79,7 +80,7 @@ class CoreExport:
             "paircore.core": core_file(machine, lists, self.image_name, draft),
             "constraints.sdc": _constraints(machine),
             "listing.txt": self.listing,
-            "README.md": self._readme(jobs, protocols),
+            "README.md": self._readme(jobs, protocols) + _enlargement(machine.profile),
         }
         if bench:
             texts["bench.f"] = "\n".join(["-F rtl.f", *lists["bench"]])
@@ -119,6 +120,22 @@ class CoreExport:
             word_bits=IO_WORD_BITS,
             **protocols,
         )
+
+
+def _enlargement(profile: Profile) -> str:
+    if not is_enlarged(profile):
+        return ""
+    return f"""
+## Enlarged memories
+
+The program outgrew the profile that you named, so this core has the sizes below. Its program RAM
+loads only images for these sizes, so put them in your profile file.
+
+```toml
+program_words = {profile.program_words}
+constant_words = {profile.constant_words}
+```
+"""
 
 
 def _constraints(machine: Machine) -> str:

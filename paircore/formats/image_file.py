@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import msgspec
@@ -14,16 +13,17 @@ from paircore.compiler.check import check_image
 from paircore.compiler.image import Image, Note
 from paircore.compiler.link import compile_program, require_room
 from paircore.compiler.rehearse import rehearse_samples
+from paircore.compiler.room import holding, with_most_room
 from paircore.compiler.wellformed import require_printable, require_wellformed
 from paircore.curves import built_in_curves, curve_named
-from paircore.errors import InputError, PaircoreError, SourceError
+from paircore.errors import InputError, PaircoreError
 from paircore.formats import image_schema as schema
 from paircore.formats import image_v1
 from paircore.formats.curve_file import curve_text, parse_curve
 from paircore.formats.place import Place
 from paircore.formats.text import MAX_BYTES, read_bytes, source_name
-from paircore.machine import Machine, Profile, build_machine
-from paircore.machine.isa import ENTRY_STRIDE, IMAGE_VERSION, TARGET_BITS
+from paircore.machine import Machine, build_machine
+from paircore.machine.isa import ENTRY_STRIDE, IMAGE_VERSION
 from paircore.machine.loading import IMAGE_MAGIC, WORD_BYTES
 from paircore.machine.profile import stored_profile
 
@@ -32,6 +32,11 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 _CAUSE_LENGTH = 200
 
 Compiler = Callable[[ir.Program, Machine], Image]
+"""Gives the words, whether or not the machine has room for them."""
+
+
+def _compiled(program: ir.Program, machine: Machine) -> Image:
+    return compile_program(program, with_most_room(machine))
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,6 @@ class ImageFile:
     machine: Machine
     image: Image  # for the core
     program: ir.Program  # for a CPU, and for another instruction set
-    outgrown: Profile | None = None  # the file's own profile, if the new words need larger memories
 
     def to_bytes(self) -> bytes:
         machine, curve, image = self.machine, self.machine.curve, self.image
@@ -83,11 +87,11 @@ def _version(data: bytes) -> int:
     return int.from_bytes(data[WORD_BYTES : 2 * WORD_BYTES], "little")
 
 
-def read_image(path: str | Path, compiler: Compiler = compile_program) -> ImageFile:
+def read_image(path: str | Path, compiler: Compiler = _compiled) -> ImageFile:
     return parse_image(read_bytes(path), Place(source_name(path)), compiler)
 
 
-def parse_image(data: bytes, place: Place, compiler: Compiler = compile_program) -> ImageFile:
+def parse_image(data: bytes, place: Place, compiler: Compiler = _compiled) -> ImageFile:
     """Checks all that the compiler checked, since anything could have written the file.
 
     Words for an earlier instruction set are left unread, and `compiler` makes new ones.
@@ -113,34 +117,15 @@ def _opened(version: int, loadable: bytes, text: bytes, compiler: Compiler) -> I
         program = image_v1.migrated(program, machine)
     rehearse_samples(program)
     if version < IMAGE_VERSION:
-        return _recompiled(program, machine, compiler)
+        require_room(program, machine)
+        image = compiler(program, machine)
+        return ImageFile(holding(machine, image), image, program)
     code = msgspec.json.decode(description.code, type=schema.Code)
     notes = tuple(Note(**msgspec.structs.asdict(note)) for note in code.notes)
     image = Image(code.words, code.constants, program.entries, notes, program.public)
     _require_consistent(image, machine, loadable)
     check_image(image, machine)
     return ImageFile(machine, image, program)
-
-
-def _recompiled(program: ir.Program, machine: Machine, compiler: Compiler) -> ImageFile:
-    """A memory that the new words overflow is doubled, which changes no result and no cycle."""
-    require_room(program, machine)
-    with suppress(SourceError):
-        return ImageFile(machine, compiler(program, machine), program)
-    own = machine.profile
-
-    def enlarged(words: bool, constants: bool) -> Machine:
-        profile = replace(
-            own,
-            name=f"{own.name}-enlarged",
-            program_words=min(own.program_words << words, 1 << TARGET_BITS),
-            constant_words=min(own.constant_words << constants, own.registers),
-        )
-        return build_machine(machine.curve, profile, machine.multiplier)
-
-    image = compiler(program, enlarged(words=True, constants=True))
-    overflows = len(image.words) > own.program_words, len(image.constants) > own.constant_words
-    return ImageFile(enlarged(*overflows), image, program, outgrown=own)
 
 
 def _machine(description: schema.Description, version: int) -> Machine:

@@ -1,13 +1,16 @@
 """Compiled programs, cached by what they are compiled from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+
+import msgspec
 
 from paircore.compiler import ir
 from paircore.compiler.image import Image
 from paircore.compiler.link import compile_program
+from paircore.compiler.room import holding, require_memories, with_most_room
 from paircore.jobs.layout import Layout
 from paircore.machine import Machine
 from paircore.microcode.design import Design, Source
@@ -17,6 +20,7 @@ from paircore.toolchain.progress import activity
 from paircore.toolchain.tools import PACKAGE
 
 COMPILER = [PACKAGE / name for name in ("curves", "machine", "compiler", "microcode")]
+_CODE = "code.json"
 
 
 @dataclass(frozen=True)
@@ -49,27 +53,39 @@ def source_key(source: Source) -> str:
 
 
 def compiled(source: Source, machine: Machine, design: Design | None = None) -> Rom:
+    """The ROM's own machine has larger memories, if a built-in program needs them."""
+    if isinstance(source, Compiled):
+        return saved(source.image, machine)
+    image = built_in_code(source, machine, design)
+    return saved(image, holding(machine, image))
+
+
+def built_in_code(source: Source, machine: Machine, design: Design | None = None) -> Image:
+    """Whether or not the machine has room for it."""
     source, chosen = held_by(machine.profile, source), design or Design.of(machine)
-
-    def build(folder: Path) -> None:
-        if isinstance(source, Compiled):
-            source.image.save(folder, machine)
-            return
-        with activity(f"Compiling the microcode for {machine}"):
-            compile_program(source(chosen), machine).save(folder, machine)
-
-    names = (source_key(source), repr(machine), repr(chosen))
-    return Rom(machine, cached("image", [*names, *COMPILER], build))
+    return _code(lambda: source(chosen), [source_key(source), repr(chosen)], machine, "microcode")
 
 
 def recompiled(program: ir.Program, machine: Machine) -> Image:
     """For an image file whose words are of an earlier instruction set."""
+    return _code(lambda: program, [repr(program)], machine, "image again")
+
+
+def _code(traced: Callable[[], ir.Program], names: list[str], machine: Machine, what: str) -> Image:
+    roomy = with_most_room(machine)
 
     def build(folder: Path) -> None:
-        with activity(f"Compiling the image again for {machine}"):
-            compile_program(program, machine).save(folder, machine)
+        with activity(f"Compiling the {what} for {machine}"):
+            (folder / _CODE).write_bytes(msgspec.json.encode(compile_program(traced(), roomy)))
 
-    return Image.load(cached("image", [repr(program), repr(machine), *COMPILER], build))
+    folder = cached("code", [*names, repr(roomy), *COMPILER], build)
+    return msgspec.json.decode((folder / _CODE).read_bytes(), type=Image)
+
+
+def saved(image: Image, machine: Machine) -> Rom:
+    require_memories(machine.profile, len(image.words), len(image.constants))
+    names = (msgspec.json.encode(image), repr(machine))
+    return Rom(machine, cached("image", [*names, *COMPILER], partial(image.save, machine=machine)))
 
 
 def program_rom(machine: Machine, program: str) -> Rom:
@@ -77,4 +93,5 @@ def program_rom(machine: Machine, program: str) -> Rom:
 
 
 def pairing_rom(machine: Machine) -> Rom:
-    return program_rom(machine, DEFAULT_PROGRAM)
+    """For exactly this machine, which is never enlarged."""
+    return saved(built_in_code(program_named(DEFAULT_PROGRAM), machine), machine)

@@ -17,6 +17,7 @@ from paircore.toolchain.cpus import ARCHITECTURES
 from paircore.toolchain.library import LIBRARY
 from paircore.toolchain.tools import find_tool
 from tests.support.cpus import build_program
+from tests.support.no_code import no_code
 from tests.support.plain_groups import g1_multiple
 from tests.support.verdict import run_bench
 
@@ -181,7 +182,7 @@ def test_synthesis_is_given_the_image_s_rom(image, monkeypatch):
 
 
 def test_the_sample_job_of_a_pairing_has_valid_points():
-    program = read_image(STORED / "bn254-pairing-v1.img", lambda *_: None).program
+    program = read_image(STORED / "bn254-pairing-v1.img", no_code).program
     assert sample_job(program).interpreted(program) == list(CURVE.gt)
 
 

@@ -283,7 +283,7 @@ def test_an_image_carries_its_curve_file_and_its_profile_file(tmp_path):
 def test_an_image_does_not_care_what_a_rom_would_hold(tmp_path):
     profile = tmp_path / "whole.toml"
     profile.write_text("suite = true")
-    image = compiled(tmp_path, SOURCE, profile=profile)
+    image = compiled(tmp_path, SOURCE)
     for named in (profile, "fast"):
         assert run_image(image, {"inputs": [2, 1, 3]}, on="model", profile=named).outputs == [6]
 

@@ -27,6 +27,7 @@ from paircore.microcode.design import Design
 from paircore.microcode.programs.groth16 import groth16_program
 from paircore.toolchain.roms import recompiled
 from tests.support.cpus import require_cpu
+from tests.support.no_code import no_code
 
 STORED = Path(__file__).parents[1] / "stored"
 CURRENT = [STORED / f"{name}-v{IMAGE_VERSION}.img" for name in ("bn258-fast", "bn254-compact")]
@@ -115,7 +116,7 @@ def test_the_profile_that_an_old_image_was_compiled_for_still_names_it(name):
 
 def test_a_user_s_namesake_of_a_built_in_profile_keeps_its_settings():
     data = resized(OLD, 1024)
-    profile = image_file.parse_image(data, Place("image"), lambda *_: None).machine.profile
+    profile = image_file.parse_image(data, Place("image"), no_code).machine.profile
     assert profile == replace(load_profile("fast"), program_words=1024)
 
 
@@ -132,7 +133,7 @@ def test_an_old_image_validates_unless_told_not_to():
 
 
 def test_only_the_library_s_checks_leave_option_bit_0():
-    program = read_image(OLD_PAIRING, lambda *_: None).program
+    program = read_image(OLD_PAIRING, no_code).program
     calls = [call for routine in program.routines for call in routine.calls]
     on_bit = {(c.routine, c.repeat, c.count) for c in calls if c.routine.startswith(("val", "che"))}
     checks = ("validate_g1", "check_twist", "check_subgroup")
@@ -142,14 +143,12 @@ def test_only_the_library_s_checks_leave_option_bit_0():
 def test_a_user_s_namesake_of_a_check_keeps_its_bit():
     loadable, text = unsealed(OLD_PAIRING.read_bytes(), Place("image"))
     text = text.replace(b"validate_g1", b"other").replace(b"validate_mine", b"validate_g1")
-    program = image_file.parse_image(
-        sealed(loadable, text), Place("image"), lambda *_: None
-    ).program
+    program = image_file.parse_image(sealed(loadable, text), Place("image"), no_code).program
     assert Interpreter(program, [7]).run("own") == [7]
 
 
 def test_an_old_image_of_a_built_in_program_has_today_s_checks():
-    file = read_image(STORED / "bn254-groth16-v1.img", lambda *_: None)
+    file = read_image(STORED / "bn254-groth16-v1.img", no_code)
     assert file.program == groth16_program(Design.of(file.machine))
 
 
@@ -158,15 +157,18 @@ def test_an_old_image_whose_new_checks_overflow_its_memory_still_runs(tmp_path, 
     too_few = 1 << (len(read_image(stored, recompiled).image.words) - 1).bit_length() - 1
     old.write_bytes(resized(stored, too_few))
     own.write_text(f"program_words = {too_few}")
-    file = read_image(old, recompiled)
+    new = tmp_path / "new.img"
+    assert main(["compile", "--upgrade", str(old), str(new), "--profile", str(own)]) == 0
+    assert f"tight-enlarged has program_words = {2 * too_few}" in capsys.readouterr().err
+    file = read_image(new)
     assert file.program == groth16_program(Design.of(file.machine))
-    assert file.machine.profile.hardware == file.outgrown.hardware | {"program_words": 2 * too_few}
+    doubled = replace(load_profile(own), program_words=2 * too_few)
+    assert file.machine.profile.hardware == doubled.hardware
     job = sample_job(file.program)
     given = {"items": job.given.items, "inputs": list(job.given.inputs)}
-    assert run_image(old, given, on="model", profile=own).outputs == job.interpreted(file.program)
-    new = str(tmp_path / "new.img")
-    assert main(["compile", "--upgrade", str(old), new, "--profile", str(own)]) == 2
-    assert f"tight-enlarged, with program_words = {2 * too_few}" in capsys.readouterr().err
+    with pytest.warns(UserWarning, match="outgrows the profile tight"):
+        outputs = run_image(old, given, on="model", profile=own).outputs
+    assert outputs == job.interpreted(file.program)
 
 
 def test_an_old_image_that_cannot_fit_is_refused_before_it_is_compiled():
