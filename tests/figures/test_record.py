@@ -5,6 +5,7 @@ import pytest
 from figures import record
 from figures.checks import require_checked
 from figures.commands import run
+from figures.digests import PLACED
 from figures.syntheses import is_stale
 from figures.tables.cycles import LARGE
 from figures.tables.silicon import DEPLOYED
@@ -45,6 +46,18 @@ def test_a_matching_digest_means_that_synthesis_gives_the_recorded_figures():
     # Another build of Yosys maps the control logic a little differently, and other gates are drawn.
     values = run(entry.command) | {"check_caught": entry.values["check_caught"]}
     assert values == pytest.approx(entry.values, rel=0.01, abs=0.2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [n for n in SYNTHESES if PLACED in n and not RECORD[n].stale])
+def test_a_core_placed_from_an_empty_cache_gives_the_recorded_figures(name, tmp_path, monkeypatch):
+    """A stale one is placed by the next test."""
+    require("yosys", "sta")
+    sg13g2()
+    monkeypatch.setenv("PAIRCORE_CACHE", str(tmp_path))
+    recorded = RECORD[name].values
+    usage = {key: recorded[key] for key in ("minutes", "peak_gb")}
+    assert run(RECORD[name].command) | usage == recorded
 
 
 @pytest.mark.slow
