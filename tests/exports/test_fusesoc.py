@@ -59,7 +59,7 @@ def test_the_lint_targets_pass(export, tmp_path, target):
 @pytest.mark.parametrize(
     ("target", "program"),
     [
-        ("sim", "constants.hex"),
+        pytest.param("sim", "constants.hex", marks=pytest.mark.slow),
         ("sim_axi --ProgramRam", "pairing.img"),
         pytest.param("sim_axi", "constants.hex", marks=pytest.mark.slow),
     ],

@@ -37,6 +37,7 @@ def test_a_placed_figure_on_bn258_takes_under_15_minutes_and_6_gb(name):
     assert RECORD[name].values["minutes"] < 15 and RECORD[name].values["peak_gb"] < 6
 
 
+@pytest.mark.slow
 def test_a_matching_digest_means_that_synthesis_gives_the_recorded_figures():
     entry = RECORD["asic/bn258/compact/hmm"]
     if entry.stale:

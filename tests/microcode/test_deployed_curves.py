@@ -24,7 +24,7 @@ from tests.support.vectors import (
 
 MACHINES = [
     *(pytest.param(curve, "fast", "model") for curve in CURVES),
-    *(pytest.param(curve, "fast", "rtl") for curve in ("bn254", "bls12-381", "bls12-443")),
+    *(pytest.param(curve, "fast", "rtl") for curve in ("bn254", "bls12-381")),
     *(
         pytest.param(curve, profile, "rtl", marks=pytest.mark.slow)
         for curve in CURVES
