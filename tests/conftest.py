@@ -2,6 +2,7 @@ import signal
 
 import pytest
 
+from paircore.machine import profile_names
 from paircore.microcode.programs.pairings import PAIRINGS, pairings_on
 from paircore.targets.choice import configure
 from tests.support.abe import (
@@ -10,6 +11,12 @@ from tests.support.abe import (
     abe_issued,  # noqa: F401 (fixtures)
 )
 from tests.support.configurations import CONFIGURATIONS
+
+
+def pytest_configure(config):
+    """The manual gives the built-in profiles' sizes, so no test may pass on a larger core."""
+    outgrown = f"the program outgrows the profile ({'|'.join(profile_names())});"
+    config.addinivalue_line("filterwarnings", f"error:{outgrown}:UserWarning")
 
 
 @pytest.fixture(scope="session", autouse=True)

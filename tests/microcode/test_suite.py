@@ -6,8 +6,10 @@ import pytest
 
 import paircore
 from paircore.compiler import trace as t
+from paircore.compiler.image import Image
 from paircore.compiler.interpret import Interpreter
 from paircore.compiler.join import joined
+from paircore.compiler.room import holding
 from paircore.curves import curve_named
 from paircore.targets import core
 from paircore.targets.choice import configure
@@ -57,6 +59,13 @@ def test_every_command_runs_on_the_one_rom(on, roms, tmp_path):
     paircore.abe_decrypt(public, user, sealed, opened, **chip)
     assert opened.read_text() == text.read_text()
     assert roms == {program_rom(configure(CURVE, "suite"), "suite")}
+
+
+def test_a_suite_that_outgrew_its_profile_would_fail_these_tests():
+    machine = configure(CURVE, "suite")
+    too_long = Image((0,) * (machine.profile.program_words + 1), (), (), ())
+    with pytest.raises(UserWarning, match="outgrows the profile suite"):
+        holding(machine, too_long)
 
 
 def scaling(entry, factor):
