@@ -30,7 +30,7 @@ test-slow: setup-cross
 formal: setup
 	PAIRCORE_REQUIRE_PROOFS=1 $(PYTEST) -m 'not slow' formal
 
-# Ten minutes each on the image loader, the parsers and the protocol library.
+# Ten minutes for each run that docs/verification.md lists.
 fuzz: setup-cross
 	PAIRCORE_FUZZ_SECONDS=600 $(BIN)/pytest --capture=no tests/firmware/test_fuzz.py -k surviv
 
