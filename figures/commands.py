@@ -21,6 +21,10 @@ _CALL = ["python", "-m", "figures", "call"]
 _CPU_FIELDS = ("microseconds", "instructions", "code_bytes", "stack_bytes")
 _SYNTH_FIELDS = ("kge", "mhz", "mhz_wire_load", "mhz_slow", "power_mw", "wrapper_kge")
 _PLACED_FIELDS = ("mhz_placed", "kge_placed", "die_mm2", "wire_mm", "utilisation")
+_CLUSTER_FIELDS = (
+    *("cores", "cells_mm2", "links_kge", "links_share"),
+    *("batch_pairings", "batch_cycles", "pairings_per_second", "pairings_per_second_mm2"),
+)
 _SOC_FIELDS = ("with_core", "without_core", "firmware_bytes", "firmware_bytes_without_core")
 FPGA_FIELDS = ("luts", "ffs", "dsps", "brams")
 PARTS = {
@@ -76,7 +80,9 @@ def _synth(printed: Any) -> _Picked:
         steps = [Usage.load(Path(printed[key]).parent) for key in ("netlist", "placed_netlist")]
         yield "minutes", round(sum(step.seconds for step in steps) / 60, 1)
         yield "peak_gb", round(max(step.peak_bytes for step in steps) / 1e9, 2)
-    if "blocks" in printed:
+    if "cores" in printed:
+        yield from ((key, printed.get(key)) for key in _CLUSTER_FIELDS)
+    elif "blocks" in printed:
         for part, blocks in PARTS.items():
             yield part, round(sum(printed["blocks"][block] for block in blocks), 1)
 

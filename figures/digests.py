@@ -17,7 +17,7 @@ from paircore.synthesis.core import target_mhz
 from paircore.synthesis.fpga import OWN_FILES, PLACER_FILES, SHARED_FILES
 from paircore.targets.choice import configure
 from paircore.toolchain.roms import pairing_rom, program_rom
-from paircore.toolchain.sources import TOPS
+from paircore.toolchain.sources import top_named
 from paircore.toolchain.tools import SOURCE_ROOT
 
 FLOWS = SOURCE_ROOT / "paircore/synthesis"
@@ -80,7 +80,8 @@ def _meaning(path: Path) -> str:
 def _core(arguments: list[str], folder: Path) -> tuple[Mapping[str, object], list[Path]]:
     chosen = synth.make_context("synth", arguments).params
     machine: Machine = configure(chosen["curve"], chosen["profile"], chosen["multiplier"])
-    top, rom = TOPS[chosen["top"]], program_rom(machine, chosen["program"] or DEFAULT_PROGRAM)
+    top = top_named(chosen["top"], chosen["cores"])
+    rom = program_rom(machine, chosen["program"] or DEFAULT_PROGRAM)
     settings = {"target": chosen["target"], "top": top.name, "switches": top.switches}
     settings["mhz"] = float(chosen["mhz"] or target_mhz(machine))
     rtl = [folder / name for name in top.write(machine, folder)]

@@ -16,6 +16,7 @@ TABLES: dict[str, Callable[[View], str]] = {
     "parts": silicon.parts,
     "fan-split": silicon.fan_split,
     "axi": silicon.axi,
+    "cluster-rates": silicon.cluster_rates,
     "multipliers": silicon.multipliers,
     "deployed": silicon.deployed,
     "fpga": silicon.fpga,

@@ -188,6 +188,24 @@ def axi(view: View) -> str:
     return table(("top", "kGE", "of which the wrapper", "MHz"), rows)
 
 
+def cluster_rates(view: View) -> str:
+    name = "asic/cluster"
+    cluster = view[name]
+
+    def row(label: str, core: _Core) -> list[Cell]:
+        mm2, rate = core.kge * cluster["cells_mm2"] / cluster["kge"], 1000 / core.ms
+        sizes = (core.kge, mm2, f"{core.mhz:.1f}")
+        return [label + core.mark, *sizes, round(core.cycles), rate, rate / mm2]
+
+    cycles = cluster["batch_cycles"] / cluster["batch_pairings"]
+    cores = {f"One `{size}`": _core(view, _on_fan_curve(size)) for size in SIZES}
+    cores["A cluster of two `compact`"] = _Core(
+        cycles, cluster["kge"], cluster["mhz"], view.mark(name)
+    )
+    rates = ("cycles for each pairing", "pairings a second", "the same for each mm^2")
+    return table(("", "kGE", "mm^2", "MHz", *rates), (row(*each) for each in cores.items()))
+
+
 def multipliers(view: View) -> str:
     def rows() -> Iterator[list[Cell]]:
         for curve in DEPLOYED:

@@ -10,6 +10,7 @@ from paircore.api.listing import assembly
 from paircore.compiler.room import holding
 from paircore.curves import Curve
 from paircore.errors import InputError
+from paircore.exports.cluster_answer import dealt_pairings, dealt_sample, shared_pairing
 from paircore.exports.core import CoreExport
 from paircore.exports.known_answer import OWN_IMAGE, image_bench, pairing_bench
 from paircore.exports.library import LibraryExport
@@ -28,6 +29,7 @@ from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
 from paircore.targets.spread import SHARED, sharing
 from paircore.toolchain.roms import Compiled, built_in_code, pairing_rom, saved
+from paircore.toolchain.sources import CLUSTER_SIZES
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def export(
     """Writes the RTL with its program, constraints, benches and driver, or a CPU's static library.
 
     `folder` is new, empty, or holds an earlier export whose files have not been edited.
-    With several `cores`, it also gets the ROMs with which such a cluster shares a pairing.
+    With several `cores`, it also gets the ROMs with which such a cluster shares a pairing,
+    and the cluster's benches have that many cores in place of two.
     An `image` brings its own program and machine, and `job` is what its bench and example run.
     """
     require_cores(cores)
@@ -83,11 +86,15 @@ def _of_pairing(core: Core, cores: int) -> CoreExport:
         if cores > 1
     }
     machine = holding(core.machine, built_in_code(pairing_program, core.machine), *split.values())
-    shared = {name: saved(image, machine) for name, image in split.items()}
     rom, source = pairing_rom(machine), held_by(machine.profile, pairing_program)
     layouts, bench = layouts_of(source, core.design, rom.image.entries), pairing_bench(rom)
     file = built_in_image(machine, DEFAULT_PROGRAM)
-    return CoreExport(rom, layouts, file, bench.image, assembly(rom.image, machine), bench, shared)
+    dealt, shared = dealt_pairings(rom, max(cores, CLUSTER_SIZES[0])), {}
+    for name, image in split.items():
+        own = saved(image, machine)
+        shared[name] = own, shared_pairing(own, cores, name, bench, f"cluster/{name}")
+    text = assembly(rom.image, machine)
+    return CoreExport(rom, layouts, file, bench.image, text, bench, dealt, shared)
 
 
 def _of_image(
@@ -99,8 +106,9 @@ def _of_image(
     if isinstance(target, Cpu):
         return LibraryExport(target, source, file, listed)
     bench = image_bench(file, listed) if listed else None
-    text = assembly(file.image, file.machine)
-    return CoreExport(target.rom(source), layouts, file, OWN_IMAGE, text, bench, {})
+    rom, text = target.rom(source), assembly(file.image, file.machine)
+    dealt = dealt_sample(file, rom, CLUSTER_SIZES[0], listed) if listed else None
+    return CoreExport(rom, layouts, file, OWN_IMAGE, text, bench, dealt, {})
 
 
 def _published(folder: Path, made: CoreExport | LibraryExport) -> ExportResult:

@@ -5,10 +5,12 @@ import shutil
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from paircore.api.cluster_figures import link_figures, rate_figures
 from paircore.api.compilation import built_in_image
 from paircore.api.inputs import take_image
 from paircore.compiler.estimate import estimate
 from paircore.errors import InputError
+from paircore.exports.cluster_answer import dealt_pairings, dealt_sample
 from paircore.exports.known_answer import image_bench, pairing_bench
 from paircore.exports.publish import SYNTHESIS, publish, require_publishable
 from paircore.formats.image_file import ImageFile
@@ -25,7 +27,7 @@ from paircore.synthesis.fpga import synthesise_fpga
 from paircore.targets.choice import configure
 from paircore.targets.testbench import Bench
 from paircore.toolchain.roms import Compiled, Rom, compiled
-from paircore.toolchain.sources import DEFAULT_TOP, TOPS, Top
+from paircore.toolchain.sources import AXI_TOP, DEFAULT_TOP, Top, top_named
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
 _WRAPPER_BLOCKS = ("(top)", "u_port", "u_control", "u_job", "g_ram")
@@ -71,16 +73,21 @@ def synth(
     out: str | Path | None = None,
     top: str = DEFAULT_TOP,
     placed: bool = False,
+    cores: int | None = None,
 ) -> SynthResult:
     """Synthesises the core with `program` in its ROM, or the core that the file `image` is for.
 
     `out` is a folder for copies of the files.
     `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
     `placed` goes on to place the netlist, and adds its clock and area with wires.
+    `cores` is the size of the "cluster" top, which is 2 by default.
     An ASIC netlist runs a job gate by gate, and a wrong answer is a MismatchError.
     """
     require_choice("target", target, TARGETS)
-    require_choice("top", top, TOPS)
+    chosen = top_named(top, cores)
+    if chosen.cores > 1 and (placed or target != TARGETS[0]):
+        flow_name = "--placed" if placed else f"--target {target}"
+        raise InputError(f"a cluster has only the ASIC flow before layout; leave out {flow_name}")
     if target != TARGETS[0] and (liberty, mhz) != (None, None):
         raise InputError(f"--liberty and --mhz are for the ASIC flow, not for {target}")
     if placed and (target != TARGETS[0] or liberty is not None):
@@ -109,10 +116,10 @@ def synth(
     if target == TARGETS[0]:
         if file is None and name != DEFAULT_PROGRAM and not machine.profile.suite:
             file = built_in_image(machine, name)
-        bench = _sample_bench(file) if file else pairing_bench(rom)
-        figures, files = _asic(rom, bench, TOPS[top], liberty, mhz, placed)
+        bench = _bench(rom, file, chosen.cores)
+        figures, files = _asic(rom, bench, chosen, liberty, mhz, placed, is_pairing=file is None)
     else:
-        figures, files = _fpga(rom, TOPS[top], target)
+        figures, files = _fpga(rom, chosen, target)
     clock, area = (figures.get(key) for key in ("mhz", "kge"))
     result = SynthResult(
         curve=machine.curve.name,
@@ -133,9 +140,16 @@ def synth(
 _Flow = tuple[dict[str, object], dict[str, Path]]
 
 
-def _sample_bench(file: ImageFile) -> Bench | None:
-    job = sample_job(file.program)
-    bench = image_bench(file, job) if job else None
+def _bench(rom: Rom, file: ImageFile | None, cores: int) -> Bench | None:
+    """Pairings, unless the program is in a `file`."""
+    if file is None:
+        return dealt_pairings(rom, cores) if cores > 1 else pairing_bench(rom)
+    bench: Bench | None
+    if cores > 1:
+        bench = dealt_sample(file, rom, cores)
+    else:
+        job = sample_job(file.program)
+        bench = image_bench(file, job) if job else None
     return bench if bench and bench.cycles <= _LONGEST_SAMPLE else None
 
 
@@ -146,6 +160,7 @@ def _asic(
     liberty: str | Path | None,
     mhz: float | None,
     placed: bool,
+    is_pairing: bool,
 ) -> _Flow:
     def check(netlist: Path) -> dict[str, int] | None:
         return asdict(checked(netlist, cells, rom, bench)) if bench else None
@@ -156,8 +171,13 @@ def _asic(
     names = {"netlist": "netlist.v", "sdc": "constraints.sdc", "cell_models": "cells.sv"}
     report = asic.Report.load(folder)
     figures = dict(vars(report))
-    if top is not TOPS[DEFAULT_TOP]:
+    if top.name == AXI_TOP:
         figures["wrapper_kge"] = round(sum(report.blocks.get(b, 0) for b in _WRAPPER_BLOCKS), 3)
+    if top.cores > 1:
+        # Liberty has no unit of area, so only our own library's is known.
+        mm2 = None if liberty else round(report.kge * cells.nand.area / 1000, 4)
+        figures |= {"cores": top.cores, "cells_mm2": mm2, **link_figures(folder, cells)}
+        figures |= rate_figures(rom, top.cores, report.mhz, mm2) if is_pairing else {}
     files = {key: folder / name for key, name in names.items()}
     figures["netlist_check"] = check(files["netlist"])
     if outlines:

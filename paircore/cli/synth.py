@@ -10,7 +10,7 @@ from paircore.benchmarks.published import FASTEST_ASICS
 from paircore.cli import options
 from paircore.cli.output import print_json, print_table
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
-from paircore.toolchain.sources import DEFAULT_TOP, TOPS
+from paircore.toolchain.sources import CLUSTER_SIZES, DEFAULT_TOP, TOPS
 
 _FPGA_CELLS = {"luts": "LUTs", "ffs": "flip-flops", "dsps": "DSPs", "brams": "block RAMs"}
 _PLACED = (
@@ -20,6 +20,12 @@ _PLACED = (
 _CHECKED = (
     "passed a job of {cycles:,} cycles, which caught {caught} of {planted} planted wrong gates"
 )
+_LINKS = "\nlinks          {links_kge:.1f} kGE of these, or {links_share:.1%}, for {cores} cores"
+_RATE = (
+    "round-robin    {batch_pairings} pairings without validation in {batch_cycles:,} cycles\n"
+    "rate           {pairings_per_second:,.0f} pairings a second (simulated)"
+)
+_DENSITY = "{pairings_per_second_mm2:,.0f} a second for each of its {cells_mm2:.2f} mm^2 of cells"
 _NO_JOB = "not simulated: found no short job that the program accepts"
 
 
@@ -37,9 +43,10 @@ _NO_JOB = "not simulated: found no short job that the program accepts"
 @options.one_of(
     "--top",
     TOPS,
-    "The core alone, behind its AXI wrapper, or that with a program RAM.",
+    "The core alone, behind its AXI wrapper, that with a program RAM, or a cluster of cores.",
     default=DEFAULT_TOP,
 )
+@options.one_of("--cores", CLUSTER_SIZES, f"With --top cluster. Default: {CLUSTER_SIZES[0]}.")
 @options.curve
 @options.profile
 @options.multiplier
@@ -71,6 +78,8 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
     print_table(("block", "kGE"), blocks)
     if "wrapper_kge" in figures:
         click.echo(f"\nAXI wrapper    {figures['wrapper_kge']:.1f} kGE of these")
+    if "links_kge" in figures:
+        click.echo(_LINKS.format(**figures))
     clocks = {"": "mhz", " at the slow corner": "mhz_slow"}
     listed = (f"{figures[key]} MHz{label}" for label, key in clocks.items() if figures[key])
     click.echo(f"\nclock          {', '.join(listed)} (pre-layout)")
@@ -86,7 +95,17 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
     click.echo(f"critical path  from {start}\n{'':<15}to {end} (--json has every gate)")
     power = f"{figures['power_mw']} mW, estimated for {figures['power_assumptions']}"
     click.echo(f"power          {power}\n")
-    _print_comparison(result)
+    if "pairings_per_second" in figures:
+        _print_rate(figures)
+    else:
+        _print_comparison(result)
+
+
+def _print_rate(figures: dict[str, Any]) -> None:
+    click.echo(_RATE.format(**figures))
+    if figures["cells_mm2"]:
+        click.echo(f"{'':<15}{_DENSITY.format(**figures)}")
+    click.echo()
 
 
 def _print_comparison(result: synthesis.SynthResult) -> None:

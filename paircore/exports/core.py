@@ -24,7 +24,7 @@ from paircore.microcode.options import Option
 from paircore.synthesis.core import target_mhz
 from paircore.synthesis.timing import constraints
 from paircore.targets.core import wipe_cycles
-from paircore.targets.testbench import AXI_BENCH_FILE, Bench
+from paircore.targets.testbench import AXI_BENCH_FILE, Bench, ClusterBench
 from paircore.toolchain.roms import Rom
 from paircore.toolchain.sources import (
     REGISTER_MAP,
@@ -48,13 +48,14 @@ class CoreExport:
     image_name: str
     listing: str
     bench: Bench | None  # None where no job is known that the program accepts
-    shared: Mapping[str, Rom]  # for a cluster, by pairing
+    dealt: ClusterBench | None  # None where no such job is known that a cluster can deal
+    shared: Mapping[str, tuple[Rom, ClusterBench]]  # for a cluster, by pairing
 
     def write(self, draft: Path) -> None:
         rom, machine, bench = self.rom, self.rom.machine, self.bench
         words, entries = machine.arithmetic.integer_words, rom.image.entries
         jobs = Descriptor("PCAXI", machine.curve, words, entries, self.layouts)
-        roms = {"": rom} | {f"cluster/{name}": each for name, each in self.shared.items()}
+        roms = {"": rom} | {job.roms: each for each, job in self.shared.values()}
         for place, each in roms.items():
             (draft / place).mkdir(parents=True, exist_ok=True)
             for image in each.folder.glob("*.hex"):
@@ -70,14 +71,17 @@ class CoreExport:
         lists = {
             "core": write_rtl(machine, draft),
             "axi": copy_sources(axi_files(), draft),
+            "cluster": copy_sources(cluster_files(), draft),
+            "cluster_bench": self.dealt.write(draft) if self.dealt else [],
             "bench": bench.write(draft) if bench else [],
             "axi_bench": bench.write(draft, AXI_BENCH_FILE) if bench else [],
         }
+        shared = {job.roms: job.write(draft) for _, job in self.shared.values()}
         texts = {
             "rtl.f": "\n".join(lists["core"]),
             "axi.f": "\n".join(["-F rtl.f", *lists["axi"]]),
-            "cluster.f": "\n".join(["-F rtl.f", *copy_sources(cluster_files(), draft)]),
-            "paircore.core": core_file(machine, lists, self.image_name, draft),
+            "cluster.f": "\n".join(["-F rtl.f", *lists["cluster"]]),
+            "paircore.core": core_file(machine, lists, shared, self.image_name, draft),
             "constraints.sdc": _constraints(machine),
             "listing.txt": self.listing,
             "README.md": self._readme(jobs, protocols) + _enlargement(machine.profile),
@@ -85,6 +89,10 @@ class CoreExport:
         if bench:
             texts["bench.f"] = "\n".join(["-F rtl.f", *lists["bench"]])
             texts["axi_bench.f"] = "\n".join(["-F axi.f", *lists["axi_bench"]])
+        if self.dealt:
+            texts["cluster_bench.f"] = "\n".join(["-F cluster.f", *lists["cluster_bench"]])
+        for place, files in shared.items():
+            texts[f"{Path(place).name}_bench.f"] = "\n".join(["-F cluster.f", *files])
         for name, text in texts.items():
             (draft / name).write_text(text.rstrip() + "\n", encoding="utf-8", errors="replace")
 
@@ -109,6 +117,8 @@ class CoreExport:
             answer="the C model's" if is_own else known,
             wipe_cycles=bench.wipe_cycles if bench else wipe_cycles(self.rom),
             mhz=f"{target_mhz(machine):g}",
+            dealt=self.dealt and _described(self.dealt, is_own),
+            shared=bool(self.shared),
             layouts=bool(jobs.layouts),
             jobs=tables.jobs_text(jobs.layouts, jobs.entries)
             if jobs.layouts
@@ -120,6 +130,12 @@ class CoreExport:
             word_bits=IO_WORD_BITS,
             **protocols,
         )
+
+
+def _described(dealt: ClusterBench, is_own: bool) -> str:
+    job = dealt.job
+    what = f"copies of a job of entry {job.entry}" if is_own else "different pairings"
+    return f"deals {job.items} {what} to {dealt.cores} cores, in {dealt.cycles:,} cycles"
 
 
 def _enlargement(profile: Profile) -> str:

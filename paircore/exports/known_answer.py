@@ -15,17 +15,18 @@ from paircore.toolchain.roms import Compiled, Rom
 OWN_IMAGE = "program.img"
 
 
-def pairing_bench(rom: Rom) -> Bench:
-    """The optimal ate pairing of the generators, with validation.
+def pairing_bench(rom: Rom, pair: Pair | None = None) -> Bench:
+    """The optimal ate pairing of the generators or of `pair`, with validation.
 
     The model gives the cycles, and the answer too where the curve has no known one.
     """
     machine, curve = rom.machine, rom.machine.curve
     core = Core(machine, "model", Design.of(machine))
-    rows = pair_rows([Pair(curve.g1, curve.g2)], Place(curve.name)["generators"])
+    generators = Pair(curve.g1, curve.g2)
+    rows = pair_rows([pair or generators], Place(curve.name)["generators"])
     session = Session(core)
     (gt,) = session.run(Job(pairing_layout(core.design), rows))
-    if curve.gt and gt != curve.gt:
+    if pair in (None, generators) and curve.gt and gt != curve.gt:
         raise MismatchError(f"the model of {machine} does not give the curve's known pairing")
     assert session.cycles is not None
     job = core.job(session.done[0], rom)

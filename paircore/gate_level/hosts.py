@@ -7,20 +7,22 @@ from collections.abc import Sequence
 from paircore.errors import MismatchError
 from paircore.gate_level.simulator import Simulator
 from paircore.machine.registers import REGISTERS, job_fields
-from paircore.targets.testbench import Bench
+from paircore.targets.testbench import Bench, ClusterBench
 
 _BUS_CYCLES = 100  # ample for all the register accesses of a run
 
 
 def run_bare(core: Simulator, bench: Bench) -> None:
+    """Also a cluster, which has the bare core's ports and two more."""
     job, words, results, cycles = bench.job, deque(bench.job.words), [], 0
     _reset(core)
     for _ in range(bench.wipe_cycles):
         core.cycle(rst_ni=1, entry_i=job.entry, options_i=job.options, items_i=job.items)
-    core.cycle(start_i=1, out_ready_i=1)
+    core.cycle(start_i=1, out_ready_i=1, **_cluster_inputs(bench, len(words)))
     _require("busy_o before the start", core.read("busy_o"), 0)
     while cycles <= bench.cycles:
-        core.cycle(start_i=0, in_valid_i=bool(words), in_data_i=words[0] if words else 0)
+        more = _cluster_inputs(bench, len(words))
+        core.cycle(start_i=0, in_valid_i=bool(words), in_data_i=words[0] if words else 0, **more)
         if core.read("done_o") or not core.read("busy_o"):
             break
         cycles += 1
@@ -92,6 +94,15 @@ class _AxiHost:
         self.until("irq_o")
         for field, value in self.read("error").items():
             _require(f"error.{field}", value, 0)
+
+
+def _cluster_inputs(bench: Bench, unsent: int) -> dict[str, int]:
+    if not isinstance(bench, ClusterBench):
+        return {}
+    return {
+        "dealt_i": bench.job.dealt_words > 0,
+        "in_last_i": (unsent - 1) % bench.packet_words == 0,
+    }
 
 
 def _reset(top: Simulator) -> None:

@@ -20,14 +20,14 @@ _MAX_OPERATIONS = 1 << 22  # for one item; more would keep a bench for minutes
 _MAX_REPAIRS = 64
 
 
-def sample_job(program: ir.Program) -> ListedJob | None:
+def sample_job(program: ir.Program, most_items: int = _ITEMS) -> ListedJob | None:
     """Of the first entry that yields one."""
     for entry, options, sets_flags in product(program.entries, _OPTIONS, (True, False)):
         rehearsal = Rehearsal(program, options)
         if rehearsal.operations(entry) > _MAX_OPERATIONS:
             continue
         with suppress(InputError):  # a program need not be able to run every job
-            items = _ITEMS - rehearsal.run(entry, _ITEMS)[1]
+            items = most_items - rehearsal.run(entry, most_items)[1]
             if (inputs := _accepted(program, entry, items, options, sets_flags)) is not None:
                 job = {"entry": entry, "items": items, "options": options, "inputs": inputs}
                 return ListedJob.checked(parse_job(job, "sample"), program)

@@ -37,4 +37,4 @@ def mapped_core(rom: Rom, library: Library, mhz: float, top: Top = TOPS[DEFAULT_
     tools = (find_tool(name).identity for name in ("yosys", "sta"))
     files = (*top.files(machine), *roms, *library.files, Path(asic.__file__).parent)
     settings = (str(mhz), str(library.gates_clocks), *top.switches, systemverilog_package(machine))
-    return cached("asic", [*tools, *settings, *files], build)
+    return cached("asic", [*tools, *settings, str(top.cores), *files], build)

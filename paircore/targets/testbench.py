@@ -1,8 +1,8 @@
-"""The stand-alone test bench, and its job as a SystemVerilog package."""
+"""The stand-alone test benches, and their jobs as SystemVerilog packages."""
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from paircore.machine.isa import IO_WORD_BITS
@@ -13,7 +13,10 @@ from paircore.toolchain.tools import SOURCE_ROOT
 BENCH_TOP = "pc_bench"
 BENCH_FILE = SOURCE_ROOT / "sim" / f"{BENCH_TOP}.sv"
 AXI_BENCH_FILE = BENCH_FILE.with_stem("pc_axi_bench")
+CLUSTER_BENCH_FILE = BENCH_FILE.with_stem("pc_cluster_bench")
 _PACKAGE = "sim/pc_job_pkg.sv"
+_CLUSTER_PACKAGE = "pc_cluster_job_pkg"
+_BESIDE_THE_RTL = "."
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,12 @@ package pc_job_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam ImageName = "{self.image}";  // only the AXI bench loads it
   /* verilator lint_on UNUSEDPARAM */
+{self._job_parameters()}
+endpackage
+"""
+
+    def _job_parameters(self) -> str:
+        return f"""\
   localparam int Entry = {self.job.entry};
   localparam int Options = {self.job.options};
   localparam int Items = {self.job.items};
@@ -48,7 +57,36 @@ package pc_job_pkg;
   localparam int OperandWords = {len(self.job.words)};
   localparam int ResultWords = {len(self.results)};
   {_array("Operands", self.job.words or [0])}
-  {_array("Results", self.results or [0])}
+  {_array("Results", self.results or [0])}"""
+
+
+@dataclass(frozen=True)
+class ClusterBench(Bench):
+    """Round-robin if the job has `dealt_words`, and else shared."""
+
+    cores: int = field(kw_only=True)
+    roms: str = _BESIDE_THE_RTL  # their folder within an export
+
+    @property
+    def packet_words(self) -> int:
+        return self.job.dealt_words or len(self.job.words)
+
+    def write(self, folder: Path, bench: Path = CLUSTER_BENCH_FILE) -> list[str]:
+        """A split program's job lies beside its ROMs."""
+        package = f"{'sim' if self.roms == _BESIDE_THE_RTL else self.roms}/{_CLUSTER_PACKAGE}.sv"
+        names = copy_sources([bench], folder)
+        (folder / package).write_text(self.package(), encoding="utf-8")
+        return [package, *names]
+
+    def package(self) -> str:
+        return f"""\
+// A job of {CLUSTER_BENCH_FILE.stem}, and its known answer. `paircore export` writes it again.
+package {_CLUSTER_PACKAGE};
+  localparam Roms = "{self.roms}";
+  localparam int Cores = {self.cores};
+  localparam int Dealt = {int(self.job.dealt_words > 0)};
+  localparam int PacketWords = {self.packet_words};
+{self._job_parameters()}
 endpackage
 """
 

@@ -1,10 +1,14 @@
 """Which RTL and C files make up a machine, and copies of them beside the generated ones."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from paircore.errors import InputError
+from paircore.formats.place import require_choice
 from paircore.machine import MULTIPLIERS, Machine
 from paircore.machine.headers import c_header, systemverilog_package
 from paircore.microcode.design import CORES
@@ -88,6 +92,25 @@ class Top:
     write: Callable[[Machine, Path], list[str]]
     files: Callable[[Machine], list[Path]]
     switches: tuple[str, ...] = ()  # the parameters that are set to 1
+    cores: int = 1
+
+
+def _cluster(cores: int) -> Top:
+    return Top(
+        CLUSTER_TOP,
+        partial(_write_sized_cluster, cores),
+        lambda machine: [*rtl_files(machine), *cluster_files()],
+        cores=cores,
+    )
+
+
+def _write_sized_cluster(cores: int, machine: Machine, folder: Path) -> list[str]:
+    """The size becomes the parameter's default, since the flows only set parameters to 1."""
+    names, top = write_cluster_rtl(machine, folder), folder / f"rtl/cluster/{CLUSTER_TOP}.sv"
+    text, found = re.subn(r"(parameter int Cores += )\d+", rf"\g<1>{cores}", top.read_text("utf-8"))
+    assert found == 1
+    top.write_text(text, encoding="utf-8")
+    return names
 
 
 _AXI = Top(AXI_TOP, write_axi_rtl, lambda machine: [*rtl_files(machine), *axi_files()])
@@ -96,4 +119,15 @@ TOPS = {
     DEFAULT_TOP: Top(TOP, write_rtl, rtl_files),
     "axi": _AXI,
     "axi-ram": replace(_AXI, switches=("ProgramRam",)),
+    "cluster": _cluster(CLUSTER_SIZES[0]),
 }
+
+
+def top_named(name: str, cores: int | None = None) -> Top:
+    require_choice("top", name, TOPS)
+    if cores is None:
+        return TOPS[name]
+    if TOPS[name].name != CLUSTER_TOP:
+        raise InputError(f"the {name} top has one core; add --top cluster, or leave out --cores")
+    require_choice("number of cores", repr(cores), list(map(str, CLUSTER_SIZES)))
+    return _cluster(cores)

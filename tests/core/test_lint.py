@@ -15,6 +15,7 @@ from paircore.toolchain.sources import (
     TOP,
     TOPS,
     copy_sources,
+    top_named,
     write_cluster_rtl,
     write_model,
     write_rtl,
@@ -30,7 +31,7 @@ def write_harness(folder):
     return copy_sources((SOURCE_ROOT / "sim").iterdir(), folder)
 
 
-@pytest.mark.parametrize("top", TOPS)
+@pytest.mark.parametrize("top", [name for name, top in TOPS.items() if top.cores == 1])
 def test_verilator_has_no_warning(machine, top, tmp_path):
     top = TOPS[top]
     flags = (
@@ -53,6 +54,13 @@ def test_verilator_and_slang_have_no_warning_for_the_cluster(cores, tmp_path):
     design = elaborate(sources, CLUSTER_TOP, [f"Cores={cores}"])
     files = (design.sourceManager.getFileName(d.location) for d in design.getAllDiagnostics())
     assert not [name for name in files if name.startswith("rtl/cluster/")]
+
+
+def test_the_cluster_that_is_synthesised_has_the_chosen_number_of_cores(tmp_path):
+    top = top_named("cluster", 4)
+    sources = {name: (tmp_path / name).read_text() for name in top.write(configure(), tmp_path)}
+    (cluster,) = elaborate(sources, top.name, []).getRoot().topInstances
+    assert len(cluster.body.find("g_node").entries) == 4
 
 
 def test_a_cluster_of_three_fails_elaboration(tmp_path):

@@ -14,9 +14,9 @@ import paircore
 from paircore.formats.image_file import read_image
 from paircore.toolchain.tools import SOURCE_ROOT, find_tool
 from tests.support.command import COMMAND
+from tests.support.fusesoc import QUICK_BUILD, fusesoc, run
 from tests.support.verdict import run_bench
 
-QUICK_BUILD = "--make_options=OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"
 USER = """CAPI=2:
 name: ::user:0
 filesets: {all: {depend: ["::paircore"]}}
@@ -28,22 +28,6 @@ targets:
 @pytest.fixture(scope="module")
 def export(tmp_path_factory):
     return paircore.export(tmp_path_factory.mktemp("export"))
-
-
-def run(command, cwd, home):
-    """With our Verilator, and with nothing read from or written to the user's own folders."""
-    environment = find_tool("verilator").environment | {"HOME": str(home)}
-    for name in list(environment):
-        if name.startswith(("XDG_", "FUSESOC_")):
-            del environment[name]
-    ran = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
-    return ran.returncode, ran.stdout + ran.stderr
-
-
-def fusesoc(folder, work, *arguments):
-    (work / "fusesoc.conf").touch()
-    places = "--config", "fusesoc.conf", "--cores-root", folder
-    return run([sys.executable, "-m", "fusesoc.main", *places, *arguments], work, work)
 
 
 @pytest.mark.parametrize("target", ["lint", "lint_axi", "lint_axi --ProgramRam"])
@@ -76,6 +60,14 @@ def test_the_sim_targets_pass_and_fail_on_a_wrong_program(export, tmp_path, targ
     (bench,) = copy.parent.glob("V*_bench")
     with pytest.raises(paircore.MismatchError, match="the test bench failed"):
         run_bench([bench], copy.parent)
+
+
+def test_the_clusters_lint_target_takes_the_number_of_cores(export, tmp_path):
+    arguments = "run", "--target", "lint_cluster", "paircore", "--Cores"
+    status, log = fusesoc(export.folder, tmp_path, *arguments, "4")
+    assert (status, "%Warning" in log) == (0, False), log
+    status, log = fusesoc(export.folder, tmp_path, *arguments, "3")
+    assert (status, "Cores must be 2, 4 or 8" in log) == (1, True), log
 
 
 def test_another_core_can_depend_on_it(export, tmp_path):
@@ -156,8 +148,12 @@ def test_the_launcher_lets_verilators_makefile_run_in_a_folder_with_a_space(expo
     assert status == 0, log
 
 
-def test_the_axi_lists_and_the_image_stand_alone(export, tmp_path):
-    for top, files in (("paircore_axi", "axi.f"), ("pc_axi_bench", "axi_bench.f")):
+def test_the_lists_and_the_image_stand_alone(export, tmp_path):
+    for top, files in (
+        ("paircore_axi", "axi.f"),
+        ("pc_axi_bench", "axi_bench.f"),
+        ("pc_cluster_bench", "cluster_bench.f"),
+    ):
         flags = "--lint-only", "--timing", "-Wall", "--top-module", top
         find_tool("verilator").run(*flags, "-F", export.folder / files, cwd=tmp_path)
     assert read_image(export.folder / "pairing.img").image.entries[0] == "optimal-ate"

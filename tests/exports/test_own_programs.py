@@ -95,6 +95,22 @@ def test_the_axi_bench_loads_the_image_for_a_job_without_input_or_output(image, 
     assert run_bench(bench, tmp_path) == cycles
 
 
+@pytest.mark.parametrize("job", [{"entry": AWKWARD}, {"entry": "silent", "inputs": [1]}])
+def test_a_cluster_is_dealt_the_given_job_unless_it_has_no_input(image, job, tmp_path):
+    paircore.export(tmp_path, image=image, job=job)
+    entry = 2 if "inputs" in job else 0
+    assert f"deals 3 copies of a job of entry {entry} " in (tmp_path / "README.md").read_text()
+    assert f"Entry = {entry};" in (tmp_path / "sim/pc_cluster_job_pkg.sv").read_text()
+
+
+@pytest.mark.slow
+def test_the_clusters_bench_runs_the_image_s_own_program(image, tmp_path):
+    cycles = paircore.export(tmp_path, image=image).cycles
+    assert (
+        run_bench(built_bench(tmp_path, "pc_cluster_bench", "cluster_bench.f"), tmp_path) > cycles
+    )
+
+
 def test_the_readme_and_the_header_name_each_entry_and_only_files_that_exist(image, tmp_path):
     paircore.export(tmp_path, image=image)
     readme = (tmp_path / "README.md").read_text()
@@ -138,11 +154,13 @@ def test_without_a_job_that_it_accepts_a_program_gets_no_bench_and_says_so(tmp_p
     image, folder = compiled(tmp_path, RIDDLE), tmp_path / "core"
     assert main(["export", str(folder), "--image", str(image)]) == 0
     assert "add --job" in capsys.readouterr().out
-    assert "There is no bench" in (folder / "README.md").read_text()
+    readme = (folder / "README.md").read_text()
+    assert "There is no bench" in readme and "The cluster has no bench" in readme
     assert not [*folder.rglob("*bench*"), *folder.rglob("example*"), *missing_files(folder)]
     with pytest.raises(paircore.InputError, match=r"refused by main after inputs\[0\]"):
         paircore.export(folder, image=image, job=[1])
-    assert "bench.f" in paircore.export(folder, image=image, job=[12345]).files
+    files = paircore.export(folder, image=image, job=[12345]).files
+    assert {"bench.f", "cluster_bench.f"} <= set(files)
 
 
 @pytest.mark.parametrize("command", [["export", "folder"], ["synth"]])

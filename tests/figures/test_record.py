@@ -154,6 +154,20 @@ def test_a_program_ram_costs_at_most_a_tenth_of_the_clock():
     assert RECORD["asic/axi-ram"].values["mhz"] >= 0.9 * RECORD["asic/axi"].values["mhz"]
 
 
+def test_a_cluster_compares_with_single_cores_as_the_manual_says():
+    cluster = RECORD["asic/cluster"].values
+    compact, fast, turbo = (f"bn258/{size}/hmm" for size in ("compact", "fast", "turbo"))
+    area = {design: RECORD[f"asic/{design}"].values["kge"] for design in (compact, fast, turbo)}
+    each = 1000 / cluster["pairings_per_second"]
+    assert cluster["mhz"] == RECORD[f"asic/{compact}"].values["mhz"]
+    assert cluster["kge"] - cluster["links_kge"] == pytest.approx(2 * area[compact], rel=0.01)
+    assert 1.95 < milliseconds(compact) / each < 2
+    assert area[fast] < cluster["kge"] and milliseconds(fast) < each
+    assert min(area, key=area_times_time) == fast
+    assert 1 < area[turbo] / (2 * area[fast] + cluster["links_kge"]) < 1.15
+    assert 2 * milliseconds(turbo) < milliseconds(fast)
+
+
 def test_our_register_file_is_smaller_than_that_of_fan_et_al_as_the_manual_says():
     assert RECORD["asic/bn258/compact/hmm"].values["Register file and constants"] < FAN_REGISTER_KGE
 

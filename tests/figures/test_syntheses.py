@@ -61,6 +61,7 @@ def test_a_digest_changes_with_what_is_synthesised_and_nothing_else(copy, file, 
 
 def test_every_option_and_the_version_of_yosys_count(copy):
     options = ("", "--mhz 200", "--top axi", "--top axi-ram", "--profile fast", "--target xc7")
+    options += ("--top cluster", "--top cluster --cores 4")
     found = {digests.digest(NAME, f"{COMMAND} {option}") for option in options}
     (copy / "scripts/conda-packages.txt").write_text("yosys=0.1\n")
     assert len({*found, digests.digest(NAME, COMMAND)}) == len(options) + 1

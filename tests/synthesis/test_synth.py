@@ -32,6 +32,12 @@ def test_synth_refuses_bad_choices_before_it_starts(tmp_path):
     for choices, cause in (
         ({"target": "ice40"}, "unknown target"),
         ({"target": "ecp5", "mhz": 50}, "for the ASIC flow"),
+        ({"cores": 2}, "add --top cluster"),
+        ({"top": "axi", "cores": 4}, "add --top cluster"),
+        ({"top": "cluster", "cores": 1}, "unknown number of cores"),
+        ({"top": "cluster", "cores": 2.0}, "unknown number of cores"),
+        ({"top": "cluster", "target": "xc7"}, "leave out --target xc7"),
+        ({"top": "cluster", "placed": True}, "leave out --placed"),
         ({"mhz": float("nan")}, "must be from"),
         ({"liberty": tmp_path / "none.lib"}, "no such Liberty file"),
         ({"out": tmp_path}, "holds other files"),
