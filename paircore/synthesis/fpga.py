@@ -12,7 +12,6 @@ from string import Template
 
 from paircore.errors import InputError, ToolError
 from paircore.synthesis.carry_chains import map_sums
-from paircore.synthesis.fpga_placer.delays import longest_path
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import Rom
@@ -23,9 +22,6 @@ OWN_FILES = ("fpga.py", "fpga.ys", "constant_mul.v", "carry_chains.py")
 SHARED_FILES = ("sums.py", "arithmetic.py")  # with the ASIC flow
 PLACER_FILES = sorted(Path(__file__).with_name("fpga_placer").glob("*.py"))
 
-# A greedy search that shuns taken wires from the start. These have no command-line options.
-_ROUTER = {"router2/estimateWeight": "2.0", "router2/initCurrCongWeight": "3.0"}
-
 
 @dataclass(frozen=True)
 class Family:
@@ -34,6 +30,7 @@ class Family:
     cells: Mapping[str, Mapping[str, int]]  # resource: how much of it each pattern of cell takes
     capacity: Mapping[str, int] = field(default_factory=dict)
     route: tuple[str, ...] = ()  # nextpnr's options
+    goal_mhz: float = 0  # the router makes more passes while it falls short of this
     chains: bool = False  # carry_chains.py maps its sums
 
 
@@ -50,7 +47,8 @@ FAMILIES = {
             "brams": {"DP16KD|PDPW16KD": 1},
         },
         capacity={"luts": 83_640, "ffs": 83_640, "dsps": 156, "brams": 208},
-        route=("--85k", "--speed", "8", "--package", "CABGA381", "--freq", "75"),
+        route=("--85k", "--speed", "8", "--package", "CABGA381"),
+        goal_mhz=75,
         chains=True,
     ),
     "xc7": Family(
@@ -81,6 +79,8 @@ class FpgaReport:
     brams: int  # of 18 kbit
     netlist: Path
     mhz: float | None = None  # between registers
+    mhz_in_log: float | None = None  # nextpnr's, which is too low: see delays.py
+    placed: Path | None = None  # the netlist that was routed, with the placer's changes
     bitstream: Path | None = None  # without constraints, nextpnr chose its pins
     misfit: str | None = None  # why the design does not fit the device
 
@@ -133,10 +133,11 @@ def implement(
         return replace(report, misfit=f"{title} does not fit the {family.device}: it needs {needs}")
     if not family.route:
         return report
-    routed = _route(report.netlist, family, title, pins)
-    path = json.loads((routed / "path.json").read_text())
-    mhz = round(1e6 / path[-1][1], 1) if path else None
-    return replace(report, mhz=mhz, bitstream=routed / "bitstream.bit")
+    from paircore.synthesis.fpga_placer.nextpnr import place_and_route  # NumPy is an extra
+
+    title = f"{title} on the {family.device}"
+    routed = place_and_route(report.netlist, family.route, family.goal_mhz, pins, title)
+    return replace(report, **vars(routed))
 
 
 def _count(cells: Mapping[str, int], costs: Mapping[str, int]) -> int:
@@ -172,41 +173,3 @@ def _map(sources: Sequence[Path], top: str, family: Family, title: str) -> Path:
             words.unlink()
 
     return cached("fpga", [yosys.identity, script, str(family.chains), *files], build)
-
-
-def _route(netlist: Path, family: Family, title: str, pins: Path | None) -> Path:
-    from paircore.synthesis.fpga_placer.flow import place  # NumPy is an extra
-
-    nextpnr, ecppack = find_tool("nextpnr-ecp5"), find_tool("ecppack")
-    options = (*family.route, "--router", "router2", "--timing-allow-fail", "--quiet")
-    pack = (
-        *("--pack-only", "--json", "netlist.json", "--write", "packed.json"),
-        *("--log", "pack.log", "--sdf", "packed.sdf", *(("--lpf", pins.name) if pins else ())),
-    )
-    route = (
-        *("--no-pack", "--json", "packed.json", "--textcfg", "routed.config"),
-        *("--log", "route.log", "--sdf", "routed.sdf"),
-    )
-    files = [netlist, pins] if pins else [netlist]
-
-    def build(folder: Path) -> None:
-        packed, delays = folder / "packed.json", [folder / "packed.sdf", folder / "routed.sdf"]
-        with activity(f"Placing and routing {title} on the {family.device}"):
-            # WebAssembly builds of the tools cannot reach every folder.
-            for path in files:
-                shutil.copyfile(path, folder / path.name)
-            nextpnr.run(*options, *pack, cwd=folder)
-            design = json.loads(packed.read_text())
-            (module,) = design["modules"].values()
-            place(module)
-            module["settings"] |= _ROUTER
-            packed.write_text(json.dumps(design))
-            nextpnr.run(*options, *route, cwd=folder)
-            ecppack.run("--compress", "routed.config", "bitstream.bit", cwd=folder)
-            longest = longest_path(*(path.read_text() for path in delays))
-            (folder / "path.json").write_text(json.dumps(longest, indent=0))
-            for path in (folder / "netlist.json", packed, *delays):
-                path.unlink()
-
-    settings = nextpnr.identity, ecppack.identity, str(_ROUTER), *options, *pack, *route
-    return cached("routed", [*settings, *files, *PLACER_FILES], build)

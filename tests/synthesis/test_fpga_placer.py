@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 
 from paircore.synthesis import fpga
-from paircore.synthesis.fpga_placer.copies import add_copies
 from paircore.synthesis.fpga_placer.delays import longest_path
 from paircore.synthesis.fpga_placer.design import Design
 from paircore.synthesis.fpga_placer.device import BLOCK_SITES, DSP, FF, LUT, RAM, Site
+from paircore.synthesis.fpga_placer.express import keep_open_pins
+from paircore.synthesis.fpga_placer.flip_flops import add_copies, detach_late
 from paircore.synthesis.fpga_placer.flow import place
 from paircore.synthesis.fpga_placer.legalising import Fabric, nearest_sites
+from paircore.synthesis.fpga_placer.refining import refine
+from paircore.synthesis.fpga_placer.timing import Timing
 from paircore.toolchain.tools import find_tool
 from tests.support.synthesis import require
 
@@ -88,10 +91,48 @@ def test_every_reader_of_a_copied_flip_flop_gets_the_same_value():
     design = Design(netlist)
     read = {design.cells[design.drivers[it.inputs["A"]]] for it in design.cells if it.kind == LUT}
     copies = [ff for ff in read if ff.outputs != {"Q": 5}]
-    assert len(read) - 1 == len(copies) == places.shape[1] == 3
+    assert len(read) - 1 == len(copies) == len(places) == 3
     for ff in copies:
         assert (ff.inputs, ff.parameters) == ({"M": 100} | shared, {"SD": "0 ", "REGSET": "SET"})
     assert all(table["connections"]["B"] == [2] for table in tables)
+
+
+def relay(tables):
+    """A flip-flop, one table, a second flip-flop, so many tables in a row, and a third."""
+    row = [cell(LUT, {"A": 10 + n}, {"F": 11 + n}) for n in range(tables)]
+    return module(
+        [
+            cell(FF, {"M": 99}, {"Q": 2}, SD="0 "),
+            cell(LUT, {"A": 2}, {"F": 3}),
+            cell(FF, {"DI": 3}, {"Q": 10}, SD="1 "),
+            *row,
+            cell(FF, {"DI": 10 + tables}, {"Q": 4}, SD="1 "),
+        ]
+    )
+
+
+@pytest.mark.parametrize(("tables", "pin", "setting"), [(1, "DI", "1 "), (9, "M", "0 ")])
+def test_a_flip_flop_leaves_its_table_only_for_a_later_path(tables, pin, setting):
+    netlist = relay(tables)
+    design = Design(netlist)
+    detach_late(design, Timing(design), np.zeros((2, len(design.cells))))
+    middle, last = netlist["cells"][2], netlist["cells"][3 + tables]
+    assert (middle["connections"], middle["parameters"]) == ({pin: [3], "Q": [10]}, {"SD": setting})
+    assert "DI" in last["connections"]
+
+
+def test_refining_shortens_the_longest_path_and_shares_no_site():
+    design, fabric, random = Design(relay(20)), Fabric(), np.random.default_rng(0)
+    for piece in design.pieces:
+        fabric.add(piece, *random.uniform(25, 40, 2))
+
+    def longest():
+        return Timing(design).update(np.transpose([fabric.sites[it][:2] for it in design.cells]))
+
+    before = longest()
+    refine(design, Timing(design), fabric)
+    assert longest() < 0.6 * before
+    assert len(set(fabric.sites.values())) == len(design.cells)
 
 
 @pytest.fixture
@@ -115,13 +156,18 @@ def test_two_runs_of_nextpnr_keep_the_clock_and_the_settings_of_one(nextpnr, tmp
 
     log = nextpnr("--json toy.json --write whole.json --sdf whole.sdf --textcfg whole.config")
     nextpnr("--json toy.json --pack-only --write packed.json --sdf packed.sdf")
-    nextpnr("--json whole.json --no-pack --no-place --no-route --sdf again.sdf")
-    mhz = float(re.findall(r"Max frequency .*: ([\d.]+) MHz", log)[-1])
-    _, picoseconds = longest_path(read("packed.sdf"), read("again.sdf"))[-1]
-    assert 1e6 / picoseconds == pytest.approx(mhz, abs=0.01)
+    again = nextpnr("--json whole.json --no-pack --no-place --sdf again.sdf")
+    whole, misread = (
+        float(re.findall(r"Max frequency .*: ([\d.]+) MHz", x)[-1]) for x in (log, again)
+    )
+    assert misread < 0.9 * whole
+    for cells, mhz in (("packed.sdf", whole), ("again.sdf", misread)):
+        _, picoseconds = longest_path(read(cells), read("again.sdf"))[-1]
+        assert 1e6 / picoseconds == pytest.approx(mhz, abs=0.01)
 
     design = json.loads(read("packed.json"))
     place(*design["modules"].values())
+    keep_open_pins(*design["modules"].values())
     (tmp_path / "placed.json").write_text(json.dumps(design))
     nextpnr("--json placed.json --no-pack --textcfg placed.config")
     assert ties("placed.config") == ties("whole.config") != []

@@ -1,1 +1,1 @@
-"""Places a design on the ECP5, between nextpnr's packer and its router."""
+"""Places a design on the ECP5, between nextpnr's packer and its router, and guides the router."""

@@ -10,8 +10,8 @@ from paircore.synthesis.fpga_placer.device import BLOCK_SITES, FF, LUT, SLOTS, F
 
 
 class Cell:
-    def __init__(self, packed: dict[str, Any]) -> None:
-        self.packed = packed
+    def __init__(self, name: str, packed: dict[str, Any]) -> None:
+        self.name, self.packed = name, packed
         self.kind: str = packed["type"]
         self.parameters: dict[str, str] = packed["parameters"]
         self.inputs: dict[str, int] = {}
@@ -31,9 +31,8 @@ class Design:
 
     def __init__(self, module: dict[str, Any]) -> None:
         kinds = (LUT, FF, *BLOCK_SITES)
-        self.pieces = list(
-            _pieces([Cell(c) for c in module["cells"].values() if c["type"] in kinds])
-        )
+        cells = [Cell(name, it) for name, it in module["cells"].items() if it["type"] in kinds]
+        self.pieces = list(_pieces(cells))
         self.cells = [cell for piece in self.pieces for _, cell in piece]
         self.piece_of = np.array([n for n, piece in enumerate(self.pieces) for _ in piece])
         self.offsets = np.array([slot // SLOTS for piece in self.pieces for slot, _ in piece])

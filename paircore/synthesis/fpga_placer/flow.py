@@ -1,14 +1,15 @@
-"""The order of work: spread the pieces, then fix the blocks, the chains and all the rest."""
+"""The order of work: spread the pieces, fix the blocks, the chains and all the rest, and refine."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from paircore.synthesis.fpga_placer.copies import add_copies
-from paircore.synthesis.fpga_placer.design import Cell, Design, is_chain
+from paircore.synthesis.fpga_placer.design import Design, is_chain
 from paircore.synthesis.fpga_placer.device import BLOCK_SITES, FF, LUT, Site
+from paircore.synthesis.fpga_placer.flip_flops import add_copies, detach_late
 from paircore.synthesis.fpga_placer.legalising import Fabric, nearest_sites
+from paircore.synthesis.fpga_placer.refining import refine
 from paircore.synthesis.fpga_placer.spreading import Spreading, heap
 
 _SEED = 2
@@ -29,14 +30,18 @@ def place(module: dict[str, Any]) -> None:
     design = Design(module)
     rough = Spreading(design, *heap(design, _SEED))
     _spread(rough, range(_COPIED_AT))
-    copies = add_copies(module, design, design.cells_at(rough.places))
-    fine = Spreading(Design(module), np.hstack([rough.places, copies]), rough.fillers)
+    points = design.cells_at(rough.places)
+    detach_late(design, rough.timing, points)
+    places = {cell.name: point for cell, point in zip(design.cells, points.T, strict=True)}
+    places |= add_copies(module, design, points)
+    design = Design(module)
+    firsts = np.transpose([places[piece[0][1].name] for piece in design.pieces])
+    fine = Spreading(design, firsts, rough.fillers)
     _spread(fine, range(_COPIED_AT, _STEPS))
-    for cell, site in _legalise(fine).items():
+    fabric = _legalise(fine)
+    refine(design, fine.timing, fabric)
+    for cell, site in fabric.sites.items():
         cell.packed["attributes"]["BEL"] = str(site)
-    # nextpnr would drop a pin that has no bits, and then fail to tie it high or low.
-    for packed in module["cells"].values():
-        packed["connections"] = {pin: bits or ["x"] for pin, bits in packed["connections"].items()}
 
 
 def _spread(spreading: Spreading, steps: range) -> None:
@@ -53,7 +58,7 @@ def _spread(spreading: Spreading, steps: range) -> None:
         spreading.step(repulsion, softness)
 
 
-def _legalise(spreading: Spreading) -> dict[Cell, Site]:
+def _legalise(spreading: Spreading) -> Fabric:
     design, fabric = spreading.design, Fabric()
     for block, site in list(_block_sites(spreading)):
         spreading.fix(block, site.x, site.y)
@@ -80,7 +85,7 @@ def _legalise(spreading: Spreading) -> dict[Cell, Site]:
 
     for n in sorted(set(logic) - set(chains), key=turn):
         spreading.fix(n, *fabric.add(design.pieces[n], *spreading.places[:, n]))
-    return fabric.sites
+    return fabric
 
 
 def _block_sites(spreading: Spreading) -> Iterator[tuple[int, Site]]:

@@ -1,6 +1,6 @@
 """Gives each piece a site near its place, within the rules of the device."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import product
 
 import numpy as np
@@ -11,6 +11,7 @@ from paircore.synthesis.fpga_placer.device import (
     FF,
     HAS_LOGIC,
     HEIGHT,
+    LUT,
     SLOTS,
     WIDTH,
     Floats,
@@ -49,6 +50,7 @@ class Fabric:
 
     def __init__(self) -> None:
         self.sites: dict[Cell, Site] = {}
+        self.room = dict.fromkeys((LUT, FF), SLOTS * HAS_LOGIC)
         self._unchained = HAS_LOGIC.copy()
         self._tiles = {(x, y): _Tile() for x, y in np.argwhere(HAS_LOGIC).tolist()}
 
@@ -65,19 +67,29 @@ class Fabric:
         return left, row
 
     def add(self, piece: Piece, x: float, y: float) -> tuple[int, int]:
-        for at in self._around(round(x), round(y)):
-            slots = self._tiles[at].open_to(piece)
-            if slots:
+        return self.add_first(piece, self._around(round(x), round(y)))
+
+    def add_first(self, piece: Piece, tiles: Iterable[tuple[int, int]]) -> tuple[int, int]:
+        """Puts a piece that is no chain in the first of these tiles that will take it."""
+        for at in tiles:
+            if slots := self._tiles[at].open_to(piece):
                 for _, cell in piece:
                     self._take(cell, *at, slots[0])
                 return at
         raise InputError(_FULL)
+
+    def remove(self, piece: Piece) -> None:
+        for _, cell in piece:
+            x, y, _ = self.sites.pop(cell)
+            self._tiles[x, y].release(cell)
+            self.room[cell.kind][x, y] += 1
 
     def _around(self, x: int, y: int) -> Iterator[tuple[int, int]]:
         return (at for across, up in _OUTWARDS if (at := (x + across, y + up)) in self._tiles)
 
     def _take(self, cell: Cell, x: int, y: int, slot: int) -> None:
         self._tiles[x, y].take(cell, slot)
+        self.room[cell.kind][x, y] -= 1
         self.sites[cell] = logic_site(cell.kind, x, y, slot)
 
 
@@ -85,7 +97,7 @@ class _Tile:
     """Its flip-flops share a clock and a reset, and those of a slice share an enable."""
 
     def __init__(self) -> None:
-        self._taken: set[tuple[str, int]] = set()
+        self._taken: dict[tuple[str, int], Cell] = {}
         self._reset: Hashable = None
         self._enables: list[Hashable] = [None] * (SLOTS // 2)
 
@@ -102,9 +114,15 @@ class _Tile:
         return slots
 
     def take(self, cell: Cell, slot: int) -> None:
-        self._taken.add((cell.kind, slot))
+        self._taken[cell.kind, slot] = cell
         if cell.kind == FF:
             self._reset, self._enables[slot // 2] = _reset(cell), _enable(cell)
+
+    def release(self, leaving: Cell) -> None:
+        staying = [(cell, slot) for (_, slot), cell in self._taken.items() if cell is not leaving]
+        self._taken, self._reset, self._enables = {}, None, [None] * (SLOTS // 2)
+        for cell, slot in staying:
+            self.take(cell, slot)
 
 
 def _reset(ff: Cell) -> Hashable:
