@@ -6,6 +6,7 @@ from importlib import import_module
 from types import ModuleType
 
 from figures.baselines import plain, ungated
+from figures.checks import check_values
 from paircore import bls_verify
 from paircore.curves import curve_named
 from paircore.machine import Machine
@@ -44,8 +45,9 @@ def board_machine() -> Machine:
 
 
 def board() -> dict[str, int | float]:
-    report = vars(board_flow().place_and_route(board_machine()))
-    return {key: value for key, value in report.items() if isinstance(value, int | float)}
+    report, check = board_flow().place_and_route(board_machine())
+    values = {key: value for key, value in vars(report).items() if isinstance(value, int | float)}
+    return values | check_values(vars(check))
 
 
 CALLS: dict[str, Callable[..., dict[str, int | float]]] = {

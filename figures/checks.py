@@ -13,5 +13,5 @@ def check_values(check: Mapping[str, int] | None) -> dict[str, int]:
 
 def require_checked(name: str, values: Mapping[str, float]) -> None:
     """A job that catches no wrong gate shows nothing about the right ones."""
-    if name.startswith("asic/") and not values.get("check_caught"):
+    if not values.get("check_caught"):
         raise MismatchError(f"the netlist of {name} has not passed a job that catches a wrong gate")

@@ -43,12 +43,12 @@ class Board:
         """After any noise on the line, the whole job runs again."""
         for _ in range(_ATTEMPTS - 1):
             try:
-                return self._attempt(task)
+                return self.attempt(task)
             except LinkError as error:
                 logging.warning("%s; trying again", error)
-        return self._attempt(task)
+        return self.attempt(task)
 
-    def _attempt(self, task: Task) -> Answer:
+    def attempt(self, task: Task) -> Answer:
         self.link.synchronise()
         self._identify()
         self._exchange([_set("command", abort=1, detach=1)])  # an earlier host may have died

@@ -6,7 +6,12 @@ import sys
 import click
 
 from paircore.cli import options
+from paircore.curves import Curve
 from paircore.errors import PaircoreError
+from paircore.machine import Machine
+from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
+from paircore.targets.choice import configure
+from paircore.toolchain.roms import program_rom
 
 CURVE, PROFILE = "bls12-381", "fpga"
 
@@ -17,6 +22,11 @@ _profile = click.option(
 
 def core_options(command: options.Command) -> options.Command:
     return options.curve_option(CURVE)(_profile(options.multiplier(command)))
+
+
+def board_core(curve: str | Curve, profile: str, multiplier: str | None) -> Machine:
+    """With larger memories than the profile's, if the program needs them."""
+    return program_rom(configure(curve, profile, multiplier), DEFAULT_PROGRAM).machine
 
 
 def run(command: click.Command) -> None:

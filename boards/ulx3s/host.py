@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 from board import Board
-from command import CURVE, core_options, run
+from command import CURVE, board_core, core_options, run
 from link import Link
 
 from paircore.api.inputs import agreed_curve, agreed_pairing, take_pairs, with_generators
@@ -14,7 +14,6 @@ from paircore.formats import to_hex
 from paircore.formats.place import Place
 from paircore.jobs.pairings import pair_rows, pairing_layout, power_options
 from paircore.jobs.session import Job, Session
-from paircore.targets.choice import configure
 
 
 @click.command()
@@ -50,7 +49,7 @@ def host(
     if curve is None and given.curve is None:
         curve = CURVE
     chosen = agreed_curve(curve, [(given.curve, given.source)])
-    pairing, machine = agreed_pairing(None, given, chosen), configure(chosen, profile, multiplier)
+    pairing, machine = agreed_pairing(None, given, chosen), board_core(chosen, profile, multiplier)
     pairs = (with_generators(given, chosen) if file is None else given).pairs
     rows = pair_rows(pairs, Place(given.source)["pairs"])
 

@@ -14,7 +14,7 @@ from paircore.machine.registers import REGISTERS
 READ, WRITE, ECHO = range(3)  # the kinds of request
 DONE, REFUSED, SKIPPED = range(3)  # and of reply
 FRAME_BYTES = 8
-_BAUD = 1_000_000
+BAUD = 1_000_000
 
 
 class LinkError(ToolError):
@@ -54,7 +54,7 @@ class Link:
     def __init__(self, port: str, timeout: float) -> None:
         # The second stop bit lets the replies keep up, even if the board's clock is the slower.
         self._serial = Serial(
-            port, _BAUD, stopbits=2, timeout=timeout, write_timeout=timeout, exclusive=True
+            port, BAUD, stopbits=2, timeout=timeout, write_timeout=timeout, exclusive=True
         )
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from paircore.synthesis.fpga import FAMILIES
 SIZES = ("compact", "fast", "turbo")
 DEPLOYED = ("bls12-381", "bn254")
 _MULTIPLIERS = {"hmm": "HMM", "montgomery": "Montgomery"}
-_FPGA_HEADERS = ("LUTs", "flip-flops", "DSPs", "block RAMs", "MHz, routed")
+_FPGA_HEADERS = ("LUTs", "flip-flops", "DSPs", "block RAMs", "MHz, routed", "MHz in nextpnr's log")
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def flows(view: View) -> str:
 
 
 def netlists(view: View) -> str:
-    names = [f"asic/{name}" for name in view.under("asic/")]
+    names = [family + name for family in ("asic/", "fpga/") for name in view.under(family)]
     rows: list[list[Cell]] = [
         [f"`{name.removeprefix('asic/')}`{view.mark(name)}", *map(view[name].get, CHECK_FIELDS)]
         for name in names
@@ -218,7 +218,7 @@ def multipliers(view: View) -> str:
 
 
 def _resources(view: View, name: str) -> list[Cell]:
-    return [view[name].get(key) for key in (*FPGA_FIELDS, "mhz")]
+    return [view[name].get(key) for key in (*FPGA_FIELDS, "mhz", "mhz_in_log")]
 
 
 def fpga(view: View) -> str:

@@ -16,7 +16,7 @@ from paircore.exports.publish import SYNTHESIS, publish, require_publishable
 from paircore.formats.image_file import ImageFile
 from paircore.formats.place import Place, require_choice
 from paircore.formats.text import source_name
-from paircore.gate_level.check import checked
+from paircore.gate_level.check import checked, checked_fpga
 from paircore.jobs.sample import sample_job
 from paircore.microcode.options import Option
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM, SUITE, program_named
@@ -81,7 +81,7 @@ def synth(
     `liberty` replaces the SG13G2 library, and `mhz` the clock that the ASIC flow aims for.
     `placed` goes on to place the netlist, and adds its clock and area with wires.
     `cores` is the size of the "cluster" top, which is 2 by default.
-    An ASIC netlist runs a job gate by gate, and a wrong answer is a MismatchError.
+    The netlist runs a job gate by gate, and a wrong answer is a MismatchError.
     """
     require_choice("target", target, TARGETS)
     chosen = top_named(top, cores)
@@ -113,13 +113,13 @@ def synth(
         require_publishable(out, SYNTHESIS, [liberty, image])
     rom = compiled(source, machine)
     machine = rom.machine
+    if file is None and name != DEFAULT_PROGRAM and not machine.profile.suite:
+        file = built_in_image(machine, name)
+    bench = _bench(rom, file, chosen.cores)
     if target == TARGETS[0]:
-        if file is None and name != DEFAULT_PROGRAM and not machine.profile.suite:
-            file = built_in_image(machine, name)
-        bench = _bench(rom, file, chosen.cores)
         figures, files = _asic(rom, bench, chosen, liberty, mhz, placed, is_pairing=file is None)
     else:
-        figures, files = _fpga(rom, chosen, target)
+        figures, files = _fpga(rom, bench, chosen, target)
     clock, area = (figures.get(key) for key in ("mhz", "kge"))
     result = SynthResult(
         curve=machine.curve.name,
@@ -188,8 +188,10 @@ def _asic(
     return figures, files
 
 
-def _fpga(rom: Rom, top: Top, target: str) -> _Flow:
+def _fpga(rom: Rom, bench: Bench | None, top: Top, target: str) -> _Flow:
     figures = dict(vars(synthesise_fpga(rom, target, top)))
+    last = figures.pop("placed") or figures["netlist"]
+    figures["netlist_check"] = asdict(checked_fpga(last, rom, bench)) if bench else None
     files = {key: figures.pop(key) for key in ("netlist", "bitstream")}
     return figures, {key: path for key, path in files.items() if path}
 

@@ -26,6 +26,7 @@ _RATE = (
     "rate           {pairings_per_second:,.0f} pairings a second (simulated)"
 )
 _DENSITY = "{pairings_per_second_mm2:,.0f} a second for each of its {cells_mm2:.2f} mm^2 of cells"
+_LOGGED = "nextpnr's log says {mhz_in_log} MHz, since it counts the delay of each carry twice"
 _NO_JOB = "not simulated: found no short job that the program accepts"
 
 
@@ -85,12 +86,7 @@ def _print_asic(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
     click.echo(f"\nclock          {', '.join(listed)} (pre-layout)")
     if "mhz_placed" in figures:
         click.echo(_PLACED.format(**figures))
-    for label, key in (
-        ("netlist check", "netlist_check"),
-        ("placed check", "placed_netlist_check"),
-    ):
-        if key in figures:
-            click.echo(f"{label:<15}{_CHECKED.format(**figures[key]) if figures[key] else _NO_JOB}")
+    _print_checks(figures)
     start, end = re.findall(r"(?m)^(?:Start|End)point: +(\S+)", figures["critical_path"])[:2]
     click.echo(f"critical path  from {start}\n{'':<15}to {end} (--json has every gate)")
     power = f"{figures['power_mw']} mW, estimated for {figures['power_assumptions']}"
@@ -106,6 +102,15 @@ def _print_rate(figures: dict[str, Any]) -> None:
     if figures["cells_mm2"]:
         click.echo(f"{'':<15}{_DENSITY.format(**figures)}")
     click.echo()
+
+
+def _print_checks(figures: dict[str, Any]) -> None:
+    for label, key in (
+        ("netlist check", "netlist_check"),
+        ("placed check", "placed_netlist_check"),
+    ):
+        if key in figures:
+            click.echo(f"{label:<15}{_CHECKED.format(**figures[key]) if figures[key] else _NO_JOB}")
 
 
 def _print_comparison(result: synthesis.SynthResult) -> None:
@@ -130,6 +135,8 @@ def _print_fpga(result: synthesis.SynthResult, figures: dict[str, Any]) -> None:
         click.echo(f"{label:<15}{figures[key]:,}")
     if result.mhz:
         click.echo(f"{'clock':<15}{result.mhz} MHz, placed and routed")
+        click.echo(f"{'':<15}{_LOGGED.format(**figures)}")
         click.echo(f"{result.program:<14} {result.cycles:,} cycles, {result.microseconds:,} us")
     if figures["misfit"]:
         click.echo(f"{'not routed':<15}{figures['misfit']}")
+    _print_checks(figures)

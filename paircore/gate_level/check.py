@@ -1,13 +1,16 @@
 """Holds a netlist to a job's known answer, and plants wrong gates to see how much that shows."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
 
 from paircore.errors import MismatchError
 from paircore.gate_level import hosts
-from paircore.gate_level.logic import as_c
+from paircore.gate_level.fpga.reader import read_json
+from paircore.gate_level.library_cells import LibraryLogic, as_c
+from paircore.gate_level.logic import Logic
 from paircore.gate_level.reader import read_verilog
 from paircore.gate_level.simulator import LANES, Simulator
 from paircore.synthesis import boolean
@@ -18,7 +21,6 @@ from paircore.targets.testbench import Bench
 from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.roms import Rom
-from paircore.toolchain.sources import AXI_TOP
 
 
 @dataclass(frozen=True)
@@ -30,27 +32,60 @@ class Check:
     caught: int  # those of them that answered differently
 
 
+Host = Callable[[Simulator], None]  # runs a job through the ports, and raises MismatchError
+
+
 def checked(verilog: Path, library: Library, rom: Rom, bench: Bench) -> Check:
-    """Raises MismatchError unless the netlist of a core passes."""
+    """Raises MismatchError unless the ASIC netlist of a core passes."""
+
+    def read() -> tuple[Logic, int]:
+        netlist = read_verilog(verilog.read_text(), library.cells)
+        wrong = planted(netlist, library)
+        return LibraryLogic(netlist, wrong), len(wrong)
+
+    return _checked(verilog, library.files, read, rom, bench, None)
+
+
+def checked_fpga(
+    netlist: Path, rom: Rom, bench: Bench, host: Host | None = None, host_files: Sequence[Path] = ()
+) -> Check:
+    """The same for an FPGA's netlist, in Yosys's JSON. A top of another kind needs its `host`."""
+
+    def read() -> tuple[Logic, int]:
+        circuit = read_json(netlist.read_text())
+        return circuit, circuit.plant(LANES)
+
+    return _checked(netlist, host_files, read, rom, bench, host)
+
+
+def _checked(
+    netlist: Path,
+    files: Sequence[Path],
+    read: Callable[[], tuple[Logic, int]],
+    rom: Rom,
+    bench: Bench,
+    host: Host | None,
+) -> Check:
     loadable = rom.image.loadable(rom.machine)
 
     def build(folder: Path) -> None:
         with activity(f"Simulating the gates of {rom.machine} for {bench.cycles:,} cycles"):
-            netlist = read_verilog(verilog.read_text(), library.cells)
-            wrong = planted(netlist, library)
-            simulator = Simulator(netlist, wrong)
-            if netlist.top == AXI_TOP:
+            logic, wrong = read()
+            simulator = Simulator(logic)
+            if host:
+                host(simulator)
+            elif "irq_o" in logic.outputs:
                 hosts.run_axi(simulator, bench, loadable)
             else:
                 hosts.run_bare(simulator, bench)
-        check = Check(bench.cycles, len(wrong), simulator.differing.bit_count())
+        check = Check(bench.cycles, wrong, simulator.differing.bit_count())
         (folder / "check.json").write_text(json.dumps(asdict(check)))
 
-    files = (verilog, *library.files, Path(__file__).parent)
+    files = (netlist, *files, Path(__file__).parent)
     try:
         folder = cached("gates", [bench.package(), loadable, *files], build)
     except MismatchError as error:
-        raise MismatchError(f"{verilog} does not do what the RTL does: {error}") from None
+        raise MismatchError(f"{netlist} does not do what the RTL does: {error}") from None
     return Check(**json.loads((folder / "check.json").read_text()))
 
 

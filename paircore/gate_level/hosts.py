@@ -32,7 +32,7 @@ def run_bare(core: Simulator, bench: Bench) -> None:
             results.append(core.read("out_data_o"))
     _require("done_o", core.read("done_o"), 1)
     _require("error_o", core.read("error_o"), 0)
-    _require_outcome(bench, len(words), results, cycles)
+    require_outcome(bench, len(words), results, cycles)
 
 
 def run_axi(top: Simulator, bench: Bench, loadable: bytes) -> None:
@@ -44,7 +44,7 @@ def run_axi(top: Simulator, bench: Bench, loadable: bytes) -> None:
         host.run("load", image)
     host.run("start", job.words, stream_out=1, **job_fields(job.entry, job.options, job.items))
     _require("the error word that ends the results", host.trailer, 0)
-    _require_outcome(bench, len(host.words), host.results, host.read("cycles")["count"])
+    require_outcome(bench, len(host.words), host.results, host.read("cycles")["count"])
 
 
 class _AxiHost:
@@ -110,7 +110,7 @@ def _reset(top: Simulator) -> None:
         top.cycle(rst_ni=0)
 
 
-def _require_outcome(bench: Bench, untaken: int, results: Sequence[int], cycles: int) -> None:
+def require_outcome(bench: Bench, untaken: int, results: Sequence[int], cycles: int) -> None:
     _require("the number of operand words left", untaken, 0)
     _require("the number of result words", len(results), len(bench.results))
     for index, (word, right) in enumerate(zip(results, bench.results, strict=True)):

@@ -6,7 +6,7 @@ Lane 0 is the netlist itself. The others get the same inputs, and may hold wrong
 import ctypes
 import shutil
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, groupby
@@ -14,8 +14,8 @@ from pathlib import Path
 from random import Random
 
 from paircore.errors import MismatchError
-from paircore.gate_level.logic import WIRE, Logic, Step
-from paircore.synthesis.netlist import ONE, ZERO, Instance, Netlist
+from paircore.gate_level.logic import WIRE, Logic, Port, Step
+from paircore.synthesis.netlist import ONE, ZERO
 from paircore.synthesis.timing import CLOCK
 from paircore.toolchain.cache import cached
 from paircore.toolchain.tools import find_tool
@@ -26,22 +26,20 @@ _LOOPS = Path(__file__).with_suffix(".c")
 
 
 class Simulator:
-    """Flip-flops and memories wake up at random, as they do in silicon. Inputs start low."""
+    """Flip-flops and memories wake up at random, unless the logic says how. Inputs start low."""
 
-    def __init__(
-        self, netlist: Netlist, formulas: Mapping[Instance, str] = {}, seed: int = 1
-    ) -> None:
-        logic = Logic(netlist, formulas)
+    def __init__(self, logic: Logic, seed: int = 1) -> None:
         self.differing = 0  # the lanes in which some `read` was not lane 0's
-        given = [ZERO, ONE, *chain(*netlist.inputs.values())]
+        given = [ZERO, ONE, *chain(*logic.inputs.values())]
         sources = [*logic.registers, *(x for port in logic.ports for *_, x in port.bits), *given]
         slots = {net: slot for slot, net in enumerate(sources)}
         kinds = {WIRE: 1}  # each formula, with the number of its inputs
         try:
             runs, size = _gate_runs(logic.steps, slots, kinds)
-            ports, size = _port_rows(logic, slots, size)
+            firsts, size = _memory_slots(logic, size)
+            ports = [_port_row(port, firsts[port.memory], slots) for port in logic.ports]
             edge = [0, 0, len(logic.registers), *(slots[net] for net in logic.registers.values())]
-            named = (netlist.inputs | netlist.outputs).items()
+            named = {**logic.inputs, **logic.outputs}.items()
             self._slots = {port: [slots[net] for net in nets] for port, nets in named}
         except KeyError:
             raise MismatchError("a net has no driver") from None
@@ -50,7 +48,11 @@ class Simulator:
 
         self._nets = bytearray(Random(seed).choices((0, _HIGH), k=size))
         for net in given:
-            self._nets[slots[net]] = _HIGH * (net in (ONE, *netlist.inputs[CLOCK]))
+            self._nets[slots[net]] = _HIGH * (net in (ONE, *logic.inputs[CLOCK]))
+        for net, bit in logic.initial.items():
+            self._nets[slots[net]] = _HIGH * bit
+        for memory, bits in logic.contents.items():
+            self._nets[firsts[memory] : firsts[memory] + len(bits)] = (_HIGH * x for x in bits)
         loops = _compiled(kinds)
         self._access = self._bound(loops.access_memories, ports)
         self._edge = self._bound(loops.evaluate, [edge])
@@ -113,15 +115,18 @@ def _in_order(steps: Mapping[int, Step]) -> Iterable[int]:
     return (net for net in order if net in steps)
 
 
-def _port_rows(logic: Logic, slots: Mapping[int, int], size: int) -> tuple[list[list[int]], int]:
-    """Gives each macro's words slots from `size` on, and returns the next free slot."""
-    rows, firsts = [], dict[Instance, int]()
-    for macro, read, write, address, bits in logic.ports:
-        if macro not in firsts:
-            firsts[macro], size = size, size + (len(bits) << len(address))
-        nets: Sequence[int] = (read, write, *address, *chain(*bits))
-        rows.append([firsts[macro], len(address), len(bits), *(slots[net] for net in nets)])
-    return rows, size
+def _memory_slots(logic: Logic, size: int) -> tuple[dict[Hashable, int], int]:
+    """The first slot of each memory, from `size` on, and the next free slot."""
+    firsts = {}
+    for memory, _, _, address, bits in logic.ports:
+        if memory not in firsts:
+            firsts[memory], size = size, size + (len(bits) << len(address))
+    return firsts, size
+
+
+def _port_row(port: Port, first: int, slots: Mapping[int, int]) -> list[int]:
+    nets: Sequence[int] = (port.read, port.write, *port.address, *chain(*port.bits))
+    return [first, len(port.address), len(port.bits), *(slots[net] for net in nets)]
 
 
 def _compiled(kinds: Mapping[str, int]) -> ctypes.CDLL:

@@ -13,7 +13,7 @@ from pathlib import Path
 import link
 import pytest
 from bitstream import TOP, write_rtl
-from command import CURVE, PROFILE
+from command import CURVE, PROFILE, board_core
 
 from paircore.machine.registers import REGISTERS
 from paircore.targets.choice import configure
@@ -175,6 +175,13 @@ def test_the_top_has_no_warning_and_a_pin_for_each_port(tmp_path):
     assert "%Warning" not in find_tool("verilator").run(*flags, *write_rtl(DEFAULT, tmp_path))
     ports = re.findall(r"^  (?:in|out)put +logic (\w+)", (BOARD / f"{TOP}.sv").read_text(), re.M)
     assert re.findall(r'LOCATE COMP "(\w+)"', (BOARD / "ulx3s.lpf").read_text()) == ports
+
+
+def test_the_board_has_larger_memories_than_a_profile_that_the_program_outgrows(tmp_path):
+    (tmp_path / "tight.toml").write_text("program_words = 256\n")
+    with pytest.warns(UserWarning, match="outgrows"):
+        machine = board_core("bn258", str(tmp_path / "tight.toml"), None)
+    assert pairing_rom(machine).machine.profile.program_words > 256
 
 
 @pytest.mark.slow

@@ -68,7 +68,7 @@ def test_every_option_and_the_version_of_yosys_count(copy):
 
 
 def test_the_board_has_a_digest_of_its_own():
-    names = ("fpga/ulx3s", "fpga/ecp5/compact")
+    names = ("fpga/ulx3s", "fpga/xc7/compact")
     assert len({digests.digest(name, recorded.read_record()[name].command) for name in names}) == 2
 
 
@@ -84,14 +84,15 @@ def test_the_recorder_redoes_a_design_only_when_its_digest_differs(copy, monkeyp
     assert recorded.read_record()[NAME].values == {"kge": 2, **CHECKED}
 
 
+@pytest.mark.parametrize("name", [NAME, "fpga/xc7/compact"])
 @pytest.mark.parametrize("check", [{}, CHECKED | {"check_caught": 0}])
-def test_the_recorder_refuses_a_netlist_that_no_job_has_tested(copy, monkeypatch, check):
+def test_the_recorder_refuses_a_netlist_that_no_job_has_tested(copy, monkeypatch, check, name):
     monkeypatch.setattr(syntheses, "run", lambda _: {"kge": 1, **check})
-    record.update(NAME, digest=None)
-    before = recorded.read_record()[NAME]
+    record.update(name, digest=None)
+    before = recorded.read_record()[name]
     with pytest.raises(MismatchError, match="has not passed"):
-        syntheses.redo(NAME)
-    assert recorded.read_record()[NAME] == before
+        syntheses.redo(name)
+    assert recorded.read_record()[name] == before
 
 
 def test_each_baseline_has_a_digest_of_its_own():

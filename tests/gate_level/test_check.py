@@ -8,40 +8,16 @@ import pytest
 import paircore
 from paircore.errors import MismatchError
 from paircore.gate_level import check
+from paircore.gate_level.library_cells import LibraryLogic
 from paircore.gate_level.reader import read_verilog
 from paircore.gate_level.simulator import Simulator
 from paircore.synthesis.asic import synthesise
 from paircore.targets.choice import configure
 from paircore.targets.core import Job
-from paircore.targets.testbench import Bench
 from paircore.toolchain.roms import pairing_rom
 from tests.support.small_design import RAM
 from tests.support.synthesis import RICH, require, sg13g2, toy_library
-
-# With the core's ports. It stores the products of 16 pairs of nibbles, and gives their running sum.
-TOY_CORE = """
-module paircore(
-  input logic clk_i, rst_ni, start_i, entry_i, options_i, items_i, in_valid_i, out_ready_i,
-  input logic [7:0] in_data_i, output logic [7:0] out_data_o,
-  output logic busy_o, done_o, error_o, in_ready_o, out_valid_o);
-  logic [5:0] step;
-  logic [7:0] stored, sum;
-  pc_ram #(8, 16, 1, 1) u_ram(clk_i, step[4], step[3:0], stored,
-    in_ready_o && in_valid_i, step[3:0], 8'(in_data_i[7:4]) * in_data_i[3:0]);
-  assign {in_ready_o, out_valid_o} = {busy_o && step < 16, busy_o && step > 16};
-  assign {out_data_o, error_o} = {sum + stored, 1'b0};
-  always_ff @(posedge clk_i) begin
-    step <= busy_o ? step + 1 : 0;
-    if (start_i || out_valid_o) sum <= start_i ? 0 : out_data_o;
-  end
-  always_ff @(RESET)
-    if (!rst_ni) {busy_o, done_o} <= 0;
-    else {busy_o, done_o} <= {start_i || busy_o && step != 32, busy_o && step == 32};
-endmodule
-"""
-WORDS = [(73 * i * i + 41 * i + 255) % 256 for i in range(16)]
-SUMS = [sum((word >> 4) * (word & 15) for word in WORDS[: i + 1]) % 256 for i in range(16)]
-BENCH = Bench(Job(words=WORDS), SUMS, cycles=33, wipe_cycles=1)
+from tests.support.toy_core import BENCH, SUMS, TOY_CORE, WORDS
 
 
 @pytest.fixture(scope="module", params=["toy", "sg13g2"])
@@ -74,7 +50,7 @@ def test_a_right_netlist_passes_and_its_wrong_copies_do_not(run):
 
 
 def test_copies_with_no_wrong_gate_are_not_counted_as_caught(design):
-    simulator = Simulator(read_verilog(design[0], design[1].cells), seed=2)
+    simulator = Simulator(LibraryLogic(read_verilog(design[0], design[1].cells)), seed=2)
     check.hosts.run_bare(simulator, BENCH)
     assert simulator.differing == 0
 
@@ -118,7 +94,7 @@ def test_a_miswired_netlist_is_refused(design, run, pattern, edit, cause):
 
 def test_registers_wake_up_at_random(design):
     def first_output(seed):
-        simulator = Simulator(read_verilog(design[0], design[1].cells), seed=seed)
+        simulator = Simulator(LibraryLogic(read_verilog(design[0], design[1].cells)), seed=seed)
         simulator.cycle()
         return simulator.read("out_data_o")
 

@@ -10,8 +10,6 @@ import pytest
 from paircore import synth
 from paircore.errors import InputError
 from paircore.synthesis import fpga
-from paircore.targets.choice import configure
-from paircore.toolchain.roms import pairing_rom
 from paircore.toolchain.tools import find_tool
 from tests.support.configurations import SIZES
 from tests.support.synthesis import require
@@ -99,8 +97,9 @@ def test_a_boards_pins_outlast_the_placer(tmp_path):
     source, pins = tmp_path / "blink.sv", tmp_path / "blink.lpf"
     source.write_text(BLINK)
     pins.write_text('LOCATE COMP "clk_i" SITE "G2";\nLOCATE COMP "led_o" SITE "B2";\n')
-    folder = fpga.implement([source], "blink", "ecp5", "the blinker", pins).bitstream.parent
-    pack, route = ((folder / name).read_text() for name in ("pack.log", "route.log"))
+    report = fpga.implement([source], "blink", "ecp5", "the blinker", pins)
+    pack = report.placed.with_name("pack.log").read_text()
+    route = report.bitstream.with_name("nextpnr.log").read_text()
     x, y = re.search(r"'led_o\$tr_io' constrained to Bel 'X(\d+)/Y(\d+)/", pack).groups()
     assert re.search(rf"-> \({x},{y}\)\n.*Sink led_o\$tr_io", route)
 
@@ -109,23 +108,23 @@ def test_a_boards_pins_outlast_the_placer(tmp_path):
 @pytest.mark.parametrize(("profile", "least_mhz"), [("compact", 50), ("fast", 42)])
 def test_the_core_is_routed_on_the_ecp5(profile, least_mhz):
     require("yosys", "nextpnr-ecp5")
-    report = fpga.synthesise_fpga(pairing_rom(configure(profile=profile)), "ecp5")
-    assert min(report.dsps, report.brams) > 0
-    assert report.mhz >= least_mhz
-    assert ECP5_PREAMBLE in report.bitstream.read_bytes()[:100]
+    result = synth("ecp5", profile=profile)
+    assert min(result.figures[key] for key in ("dsps", "brams")) > 0
+    assert result.mhz >= least_mhz and result.figures["netlist_check"]["caught"]
+    assert ECP5_PREAMBLE in result.files["bitstream"].read_bytes()[:100]
 
 
 @pytest.mark.slow
 def test_the_fpga_profile_is_routed_on_bls12_381():
     require("yosys", "nextpnr-ecp5")
     result = synth(curve="bls12-381", profile="fpga", target="ecp5")
-    assert result.mhz >= 65  # a floor under today's clock. The aim is 75 MHz, and 1.5 ms
+    assert result.microseconds <= 1500 and result.figures["netlist_check"]["caught"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("profile", [*SIZES, "fpga"])
 def test_the_core_is_counted_for_the_xc7(profile):
     require("yosys")
-    report = fpga.synthesise_fpga(pairing_rom(configure(profile=profile)), "xc7")
-    assert min(report.luts, report.ffs, report.dsps, report.brams) > 0
-    assert report.mhz is None
+    figures = synth("xc7", profile=profile).figures
+    assert min(figures[key] for key in ("luts", "ffs", "dsps", "brams")) > 0
+    assert figures["mhz"] is None and figures["netlist_check"]["caught"]

@@ -1,0 +1,1 @@
+"""The logic of an FPGA netlist, from models of the vendors' cells."""
