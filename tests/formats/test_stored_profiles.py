@@ -88,7 +88,7 @@ def test_a_synthesis_is_of_the_enlarged_core_and_says_so(monkeypatch):
     assert (made.profile, made.figures) == ("words-1024-enlarged", {"words": 2048})
 
 
-def test_the_rom_that_the_board_takes_is_never_enlarged():
+def test_the_rom_that_a_sweep_takes_is_never_enlarged():
     with pytest.raises(paircore.InputError, match="program words; this configuration has 1024"):
         pairing_rom(configure("bn254", STORED / "words-1024.toml"))
 
