@@ -152,7 +152,8 @@ def test_two_runs_of_nextpnr_keep_the_clock_and_the_settings_of_one(nextpnr, tmp
         return (tmp_path / name).read_text()
 
     def ties(name):
-        return sorted(re.findall(r"enum: CIB\.J\w+MUX [01]", read(name)))
+        """Only their levels, since the wires' names depend on the blocks' sites."""
+        return sorted(re.findall(r"enum: CIB\.J\w+MUX ([01])", read(name)))
 
     log = nextpnr("--json toy.json --write whole.json --sdf whole.sdf --textcfg whole.config")
     nextpnr("--json toy.json --pack-only --write packed.json --sdf packed.sdf")
