@@ -152,11 +152,21 @@ def test_two_runs_of_nextpnr_keep_the_clock_and_the_settings_of_one(nextpnr, tmp
         return (tmp_path / name).read_text()
 
     def ties(name):
-        """Only their levels, since the wires' names depend on the blocks' sites."""
-        return sorted(re.findall(r"enum: CIB\.J\w+MUX ([01])", read(name)))
+        return sorted(re.findall(r"enum: CIB\.J\w+MUX [01]", read(name)))
+
+    nextpnr("--json toy.json --pack-only --write packed.json --sdf packed.sdf")
+    design, toy = json.loads(read("packed.json")), json.loads(read("toy.json"))
+    (placed,) = design["modules"].values()
+    place(placed)
+    keep_open_pins(placed)
+    # A block's site decides which wires tie its pins, so both runs get the same sites.
+    for name, block in toy["modules"]["toy"]["cells"].items():
+        if block["type"] in BLOCK_SITES:
+            block["attributes"]["BEL"] = placed["cells"][name]["attributes"]["BEL"]
+    for name, netlist in (("placed.json", design), ("toy.json", toy)):
+        (tmp_path / name).write_text(json.dumps(netlist))
 
     log = nextpnr("--json toy.json --write whole.json --sdf whole.sdf --textcfg whole.config")
-    nextpnr("--json toy.json --pack-only --write packed.json --sdf packed.sdf")
     again = nextpnr("--json whole.json --no-pack --no-place --sdf again.sdf")
     whole, misread = (
         float(re.findall(r"Max frequency .*: ([\d.]+) MHz", x)[-1]) for x in (log, again)
@@ -166,9 +176,5 @@ def test_two_runs_of_nextpnr_keep_the_clock_and_the_settings_of_one(nextpnr, tmp
         _, picoseconds = longest_path(read(cells), read("again.sdf"))[-1]
         assert 1e6 / picoseconds == pytest.approx(mhz, abs=0.01)
 
-    design = json.loads(read("packed.json"))
-    place(*design["modules"].values())
-    keep_open_pins(*design["modules"].values())
-    (tmp_path / "placed.json").write_text(json.dumps(design))
     nextpnr("--json placed.json --no-pack --textcfg placed.config")
     assert ties("placed.config") == ties("whole.config") != []

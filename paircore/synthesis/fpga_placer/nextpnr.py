@@ -15,7 +15,7 @@ from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.tools import find_tool
 
-_PASSES = 4  # of the router, at most
+_PASSES = 2  # of the router, at most: a later one takes longer than the first
 _LATE_SHARE = 0.025  # of the wires: in each pass, those on the longest paths get express routes
 _OPTIONS = ("--router", "router2", "--timing-allow-fail", "--quiet", "--log", "nextpnr.log")
 _LOGGED_MHZ = re.compile(r"Max frequency for clock .*: ([\d.]+) MHz")
@@ -42,8 +42,6 @@ def place_and_route(
         folder = _routed(placed, folder, device, f"{title}, pass {len(clocks) + 1}")
         path = json.loads((folder / "path.json").read_text())
         clocks[folder] = 1e6 / path[-1][1] if path else inf
-        if len(set(clocks.values())) < len(clocks):
-            break  # the longest path is as quick as its places allow
     best = max(clocks, key=clocks.__getitem__)
     logged = _LOGGED_MHZ.findall((best / "nextpnr.log").read_text())
     mhz = (round(clocks[best], 1), round(float(logged[-1]), 1)) if path else (None, None)
