@@ -137,10 +137,14 @@ def test_the_default_multiplier_wins(curve):
     assert area_times_time(f"{curve}/fast/hmm") < area_times_time(f"{curve}/fast/montgomery")
 
 
-@pytest.mark.xfail(strict=True, reason="the sum of an accumulator's column is too slow")
-def test_the_fpga_profile_pairs_at_75_mhz_in_a_millisecond_and_a_half():
+def test_the_fpga_profile_pairs_in_a_millisecond_and_a_half():
     mhz = RECORD["fpga/ecp5/bls12-381/fpga"].values["mhz"]
-    assert mhz >= 75 and RECORD["cycles/fpga"].values["cycles"] / mhz <= 1500
+    assert RECORD["cycles/fpga"].values["cycles"] / mhz <= 1500
+
+
+@pytest.mark.xfail(strict=True, reason="one wire in the IO buffer is routed on a detour")
+def test_the_fpga_profile_reaches_75_mhz():
+    assert RECORD["fpga/ecp5/bls12-381/fpga"].values["mhz"] >= 75
 
 
 def test_the_protocols_meet_their_targets_on_fast():
