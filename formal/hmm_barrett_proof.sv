@@ -14,6 +14,7 @@ module hmm_barrett_proof
 );
   localparam int Groups = Columns / Dividers, Queues = int'(Groups > 1);
   localparam int Done = Queues + Groups + 3;
+  localparam bit Overlaps = MultiplierInterval + 2 <= Done;  // the next sum can arrive by then
 
   loose_t result_o;
   pc_barrett_reducer dut (.*);
@@ -32,7 +33,7 @@ module hmm_barrett_proof
     for (int n = 0; n <= Queues + Groups && n < MultiplierInterval - 1; n++) begin
       if (cycle_q == 1) assume (!dut.turn_q[n]);
     end
-    cover (cycle_q == Done && dut.turn_q != '0 && rests[0] == -RestBound[0]);
+    cover (cycle_q == Done && (dut.turn_q != '0) == Overlaps && rests[0] == -RestBound[0]);
   end
 
   assign rests[Columns] = '0;
