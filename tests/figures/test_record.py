@@ -27,8 +27,8 @@ def test_a_synthesis_is_marked_stale_exactly_when_its_digest_differs(name):
     assert RECORD[name].stale == is_stale(name, RECORD[name]), "run `python -m figures pages`"
 
 
-@pytest.mark.parametrize("name", [name for name in SYNTHESES if not RECORD[name].stale])
-def test_every_present_figure_is_of_a_netlist_that_passed_a_job(name):
+@pytest.mark.parametrize("name", SYNTHESES)
+def test_every_figure_is_of_a_netlist_that_passed_a_job(name):
     require_checked(name, RECORD[name].values)
 
 
