@@ -38,7 +38,7 @@ def groth16(
     public: object,
     *,
     format: str | None = None,
-    schema: object = None,
+    order_from: object = None,
     curve: str | None = None,
     validate: bool = True,
     **where: Unpack[Where],
@@ -46,7 +46,7 @@ def groth16(
     """Each of the three is a file's name, parsed JSON, or a binary file's bytes.
 
     Binary files need a `format`. `vk` may also come from `groth16_prepare`.
-    `schema` is any JSON witness that gnark wrote for the circuit. It gives the inputs' order.
+    `order_from` is any JSON witness that gnark wrote for the circuit. It gives the inputs' order.
     """
     key: Binary | Points | Prepared
     if isinstance(vk, PreparedKey):
@@ -64,7 +64,7 @@ def groth16(
         chosen = _curve(curve, format, where, key, given)
     session = Session(choose_target(chosen, **where), validate)
     verifier = Verifier(session, key)
-    inputs = files.parse_public(listed, format, schema, chosen.r, verifier.count_inputs())
+    inputs = files.parse_public(listed, format, order_from, chosen.r, verifier.count_inputs())
     holds = verifier.verify(given, inputs)
     order = None if isinstance(inputs, Binary) else inputs.keyed_order
     return Groth16Result(holds, session.cycles, chosen.name, order)

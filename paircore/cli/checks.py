@@ -78,7 +78,7 @@ def kzg_verify(as_json: bool, validate: bool, **choices: Any) -> int:
 @click.argument("public")
 @options.one_of("--format", FORMATS, "Needed for binary files. JSON is known by its keys.")
 @click.option(
-    "--schema",
+    "--order-from",
     metavar="FILE",
     help="A JSON witness that gnark wrote for the circuit. PUBLIC's names are put in its order.",
 )
@@ -94,7 +94,7 @@ def groth16(vk: str, proof: str, public: str, as_json: bool, **choices: Any) -> 
     status = report(verdict, as_json, choices["on"])
     if verdict.input_order and not as_json:
         names = shorten(", ".join(verdict.input_order), _LONGEST_NAMES, placeholder=" ...")
-        click.echo(f"inputs  {names}, in the file's order; --schema takes them by name")
+        click.echo(f"inputs  {names}, in the file's order; --order-from takes them by name")
     return status
 
 

@@ -102,7 +102,7 @@ def parse_public(
         named = (own.value, own.place) if isinstance(own, Document) else None
         return gnark.parse_public((file.value, file.place), named, r)
     if schema is not None:
-        raise file.place.refusal("not a JSON witness from gnark, so --schema has no use")
+        raise file.place.refusal("not a JSON witness from gnark, so --order-from has no use")
     if isinstance(file, Binary):
         return file.raw(count * ceiling(r.bit_length(), 8))
     return snarkjs.parse_public(file.value, file.place.source)

@@ -12,6 +12,7 @@ from paircore.formats.place import Place, quote
 _OPTIONS = (
     *("validate", "no-validate", "on", "profile", "multiplier", "kernel", "json", "waves"),
     *("gt-power", "each", "lines", "coordinates", "squaring", "cores", "public", "comb", "format"),
+    "order-from",
 )
 _HOMES = {
     "curve": "at the top of the file",

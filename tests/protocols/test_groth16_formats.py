@@ -88,9 +88,9 @@ def test_a_schema_finds_gnarks_inputs_by_name():
     def verify(witness, **choices):
         return groth16(key, proof, witness, on="model", **choices)
 
-    assert verify(dict(reversed(public.items())), schema=schema).input_order is None
-    assert verify(dict(reversed(public.items())), schema=schema)
-    assert not verify(swapped, schema=schema)
+    assert verify(dict(reversed(public.items())), order_from=schema).input_order is None
+    assert verify(dict(reversed(public.items())), order_from=schema)
+    assert not verify(swapped, order_from=schema)
     assert verify(swapped).input_order == ["Inner.A[0]", "Y"]
     assert verify({"X": None, "Inner": {"A": [3, 4]}}).input_order is None
     for witness, cause in (
@@ -100,7 +100,7 @@ def test_a_schema_finds_gnarks_inputs_by_name():
         ((3).to_bytes(32) + (4).to_bytes(32), "not a JSON witness from gnark"),
     ):
         with pytest.raises(InputError, match=f"^public: {cause}"):
-            verify(witness, schema=schema)
+            verify(witness, order_from=schema)
 
 
 def test_the_command_says_when_a_witnesss_keys_gave_the_order(tmp_path, capsys):
@@ -110,7 +110,7 @@ def test_the_command_says_when_a_witnesss_keys_gave_the_order(tmp_path, capsys):
     command = ["groth16", *map(str, paths), "--on", "model"]
     assert main(command) == 0
     assert "inputs  Z, Inner.A[0], Inner.A[1], in the file's order" in capsys.readouterr().out
-    assert main([*command, "--schema", str(paths[-1])]) == 0
+    assert main([*command, "--order-from", str(paths[-1])]) == 0
     assert "inputs" not in capsys.readouterr().out
 
 
