@@ -15,7 +15,7 @@ from paircore.toolchain.cache import cached
 from paircore.toolchain.progress import activity
 from paircore.toolchain.tools import find_tool
 
-_PASSES = 2  # of the router, at most: a later one takes longer than the first
+_PASSES = 3  # of the router, at most: a later one takes longer than the first
 _LATE_SHARE = 0.025  # of the wires: in each pass, those on the longest paths get express routes
 _OPTIONS = ("--router", "router2", "--timing-allow-fail", "--quiet", "--log", "nextpnr.log")
 _LOGGED_MHZ = re.compile(r"Max frequency for clock .*: ([\d.]+) MHz")
