@@ -142,7 +142,6 @@ def test_the_fpga_profile_pairs_in_a_millisecond_and_a_half():
     assert RECORD["cycles/fpga"].values["cycles"] / mhz <= 1500
 
 
-@pytest.mark.xfail(strict=True, reason="one wire in the IO buffer is routed on a detour")
 def test_the_fpga_profile_reaches_75_mhz():
     assert RECORD["fpga/ecp5/bls12-381/fpga"].values["mhz"] >= 75
 

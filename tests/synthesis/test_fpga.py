@@ -118,7 +118,7 @@ def test_the_core_is_routed_on_the_ecp5(profile, least_mhz):
 def test_the_fpga_profile_is_routed_on_bls12_381():
     require("yosys", "nextpnr-ecp5")
     result = synth(curve="bls12-381", profile="fpga", target="ecp5")
-    assert result.mhz >= 72  # a floor under today's clock. The aim is 75 MHz
+    assert result.mhz >= 75
     assert result.microseconds <= 1500 and result.figures["netlist_check"]["caught"]
 
 
