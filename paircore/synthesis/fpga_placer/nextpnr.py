@@ -107,8 +107,8 @@ def _run(design: str, folder: Path, *options: str) -> Module:
     given.write_text(design)
     files = ("--json", given.name, "--write", written.name)
     find_tool("nextpnr-ecp5").run(*_OPTIONS, *options, *files, cwd=folder)
-    module: Module
-    (module,) = json.loads(written.read_text())["modules"].values()
+    modules: dict[str, Module] = json.loads(written.read_text())["modules"]
+    (module,) = modules.values()
     given.unlink()
     written.unlink()
     return module
