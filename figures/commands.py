@@ -31,7 +31,7 @@ PARTS = {
     "Multiplier": ("u_multiplier",),
     "Register file and constants": ("u_regfile",),
     "Adder and normaliser": ("u_adder", "u_normaliser"),
-    "Controller and program ROM": ("u_controller",),
+    "Controller and program ROM": ("u_controller", "u_program"),
     "IO buffer": ("u_io_buffer",),
 }
 

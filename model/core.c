@@ -15,6 +15,9 @@ static const unsigned LATENCY[PC_WRITERS] = PC_UNIT_LATENCY,
 
 enum { IS_WIDE = PC_SLOTS > 1, LAST = PC_SLOTS - 1, ADDERS = IS_WIDE ? LAST : 1 };
 
+/* A wipe's bundles: some for the registers, then three more. A hardened core has them all twice. */
+enum { ZEROING = (PC_REGISTERS + ADDERS - 1) / ADDERS, SCRAMBLING = PC_HARDENED * (ZEROING + 3) };
+
 /* PC_UNITS if there is none. */
 static unsigned unit_of(const pc_instruction *i) {
     unsigned unit = 0;
@@ -132,6 +135,7 @@ static bool may_go(pc_core *core, const pc_instruction *i, unsigned upto) {
 
 static pc_word fetch(const pc_core *core, pc_operand operand) {
     if (operand.bank == PC_BANK_ABSOLUTE) return core->registers[operand.offset];
+    if (core->phase == PC_WIPE && core->wiped <= SCRAMBLING) return pc_noise(&core->entropy);
     if (is_limb(operand)) return pc_io_limb(&core->io, operand.offset);
     return core->rom->constants[operand.offset % PC_CONSTANT_WORDS];
 }
@@ -179,17 +183,19 @@ static void end_job(pc_core *core, unsigned error) {
     if (core->phase == PC_RUN) core->phase = PC_FLUSH;
 }
 
-/* Zeros for every register, the multiplier and the IO buffer, in that order. */
+/* Noise or zeros for every register, the multiplier and the IO buffer, in that order. */
 static pc_instruction wipe_instruction(unsigned n, unsigned slot) {
-    enum { ZEROING = (PC_REGISTERS + ADDERS - 1) / ADDERS };
     static const pc_instruction tail[] = {{.opcode = PC_OP_MUL},
                                           {.opcode = PC_OP_HORNER, .count = PC_COEFS - 1},
                                           {.opcode = PC_OP_TEST},
                                           {.opcode = PC_OP_HALT}};
     pc_instruction i = {.opcode = PC_OP_NOP};
+    bool zeroes = n + 1 > SCRAMBLING;
+    if (zeroes) n -= SCRAMBLING;
     if (n >= ZEROING && slot == LAST) i = tail[n - ZEROING];
     if (n < ZEROING && slot < ADDERS) {
         i = (pc_instruction){.opcode = PC_OP_ADD, .source = {{PC_BANK_LIMB, PC_LIMBS}}};
+        i.term[0] = !zeroes;
     }
     i.dst.offset = ((n < ZEROING ? n : ZEROING) * ADDERS + slot) % PC_REGISTERS;
     return i;
@@ -203,9 +209,11 @@ static void move_on(pc_core *core, const pc_instruction *i) {
         return;
     }
     if (i->opcode == PC_OP_HALT) end_job(core, PC_FAULT_NONE);
+    core->instructions += PC_HARDENED && i->opcode != PC_OP_HALT;
     if (i->opcode == PC_OP_REQUIRE &&
         pc_io_is_zero(&core->io) == (bool)(i->mode & PC_MODE_NONZERO)) {
-        end_job(core, i->count % (1 << PC_ERROR_BITS));
+        unsigned fault = i->count % (1 << PC_ERROR_BITS);
+        end_job(core, fault == PC_FAULT_NONE ? PC_FAULT_REFUSED : fault);
     }
 }
 
@@ -306,10 +314,24 @@ static void work(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_input
     }
 }
 
+/* Returns the inputs as the rest of a hardened core sees them. No bit of a model ever flips, so
+ * only a program's own check can raise the alert. */
+static pc_inputs guarded(pc_core *core, pc_outputs *out, pc_inputs in) {
+    out->wants_entropy = core->phase == PC_RUN && pc_io_wants_entropy(&core->io);
+    out->instructions = core->instructions;
+    out->alert = core->alert;
+    if (core->alert) out->error = PC_FAULT_ALERT;
+    in.abort |= core->alert;
+    in.entropy_valid = pc_entropy_clock(&core->entropy, out, &in);
+    core->alert |= core->error == PC_FAULT_ALERT;
+    return in;
+}
+
 void pc_core_reset(pc_core *core, const pc_rom *rom) {
     memset(core, 0, sizeof *core);
     core->rom = rom;
     core->phase = PC_FLUSH;
+    pc_entropy_reset(&core->entropy);
 }
 
 void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inputs *in) {
@@ -323,10 +345,13 @@ void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inp
                         .slice = PC_BEATS - 1 - core->beat};
     if (in->reset) return;
 
+    const pc_inputs seen = PC_HARDENED ? guarded(core, out, *in) : *in;
+    in = &seen;
     core->done = false;
     if (!core->busy && in->start) {
         core->busy = true;
         core->error = PC_FAULT_NONE;
+        core->instructions = 0;
         pc_sequencer_start(&core->sequencer, in);
     } else if (core->busy && in->abort && phase != PC_RUN) {
         end_job(core, PC_FAULT_ABORTED); /* while it waited for the wipe */

@@ -4,6 +4,7 @@
  * out whole when it issues, and waits in a calendar for the step in which it is written. */
 #pragma once
 
+#include "entropy.h"
 #include "io_buffer.h"
 #include "sequencer.h"
 
@@ -21,8 +22,10 @@ typedef struct {
     const pc_rom *rom;
     pc_phase phase;
     unsigned wiped; /* bundles of the wipe that have reached the issue logic */
-    bool busy, done;
+    bool busy, done, alert;
     unsigned error;
+    uint32_t instructions;
+    pc_entropy entropy;
     pc_sequencer sequencer;
     pc_io_buffer io;
 

@@ -42,6 +42,16 @@ void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned coun
     }
 }
 
+bool pc_io_wants_entropy(const pc_io_buffer *io) {
+    return io->cycles_left > 0 && io->opcode == PC_OP_RANDOM;
+}
+
+/* A random number is a bit shorter than p. */
+static uint32_t shortened(uint32_t entropy, int word) {
+    int bits = PC_PRIME_BITS - 1 - 32 * word;
+    return bits >= 32 ? entropy : bits > 0 ? entropy % (UINT32_C(1) << bits) : 0;
+}
+
 bool pc_io_clock(pc_io_buffer *io, pc_outputs *out, const pc_inputs *in) {
     if (io->cycles_left == 0) return true;
     int word = WORDS - io->cycles_left;
@@ -49,7 +59,9 @@ bool pc_io_clock(pc_io_buffer *io, pc_outputs *out, const pc_inputs *in) {
     out->out_valid = io->opcode == PC_OP_SEND;
     if (out->out_valid) out->out_data = io->integer[word];
     if ((out->in_ready && !in->in_valid) || (out->out_valid && !in->out_ready)) return true;
+    if (io->opcode == PC_OP_RANDOM && !in->entropy_valid) return true;
     io->cycles_left--;
+    if (io->opcode == PC_OP_RANDOM) io->integer[word] = shortened(in->entropy, word);
     if (io->opcode == PC_OP_GETFLAG) {
         io->flag = in->in_data & 1;
         return in->in_data <= 1;

@@ -15,6 +15,8 @@ typedef struct {
 void pc_io_begin(pc_io_buffer *io, unsigned opcode, unsigned mode, unsigned count,
                  const pc_word *operand);
 
+bool pc_io_wants_entropy(const pc_io_buffer *io);
+
 /* One cycle. Returns false if it completes an integer that is not below p. */
 bool pc_io_clock(pc_io_buffer *io, pc_outputs *out, const pc_inputs *in);
 

@@ -8,6 +8,7 @@ from typing import Self
 
 from paircore.compiler.trace import (
     Ref,
+    barrier,
     constant,
     entry,
     flag_if_odd,
@@ -15,6 +16,7 @@ from paircore.compiler.trace import (
     invert,
     local,
     public,
+    random,
     receive,
     receive_flag,
     require_nonzero,
@@ -26,6 +28,7 @@ from paircore.compiler.trace import (
     the_curve,
 )
 from paircore.compiler.values import Value
+from paircore.microcode.design import the_design
 from paircore.microcode.field import gt as _gt
 from paircore.microcode.field import tower as _tower
 from paircore.microcode.field.tower import GT_WORDS
@@ -46,6 +49,7 @@ __all__ = [
     "Fp12",
     "Ref",
     "Value",
+    "barrier",
     "constant",
     "entry",
     "final_exponentiation",
@@ -59,6 +63,7 @@ __all__ = [
     "make_pair",
     "miller_loop",
     "public",
+    "random",
     "receive",
     "receive_flag",
     "receive_pair",
@@ -94,4 +99,6 @@ def miller_loop(f: Ref, pairs: Ref) -> None:
     if (f.words, pairs.words) != (GT_WORDS, PAIR_WORDS):
         raise TypeError("miller_loop needs GT_WORDS for f, and PAIR_WORDS for each pair")
     take(pairs.items, fixed=True)
+    if the_design().hardened:
+        _pair.mask_pairs(pairs)
     _miller.optimal_ate(pairs, f)

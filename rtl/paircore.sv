@@ -21,6 +21,14 @@ module paircore
   output logic                  done_o,
   output logic [ ErrorBits-1:0] error_o,
 
+`ifdef PC_HARDENED
+  input  logic                  entropy_valid_i,
+  output logic                  entropy_ready_o,
+  input  logic [IoWordBits-1:0] entropy_i,
+  output logic                  alert_o,
+  output logic [31:0]           instructions_o,
+`endif
+
   input  logic                  in_valid_i,
   output logic                  in_ready_o,
   input  logic [IoWordBits-1:0] in_data_i,
@@ -29,9 +37,18 @@ module paircore
   input  logic                  out_ready_i,
   output logic [IoWordBits-1:0] out_data_o
 );
-  logic unused_wiping;
+  logic unused_wiping, unused_wants_entropy;
+
+`ifndef PC_HARDENED
+  logic unused_ready, unused_alert;
+  logic [31:0] unused_instructions;
+`endif
 
   pc_core #(.ProgramFile(ProgramFile), .ConstantFile(ConstantFile)) u_core (
-    .*, .wiping_o(unused_wiping), .load_i('0)
+`ifndef PC_HARDENED
+    .entropy_valid_i(1'b0), .entropy_ready_o(unused_ready), .entropy_i('0),
+    .alert_o(unused_alert), .instructions_o(unused_instructions),
+`endif
+    .wiping_o(unused_wiping), .wants_entropy_o(unused_wants_entropy), .load_i('0), .*
   );
 endmodule

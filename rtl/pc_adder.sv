@@ -12,7 +12,8 @@ module pc_adder
   input  logic                   clk_i,
   input  tag_t                   tag_i,
   input  slice_t [ReadPorts-1:0] operands_i,
-  output loose_t [1:0]           sum_o
+  output loose_t [1:0]           sum_o,
+  output logic                   flipped_o
 );
   typedef logic signed [MaxSumBits-1:0] sum_t;
   typedef logic signed [CoefBits:0] multiple_t;
@@ -52,14 +53,27 @@ module pc_adder
   logic valid_q;
   slice_index_t slice_q;
   slice_t [ReadPorts-1:0] operands_q;
-  lane_digits_t [ReadPorts-1:0][1:0] digits_q;
+  lane_digits_t [ReadPorts-1:0][1:0] digits, digits_q;
+  logic [1:0][SliceCoefs-1:0] restarts;
+
+  wire restarts_next = tag_i.first && !mode_has(tag_i.mode, ModeChain);
+
+  for (genvar port = 0; port < ReadPorts; port++) begin : g_port
+    assign digits[port] = decode(tag_i.terms[port]);
+  end
+
+  pc_parity #($bits({valid_q, digits_q, restarts})) u_parity (
+    .clk_i, .flipped_o,
+    .d_i({tag_i.to[Unit], tag_i.to[Unit] ? digits : digits_q, {$bits(restarts){restarts_next}}}),
+    .q_i({valid_q, digits_q, restarts})
+  );
 
   always_ff @(posedge clk_i) begin
     valid_q <= tag_i.to[Unit];
     if (tag_i.to[Unit]) begin
       slice_q    <= tag_i.slice;
       operands_q <= operands_i;
-      for (int port = 0; port < ReadPorts; port++) digits_q[port] <= decode(tag_i.terms[port]);
+      digits_q   <= digits;
     end
   end
 
@@ -67,13 +81,10 @@ module pc_adder
     for (genvar k = 0; k < SliceCoefs; k++) begin : g_coef
       sum_t so_far, sum_d;
       logic [Beats-1:0][MaxSumBits-1:0] sums;
-      logic restart;
 
-      pc_local_copy u_restart (
-        .clk_i, .d_i(tag_i.first && !mode_has(tag_i.mode, ModeChain)), .q_o(restart)
-      );
+      pc_local_copy u_restart (.clk_i, .d_i(restarts_next), .q_o(restarts[lane][k]));
 
-      assign so_far = restart ? '0 : sums[Beats > 1 ? slice_q : '0];
+      assign so_far = restarts[lane][k] ? '0 : sums[Beats > 1 ? slice_q : '0];
 
       always_comb begin
         sum_d = so_far;
@@ -91,7 +102,7 @@ module pc_adder
         logic signed [SumBits[I]-1:0] sum_q;
 
         always_ff @(posedge clk_i) begin
-          if (valid_q && slice_q == slice_index_t'(slice)) sum_q <= SumBits[I]'(sum_d);
+          if (valid_q && (Beats == 1 || slice_q == slice_index_t'(slice))) sum_q <= SumBits[I]'(sum_d);
         end
 
         assign sums[slice] = sum_t'(sum_q);

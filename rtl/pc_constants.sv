@@ -1,4 +1,5 @@
 // The program's constants, in ROM or in RAM. A slice follows its read by one cycle.
+// Only the RAM has check bits.
 module pc_constants
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -6,11 +7,11 @@ module pc_constants
   parameter bit ProgramRam   = 1'b0,
   parameter     ConstantFile = "constants.hex"
 ) (
-  input  logic                     clk_i,
-  input  load_t                    load_i,
-  input  slice_index_t             slice_i,
-  input  read_t    [ReadPorts-1:0] reads_i,
-  output ram_row_t [ReadPorts-1:0] constants_o
+  input  logic                         clk_i,
+  input  load_t                        load_i,
+  input  slice_index_t                 slice_i,
+  input  read_t        [ReadPorts-1:0] reads_i,
+  output checked_row_t [ReadPorts-1:0] constants_o
 );
   typedef logic [$clog2(ConstantWords)-1:0] index_t;
   typedef logic [$clog2(ConstantRows)-1:0] row_t;
@@ -25,14 +26,14 @@ module pc_constants
       assign rows[port] = Beats > 1 ? row_t'({index, slice_i}) : row_t'(index);
     end
 
-    pc_ram #(.Width($bits(ram_row_t)), .Depth(ConstantRows), .ReadPorts(ReadPorts)) u_ram (
+    pc_ram #(.Width($bits(checked_row_t)), .Depth(ConstantRows), .ReadPorts(ReadPorts)) u_ram (
       .clk_i,
       .read_i(read),
       .read_addr_i(rows),
       .read_data_o(constants_o),
       .write_i(load_i.constant),
       .write_addr_i(row_t'(load_i.row)),
-      .write_data_i(ram_row_of(slice_t'(load_i.data)))
+      .write_data_i(checked(ram_row_of(slice_t'(load_i.data))))
     );
   end else begin : g_rom
     logic [Beats*$bits(slice_t)-1:0] words[ConstantWords];
@@ -47,7 +48,7 @@ module pc_constants
 
       always_ff @(posedge clk_i) index_q <= index_t'(reads_i[port].address);
       assign word = words[index_q];
-      assign constants_o[port] = ram_row_of(word[Beats > 1 ? slice_q : '0]);
+      assign constants_o[port] = checked_row_t'(ram_row_of(word[Beats > 1 ? slice_q : '0]));
     end
   end
 

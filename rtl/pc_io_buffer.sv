@@ -3,6 +3,7 @@
 // RECEIVE fills it and checks it against p; the multiplier then reads it as limbs. HORNER turns
 // coefficients back into an integer, ADJUST brings that into [0, p), and SEND streams it out.
 // INVERT lends it to the inverter, collects the inverse in its place, and adjusts that.
+// RANDOM fills it from the entropy port, with a number that is a bit shorter than p.
 // With WholeIntegers, HORNER and ADJUST work on all the words at once.
 module pc_io_buffer
   import pc_config_pkg::*;
@@ -26,11 +27,16 @@ module pc_io_buffer
   input  logic [IoWordBits-1:0]          in_data_i,
   output logic                           out_valid_o,
   input  logic                           out_ready_i,
-  output logic [IoWordBits-1:0]          out_data_o
+  output logic [IoWordBits-1:0]          out_data_o,
+
+  output logic                           wants_entropy_o,
+  input  logic                           entropy_valid_i,
+  input  logic [IoWordBits-1:0]          entropy_i
 );
   localparam int IntegerBits = IntegerWords * IoWordBits;
   localparam int IndexBits = $clog2(IntegerWords);
   localparam integer_t PrimeWords = IntegerBits'(Prime);
+  localparam integer_t RandomMask = ~(~IntegerBits'(0) << PrimeBits - 1);
 
   typedef logic [IoWordBits-1:0] io_word_t;
   typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send, Invert} state_e;
@@ -41,7 +47,7 @@ module pc_io_buffer
   logic [IndexBits-1:0] index_q;
   logic signed [CarryBits-1:0] carry_q;
   logic [CountBits-1:0] coef_q, coef;
-  logic subtract_q, add_q, p_carry_q, p_carry_d, collects, moves, last;
+  logic draws_q, subtract_q, add_q, p_carry_q, p_carry_d, collects, moves, last;
   io_word_t word, incoming, p_operand, p_sum, word_d;
   piece_t kept;
   integer_t whole_d;
@@ -49,15 +55,20 @@ module pc_io_buffer
 
   wire at_once = WholeIntegers && state_q inside {Horner, Adjust};
 
+  wire draws = Hardened && state_q == Receive && draws_q;
+  wire receives = state_q == Receive && !draws;
+
   assign word  = integer_q[0];
   assign last  = at_once || index_q == IndexBits'(IntegerWords - 1);
-  assign moves = (state_q == Receive && in_valid_i) || (state_q == Send && out_ready_i)
-              || state_q == Horner || state_q == Adjust || collects;
+  assign moves = (receives && in_valid_i) || (draws && entropy_valid_i)
+              || (state_q == Send && out_ready_i) || state_q == Horner || state_q == Adjust
+              || collects;
 
-  assign in_ready_o  = !clear_i && (state_q == Flag || state_q == Receive);
+  assign in_ready_o  = !clear_i && (state_q == Flag || receives);
   assign out_valid_o = !clear_i && state_q == Send;
   assign out_data_o  = out_valid_o ? word : '0;  // the host sees nothing but results
   assign limbs_o     = (Limbs * LimbBits)'(integer_q);
+  assign wants_entropy_o = !clear_i && draws;
 
   // The top coefficient starts a new integer. A deep pipeline takes each word a cycle early.
   wire piece_t taken = DeepPipeline && state_q == Horner ? piece_t'(integer_q[1%IntegerWords])
@@ -89,10 +100,11 @@ module pc_io_buffer
   end
 
   // Words that come in are compared with p. Those of an inverse may also be negative.
-  assign incoming  = state_q == Receive ? in_data_i : collects ? inverse[index_q] : word;
+  assign incoming  = draws ? entropy_i & RandomMask[index_q]
+                   : receives ? in_data_i : collects ? inverse[index_q] : word;
   assign p_operand = subtract_q ? ~PrimeWords[index_q] : add_q ? PrimeWords[index_q] : '0;
   assign {p_carry_d, p_sum} = {1'b0, incoming} + {1'b0, p_operand} + (IoWordBits + 1)'(p_carry_q);
-  assign out_of_range_o = (state_q == Receive && in_valid_i && last && p_carry_d)
+  assign out_of_range_o = (receives && in_valid_i && last && p_carry_d)
                        || (state_q == Flag && in_valid_i && in_data_i[IoWordBits-1:1] != '0);
 
   wire integer_t multiple_of_p = subtract_q ? -PrimeWords : add_q ? PrimeWords : '0;
@@ -112,6 +124,7 @@ module pc_io_buffer
       case (instruction_i.opcode)
         OpGetflag: state_d = Flag;
         OpReceive: state_d = Receive;
+        OpRandom:  state_d = Hardened ? Receive : Idle;
         OpHorner:  state_d = Fetch;
         OpAdjust:  state_d = Adjust;
         OpSend:    state_d = Send;
@@ -139,6 +152,7 @@ module pc_io_buffer
 
     if (start_i) begin
       index_q    <= '0;
+      draws_q    <= instruction_i.opcode == OpRandom;
       coef_q     <= coef;
       add_q      <= negative;
       subtract_q <= subtracts;

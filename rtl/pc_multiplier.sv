@@ -14,7 +14,8 @@ module pc_multiplier
   input  logic                   clear_i,
   input  tag_t                   tag_i,
   input  slice_t [ReadPorts-1:0] operands_i,
-  output loose_t [1:0]           product_o
+  output loose_t [1:0]           product_o,
+  output logic                   flipped_o
 );
   function automatic recipe_t recipe_for(logic [OpcodeBits-1:0] opcode, logic upper, logic [1:0] n);
     case ({opcode, n})
@@ -36,6 +37,9 @@ module pc_multiplier
     wire upper = mode_has(tag_i.mode, ModeUpper);
     recipe_t [2:0] recipes;  // of k, and of what each lane adds to it
     loose_t [2:0] results;
+    logic [2:0] flipped;
+
+    assign flipped_o = flipped != '0;
 
     always_comb begin
       for (int n = 0; n < 3; n++) recipes[n] = recipe_for(tag_i.opcode, upper, 2'(n));
@@ -52,7 +56,8 @@ module pc_multiplier
       );
 
       pc_fp_mult u_fp_mult (
-        .clk_i, .clear_i, .start_i(start), .role_i('0), .x_i(x), .y_i(y), .result_o(results[n])
+        .clk_i, .clear_i, .start_i(start), .role_i('0), .x_i(x), .y_i(y), .result_o(results[n]),
+        .flipped_o(flipped[n])
       );
     end
 
@@ -71,12 +76,12 @@ module pc_multiplier
     localparam int InFlight = MultiplierLatency - 1;
 
     slice_t [Beats-1:0] a_q, b_q;
-    logic [OpcodeBits-1:0] opcode_q;
-    logic upper_q, pending_q, loaded, start;
-    logic [1:0] next_q;
-    logic [PaceBits-1:0] pace_q;
-    recipe_t recipe_q;
-    route_t [InFlight-1:0] routes_q;
+    logic [OpcodeBits-1:0] opcode_d, opcode_q;
+    logic upper_d, upper_q, pending_d, pending_q, loaded, start, plan_flipped, product_flipped;
+    logic [1:0] next_d, next_q;
+    logic [PaceBits-1:0] pace_d, pace_q;
+    recipe_t recipe_d, recipe_q;
+    route_t [InFlight-1:0] routes_d, routes_q;
     route_t route;
 
     assign loaded = tag_i.to[Unit] && tag_i.last && tag_i.slice == '0;
@@ -92,25 +97,40 @@ module pc_multiplier
       end
     end
 
-    always_ff @(posedge clk_i) begin
-      routes_q <= {routes_q[InFlight-2:0], start ? recipe_q.route : route_t'(0)};
-      if (pace_q != '0) pace_q <= pace_q - 1'b1;
+    always_comb begin
+      {opcode_d, upper_d, pending_d} = {opcode_q, upper_q, pending_q};
+      {next_d, pace_d, recipe_d} = {next_q, pace_q, recipe_q};
+      routes_d = {routes_q[InFlight-2:0], start ? recipe_q.route : route_t'(0)};
+      if (pace_q != '0) pace_d = pace_q - 1'b1;
       if (start) begin
-        pace_q    <= PaceBits'(MultiplierInterval - 1);
-        pending_q <= next_q != 2'(rounds_on(writer_t'(Unit), opcode_q));
-        recipe_q  <= recipe_for(opcode_q, upper_q, next_q);
-        next_q    <= next_q + 1'b1;
+        pace_d    = PaceBits'(MultiplierInterval - 1);
+        pending_d = next_q != 2'(rounds_on(writer_t'(Unit), opcode_q));
+        recipe_d  = recipe_for(opcode_q, upper_q, next_q);
+        next_d    = next_q + 1'b1;
       end
       if (loaded) begin
-        opcode_q  <= tag_i.opcode;
-        upper_q   <= mode_has(tag_i.mode, ModeUpper);
-        pending_q <= 1'b1;
-        recipe_q  <= recipe_for(tag_i.opcode, mode_has(tag_i.mode, ModeUpper), 2'd0);
-        next_q    <= 2'd1;
+        opcode_d  = tag_i.opcode;
+        upper_d   = mode_has(tag_i.mode, ModeUpper);
+        pending_d = 1'b1;
+        recipe_d  = recipe_for(tag_i.opcode, upper_d, 2'd0);
+        next_d    = 2'd1;
       end
       // Products of an ended job that are still in flight land before any of the next job's.
-      if (clear_i) {pending_q, pace_q} <= '0;
+      if (clear_i) {pending_d, pace_d} = '0;
     end
+
+    always_ff @(posedge clk_i) begin
+      {opcode_q, upper_q, pending_q} <= {opcode_d, upper_d, pending_d};
+      {next_q, pace_q, recipe_q, routes_q} <= {next_d, pace_d, recipe_d, routes_d};
+    end
+
+    pc_parity #(OpcodeBits + 4 + PaceBits + $bits({recipe_q, routes_q})) u_parity (
+      .clk_i, .flipped_o(plan_flipped),
+      .d_i({opcode_d, upper_d, pending_d, next_d, pace_d, recipe_d, routes_d}),
+      .q_i({opcode_q, upper_q, pending_q, next_q, pace_q, recipe_q, routes_q})
+    );
+
+    assign flipped_o = plan_flipped || product_flipped;
 
     x_t x;
     y_t y;
@@ -119,7 +139,8 @@ module pc_multiplier
     pc_preadder u_preadder (.recipe_i(recipe_q), .a_i(a_q), .b_i(b_q), .x_o(x), .y_o(y));
 
     pc_fp_mult u_fp_mult (
-      .clk_i, .clear_i, .start_i(start), .role_i(recipe_q.role), .x_i(x), .y_i(y), .result_o(result)
+      .clk_i, .clear_i, .start_i(start), .role_i(recipe_q.role), .x_i(x), .y_i(y), .result_o(result),
+      .flipped_o(product_flipped)
     );
 
     for (genvar i = 0; i < Coefs; i++) begin : g_coef

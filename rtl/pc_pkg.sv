@@ -17,6 +17,7 @@ package pc_pkg;
   typedef logic [PcBits-1:0] pc_t;  // counts bundles
   typedef logic [$clog2(ProgramWords)-1:0] word_address_t;  // counts instructions, as listings do
   typedef instruction_t [Slots-1:0] bundle_t;
+  typedef logic [ProgramCheckBits+$bits(bundle_t)-1:0] program_row_t;
   typedef logic [SliceBits-1:0] slice_index_t;
   typedef logic [$clog2(Writers)-1:0] writer_t;  // a unit whose results go to registers
   typedef logic [$clog2(Horizon)-1:0] delay_t;  // in steps
@@ -45,6 +46,17 @@ package pc_pkg;
       row >>= RamBits[n/2];
     end
     return slice;
+  endfunction
+
+  // A row with a hardened core's check bits on top. Neighbouring bits go to different check bits.
+  typedef logic [RowCheckBits+RamRowBits-1:0] checked_row_t;
+
+  function automatic checked_row_t checked(ram_row_t row);
+    checked_row_t check = '0;
+    for (int low = 0; low < RamRowBits; low += Hardened ? RowCheckBits : RamRowBits) begin
+      check ^= checked_row_t'(row) >> low;
+    end
+    return check << RamRowBits | checked_row_t'(row);
   endfunction
 
   // One lane on its way into the multiplier, and on its way to the normaliser. Coefficient i
@@ -146,6 +158,24 @@ package pc_pkg;
     logic [ModeBits-1:0] mode;
     term_t [ReadPorts-1:0] terms;
   } tag_t;
+
+  // What the host sees of a controller and its IO buffer.
+  typedef struct packed {
+    logic busy, done, wiping, in_ready, out_valid, wants_entropy;
+    logic [ErrorBits-1:0] error;
+    logic [IoWordBits-1:0] out_data;
+  } outputs_t;
+
+  // What the memories and the datapath see of them, on a hardened core.
+  typedef struct packed {
+    logic clear, scrambles, retires, stack_flipped;
+    pc_t address;
+    reads_t reads;
+    tag_t tag;
+    write_t write;
+    store_t store;
+    logic [Limbs-1:0][LimbBits-1:0] limbs;
+  } orders_t;
 
   function automatic logic mode_has(logic [ModeBits-1:0] mode, int flag);
     return (int'(mode) & flag) != 0;

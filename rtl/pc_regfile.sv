@@ -17,7 +17,9 @@ module pc_regfile
   output slice_t [ReadPorts-1:0]         operands_o,
   input  logic                           write_i,
   input  slice_t                         write_data_i,
-  input  store_t                         store_i
+  input  store_t                         store_i,
+  input  slice_t                         noise_i,   // is added to a limb
+  output logic                           flipped_o  // a hardened core's check has failed
 );
   localparam int Depth = Registers << $clog2(Beats);
   typedef logic [$clog2(Depth)-1:0] index_t;
@@ -28,7 +30,9 @@ module pc_regfile
 
   logic [ReadPorts-1:0] ram_read;
   index_t [ReadPorts-1:0] ram_index;
-  ram_row_t [ReadPorts-1:0] ram_data, constants;
+  checked_row_t [ReadPorts-1:0] ram_data, constants;
+  logic [ReadPorts-1:0] read_flipped, row_flipped;
+  logic held_flipped;
   ram_row_t store_data, forwarded;
   slice_index_t slice_q;
 
@@ -41,8 +45,14 @@ module pc_regfile
     .forwarded_o(forwarded)
   );
 
+  wire checked_row_t stored = checked(store_data);
+
+  assign flipped_o = held_flipped || read_flipped != '0 || row_flipped != '0;
+
+  pc_held_check u_held_check (.clk_i, .write_i, .held_i(stored), .flipped_o(held_flipped));
+
   pc_ram #(
-    .Width($bits(ram_row_t)), .Depth(Depth), .ReadPorts(ReadPorts), .SharedPort(SharedPort)
+    .Width($bits(stored)), .Depth(Depth), .ReadPorts(ReadPorts), .SharedPort(SharedPort)
   ) u_ram (
     .clk_i,
     .read_i(ram_read),
@@ -50,7 +60,7 @@ module pc_regfile
     .read_data_o(ram_data),
     .write_i(store_i.valid),
     .write_addr_i(index_of(store_i.address)),
-    .write_data_i(store_data)
+    .write_data_i(stored)
   );
 
   pc_constants #(.ProgramRam(ProgramRam), .ConstantFile(ConstantFile)) u_constants (
@@ -69,15 +79,28 @@ module pc_regfile
 
     always_ff @(posedge clk_i) read_q <= reads_i[port];
 
+    // Constants in ROM are gates, which have nothing to flip.
+    wire is_constant = ProgramRam && read_q.valid && read_q.constant;
+
+    pc_parity #($bits(read_t)) u_parity (
+      .clk_i, .d_i(reads_i[port]), .q_i(read_q), .flipped_o(read_flipped[port])
+    );
+
+    pc_row_check u_row_check (
+      .clk_i, .valid_i(reads_ram(read_q) || is_constant),
+      .row_i(is_constant ? constants[port] : ram_data[port]), .flipped_o(row_flipped[port])
+    );
+
     always_comb begin
-      row = (constants[port] & {$bits(row){read_q.constant}})
+      row = (ram_row_t'(constants[port]) & {$bits(row){read_q.constant}})
+          | (ram_row_of(noise_i) & {$bits(row){read_q.limb}})
           | (forwarded & {$bits(row){read_q.forwarded}});
       for (int i = 0; i < Limbs; i++) begin
         if (read_q.limb && read_q.address == address_t'(i) && slice_q == '0) begin
           row[CoefBits-1:0] |= CoefBits'(limbs_i[i]);
         end
       end
-      row |= ram_data[port] & {$bits(row){reads_ram(read_q)}};
+      row |= ram_row_t'(ram_data[port]) & {$bits(row){reads_ram(read_q)}};
     end
 
     assign operands_o[port] = slice_of(row);

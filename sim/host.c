@@ -1,8 +1,8 @@
 /* The host: runs the jobs on standard input, one after another, on the image in the current folder.
  *
  * A job is the numbers `entry options items stall_seed abort_cycle reset_cycle patience dealt_words
- * word_count words...`, as paircore/targets/core.py describes them. Each result is a line of
- * JSON. The one argument names a file for waves. */
+ * entropy_seed word_count words...`, as paircore/targets/core.py describes them. Each result is a
+ * line of JSON. The one argument names a file for waves. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 
 typedef struct {
     pc_inputs pins;
-    uint32_t stall_seed;
+    uint32_t stall_seed, entropy_seed;
     uint64_t abort_cycle, reset_cycle, patience;
     size_t dealt_words, word_count;
     uint32_t *words;
@@ -20,9 +20,10 @@ typedef struct {
 
 static bool read_job(job *j) {
     *j = (job){0};
-    if (scanf("%u %u %u %" SCNu32 " %" SCNu64 " %" SCNu64 " %" SCNu64 " %zu %zu", &j->pins.entry,
-              &j->pins.options, &j->pins.items, &j->stall_seed, &j->abort_cycle, &j->reset_cycle,
-              &j->patience, &j->dealt_words, &j->word_count) != 9) {
+    if (scanf("%u %u %u %" SCNu32 " %" SCNu64 " %" SCNu64 " %" SCNu64 " %zu %" SCNu32 " %zu",
+              &j->pins.entry, &j->pins.options, &j->pins.items, &j->stall_seed, &j->abort_cycle,
+              &j->reset_cycle, &j->patience, &j->dealt_words, &j->entropy_seed,
+              &j->word_count) != 10) {
         return false;
     }
     j->pins.dealt = j->dealt_words > 0;
@@ -34,12 +35,16 @@ static bool read_job(job *j) {
     return false;
 }
 
-static bool stalls(uint32_t *seed) {
-    if (*seed == 0) return false;
+/* Zero stays zero. */
+static uint32_t next(uint32_t *seed) {
     *seed ^= *seed << 13;
     *seed ^= *seed >> 17;
     *seed ^= *seed << 5;
-    return *seed & 1;
+    return *seed;
+}
+
+static bool stalls(uint32_t *seed) {
+    return next(seed) & 1;
 }
 
 static bool ends_packet(const job *j, size_t words) {
@@ -72,13 +77,17 @@ static bool run_job(job *j) {
         in->in_data = in->in_valid ? j->words[taken] : j->stall_seed;
         in->in_last = in->in_valid ? ends_packet(j, taken + 1) : j->stall_seed & 2;
         in->out_ready = !stalls(&j->stall_seed);
+        in->entropy_valid = PC_HARDENED && !stalls(&j->stall_seed);
+        in->entropy = j->entropy_seed;
         if (!device_clock(&out, &pc, in)) return false;
+        if (in->entropy_valid && out.entropy_ready) next(&j->entropy_seed);
         if (out.done || in->reset) break;
         if (!out.busy) continue;
         cycles++;
         cycles_at[pc]++;
         /* A core that wants more than the job holds would wait for ever. */
         in->abort = cycles == j->abort_cycle || (out.in_ready && taken == j->word_count);
+        in->abort |= out.wants_entropy && !j->entropy_seed && !j->abort_cycle;
         in->reset = cycles == j->reset_cycle;
         taken += out.in_ready && in->in_valid;
         if (out.out_valid && in->out_ready) {
@@ -87,8 +96,9 @@ static bool run_job(job *j) {
         }
     }
     printf("], \"fault\": %u, \"was_reset\": %s, \"words_taken\": %zu, \"waited\": %" PRIu64
-           ", \"cycles_at\": [",
-           out.error, in->reset ? "true" : "false", taken, waited);
+           ", \"instructions\": %" PRIu32 ", \"cycles_at\": [",
+           out.error, in->reset ? "true" : "false", taken, waited,
+           out.error ? 0 : out.instructions);
     for (int i = 0; i < PC_PROGRAM_WORDS; i++) printf("%s%" PRIu64, i ? "," : "", cycles_at[i]);
     printf("]}\n");
     return true;

@@ -110,7 +110,12 @@ bool ports_agree(const pc_outputs &got, const pc_outputs &expected) {
 #if PC_CORES > 1
     if (!same("data left in a link", pc, rtl->leftover_o, 0)) return false;
 #endif
-    return same("busy", pc, got.busy, expected.busy) && same("done", pc, got.done, expected.done) &&
+    bool succeeded = expected.done && !expected.error;
+    return same("entropy ready", pc, got.entropy_ready, expected.entropy_ready) &&
+           same("wants entropy", pc, got.wants_entropy, expected.wants_entropy) &&
+           same("alert", pc, got.alert, expected.alert) &&
+           (!succeeded || same("instructions", pc, got.instructions, expected.instructions)) &&
+           same("busy", pc, got.busy, expected.busy) && same("done", pc, got.done, expected.done) &&
            same("wiping", pc, got.wiping, expected.wiping) &&
            same("error", pc, got.error, expected.error) &&
            same("input ready", pc, got.in_ready, expected.in_ready) &&
@@ -173,6 +178,9 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
 #if PC_CORES > 1
     rtl->dealt_i = in->dealt;
     rtl->in_last_i = in->in_last;
+#else
+    rtl->entropy_valid_i = in->entropy_valid;
+    rtl->entropy_i = in->entropy;
 #endif
     rtl->routine_i = routine_start[rtl->pc_o];
     half_cycle(false);
@@ -183,6 +191,12 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
     out->in_ready = rtl->in_ready_o;
     out->out_valid = rtl->out_valid_o;
     out->out_data = rtl->out_data_o;
+#if PC_CORES == 1
+    out->entropy_ready = rtl->entropy_ready_o;
+    out->wants_entropy = rtl->wants_entropy_o;
+    out->alert = rtl->alert_o;
+    out->instructions = rtl->instructions_o;
+#endif
 
     pc_outputs expected;
     golden_clock(&model, &expected, traces, in);

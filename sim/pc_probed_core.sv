@@ -17,7 +17,8 @@ module paircore
   output logic [ ErrorBits-1:0] error_o,
   output logic [IoWordBits-1:0] out_data_o
 );
-  logic wiping_o;
+  logic wiping_o, entropy_ready_o, wants_entropy_o, alert_o;
+  logic [31:0] instructions_o;
   logic [Slots-1:0] write_o;
   word_address_t pc_o;
   logic [OpcodeBits-1:0] opcode_o;
@@ -25,5 +26,5 @@ module paircore
   slice_index_t write_slice_o;
   slice_t [Slots-1:0] write_data_o;
 
-  pc_sim_top u_probed (.*, .routine_i('0));
+  pc_sim_top u_probed (.*, .routine_i('0), .entropy_valid_i(1'b0), .entropy_i('0));
 endmodule

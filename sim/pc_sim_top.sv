@@ -20,6 +20,12 @@ module pc_sim_top
   output logic                  out_valid_o,
   input  logic                  out_ready_i,
   output logic [IoWordBits-1:0] out_data_o,
+  input  logic                  entropy_valid_i,
+  output logic                  entropy_ready_o,
+  input  logic [IoWordBits-1:0] entropy_i,
+  output logic                  wants_entropy_o,
+  output logic                  alert_o,
+  output logic [31:0]           instructions_o,
 
   // For the waves alone: where the running routine starts, so that its name stays in place.
   input  word_address_t         routine_i,

@@ -190,7 +190,7 @@ class _Checker:
         self._flag_is_set |= this.opcode in (Opcode.GETFLAG, Opcode.TEST)
         if this.opcode is Opcode.GETFLAG:
             return
-        received = this.opcode is Opcode.RECEIVE
+        received = this.opcode in (Opcode.RECEIVE, Opcode.RANDOM)
         if received or (this.opcode is Opcode.HORNER and this.count == count - 1):
             self._coefficients = []
         if this.opcode is Opcode.HORNER:

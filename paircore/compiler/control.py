@@ -23,7 +23,7 @@ from paircore.machine.isa import (
 )
 
 _COUNTS = {Repeat.IF: OPTION_BITS, Repeat.UNLESS: OPTION_BITS, Repeat.FLAG: 2}
-_MAKE_LIMBS = (Opcode.RECEIVE, Opcode.INVERT)
+_MAKE_LIMBS = (Opcode.RECEIVE, Opcode.RANDOM, Opcode.INVERT)
 _CHANGE_INTEGER = (*_MAKE_LIMBS, Opcode.HORNER, Opcode.ADJUST)
 
 
@@ -80,7 +80,8 @@ def _follow(
 ) -> str | None:
     """Adds an instruction to its routine, and returns the rule that it breaks, if any."""
     on_flag = this.opcode is Opcode.CALL and this.mode == Repeat.FLAG
-    if (on_flag or this.opcode is Opcode.REQUIRE) and not is_public:
+    refuses = this.opcode is Opcode.REQUIRE and this.count != Fault.ALERT  # which takes a fault
+    if (on_flag or refuses) and not is_public:
         return "it branches on a value, and the routine is not public"
     if any(source.bank is Bank.LIMB for source in this.sources) and not routine.has_limbs:
         return "it reads a limb of an integer that it did not receive or invert"

@@ -69,7 +69,8 @@ class Image:
         bundles, width = [0] * (profile.program_words // profile.slots), machine.encoding.bits
         for address, word in enumerate(self.words):
             bundles[address // profile.slots] |= word << address % profile.slots * width
-        return bundles, [*constants, *[0] * (profile.constant_words - len(constants))]
+        rows = list(map(Layout(machine).checked, bundles, range(len(bundles))))
+        return rows, [*constants, *[0] * (profile.constant_words - len(constants))]
 
     @staticmethod
     def load(folder: Path) -> Image:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import count, takewhile
+from random import Random
 from typing import assert_never
 
 from paircore.compiler import ir
@@ -28,6 +29,7 @@ class Interpreter:
         self._inputs = iter(inputs)
         self._remaining, self._options = items, options
         self._chunk, self._flag = 0, False
+        self._entropy = Random(0)  # a reference needs no secrets
         self.outputs: list[int] = []
         self.is_flag: list[bool] = []  # for each input taken
         self.branches: list[bool] = []  # the flag at each call on it
@@ -98,6 +100,10 @@ class Interpreter:
                 if number >= field.p:
                     raise RefusedError(Fault.OUT_OF_RANGE)
                 return field(number)
+            case ir.Random():
+                return field(self._entropy.getrandbits(field.p.bit_length() - 1))
+            case ir.Barrier(value):
+                return values[value]
             case ir.Store(place, value):
                 _store(frame, place, values[value])
             case ir.Send(value):

@@ -7,7 +7,9 @@ from paircore.compiler import ir
 from paircore.compiler.fermat import invert_by_powers
 from paircore.machine import Machine
 
-_USES_IO_BUFFER = ir.Receive | ir.Send | ir.TestZero | ir.TestOdd | ir.Require | ir.Invert
+_USES_IO_BUFFER = (
+    ir.Receive | ir.Random | ir.Send | ir.TestZero | ir.TestOdd | ir.Require | ir.Invert
+)
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,18 @@ class Receive:
 
 
 @dataclass(frozen=True)
+class Random:
+    """A number from a hardened core's entropy port, into the lower lane. It is shorter than p."""
+
+
+@dataclass(frozen=True)
+class Barrier:
+    """The same value, as one of its own: no pass merges two of these, or moves a sum across one."""
+
+    value: int
+
+
+@dataclass(frozen=True)
 class Send:
     """The lower lane, to the host."""
 
@@ -145,6 +157,8 @@ Operation = (
     | Linear
     | Product
     | Receive
+    | Random
+    | Barrier
     | Send
     | ReceiveFlag
     | TestZero
@@ -163,6 +177,8 @@ def operands(operation: Operation) -> tuple[int, ...]:
             return a, b
         case Store(_, value) | Send(value) | TestZero(value) | TestOdd(value) | Require(value):
             return (value,)
+        case Barrier(value):
+            return (value,)
     return ()
 
 
@@ -175,7 +191,7 @@ def renumbered(operation: Operation, numbers: Sequence[int]) -> Operation:
             return Product(shape, numbers[a], numbers[b])
         case Select(if_set, if_clear):
             return Select(numbers[if_set], numbers[if_clear])
-        case Store() | Send() | TestZero() | TestOdd() | Require():
+        case Store() | Send() | TestZero() | TestOdd() | Require() | Barrier():
             return replace(operation, value=numbers[operation.value])
     return operation
 

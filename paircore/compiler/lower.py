@@ -6,8 +6,9 @@ from paircore.compiler import ir
 from paircore.compiler.actions import Action, Argument, Limb, MayAlias, in_dependency_order
 from paircore.compiler.inversion import Inverse
 from paircore.compiler.linear import Form, issue_slots, merge_sums, small_factors, terms_of
+from paircore.errors import InputError
 from paircore.machine import Machine
-from paircore.machine.isa import AdjustMode, FlagMode, Opcode, ProductMode, RequireMode, Term
+from paircore.machine.isa import AdjustMode, Fault, FlagMode, Opcode, ProductMode, RequireMode, Term
 
 _ZERO = ir.Constant((0, 0))
 
@@ -72,10 +73,20 @@ class _Lowering:
             case ir.Receive():
                 self._effect(Action(Opcode.RECEIVE))
                 self._from_limbs(index)
+            case ir.Random():
+                if not self._machine.profile.hardened:
+                    raise InputError("random() needs an entropy port; use --profile hardened")
+                self._effect(Action(Opcode.RANDOM))
+                self._from_limbs(index)
+            case ir.Barrier(value):
+                self._values[index] = self._read(value)
             case ir.ReceiveFlag():
                 self._effect(Action(Opcode.GETFLAG))
             case ir.Send(value):
-                self._to_integer(self._fp_product(Opcode.MULFP, self._unscale, value))
+                plain = self._fp_product(Opcode.MULFP, self._unscale, value)
+                if self._machine.profile.hardened:
+                    self._require_same(plain, value)
+                self._to_integer(plain)
                 self._effect(Action(Opcode.SEND))
             case ir.TestZero(value):
                 self._to_integer(self._read(value))
@@ -167,6 +178,14 @@ class _Lowering:
             part = self._effect(Action(Opcode.MULFP, [ir.Constant((weight, 0)), Limb(i)]))
             form[self._number(part)] = ir.IDENTITY
         self._sum(form, index)
+
+    def _require_same(self, plain: Action, value: int) -> None:
+        """Scales a number back, since no check of the program's own covers its last product."""
+        scale = ir.Constant((self._machine.arithmetic.montgomery_factor % self._field.p, 0))
+        self._number(plain)
+        back = self._number(Action(Opcode.MULFP, [scale, plain]))
+        self._to_integer(self._read(self._sum({back: ir.IDENTITY, value: (-1, 0, 0, 0)})))
+        self._effect(Action(Opcode.REQUIRE, count=Fault.ALERT))
 
     def _to_integer(self, source: Argument) -> None:
         """Leaves the lower lane's representative in [0, p) in the IO buffer."""

@@ -327,6 +327,18 @@ def receive() -> Value:
     return Value(block, block.effect(ir.Receive()), real=True)
 
 
+def random() -> Value:
+    """A number from a hardened core's entropy port, for which the job waits."""
+    block = current_scope().block
+    return Value(block, block.effect(ir.Random()), real=True)
+
+
+def barrier(value: Value) -> Value:
+    """The same value, which the compiler must form in full and may not recognise."""
+    block = current_scope().block
+    return Value(block, block.effect(ir.Barrier(block.index(value))), value.real)
+
+
 def send(value: Value) -> None:
     """Makes the lower lane the job's next output."""
     block = current_scope().block

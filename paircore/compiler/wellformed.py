@@ -16,7 +16,9 @@ _COUNTS = {
     Repeat.UNLESS: range(OPTION_BITS),
     Repeat.FLAG: range(2),
 }
-_RESULTS = ir.Load | ir.Constant | ir.Linear | ir.Product | ir.Receive | ir.Select
+_RESULTS = (
+    ir.Load | ir.Constant | ir.Linear | ir.Product | ir.Receive | ir.Random | ir.Barrier | ir.Select
+)
 
 
 def require_wellformed(program: ir.Program, machine: Machine) -> None:

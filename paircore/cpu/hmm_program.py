@@ -71,6 +71,8 @@ class HmmProgram:
                 case ir.Product(shape, a, b):
                     kernel = 2, tuple(_product(shape, self._beta, square=a == b))
                     lines.append(self._call(kernel, temporary(index), *operands))
+                case ir.Barrier():
+                    lines.append(self._call(_sum([ir.IDENTITY]), temporary(index), *operands))
                 case ir.Store():
                     pass
                 case _:

@@ -19,6 +19,7 @@ from paircore.cpu.kernels import (
 from paircore.cpu.prime import Prime
 from paircore.cpu.reductions import fewest_reductions
 from paircore.cpu.steps import Kernel
+from paircore.errors import InputError
 
 MAX_OPERANDS = 5
 _CALL_COST = 6  # like all costs here, in additions of one part
@@ -153,6 +154,8 @@ class _Lowering:
                 operands = [self._held[value] for value in dict.fromkeys((a, b))]
                 words = [operand.word for operand in operands]
                 self._call(index, product_kernel(prime, self._beta, shape, words, need), operands)
+            case ir.Barrier(value):
+                self._call(index, copying(self._prime), [self._held[value]])
             case ir.Store(place, value):
                 self._store(index, place, value)
             case _:
@@ -204,6 +207,8 @@ _EFFECTS = {
 
 
 def effect_of(operation: ir.Operation) -> Effect:
+    if isinstance(operation, ir.Random):
+        raise InputError("random() needs an entropy port, and a CPU's build has none")
     numbers = (operation.zero, operation.fault) if isinstance(operation, ir.Require) else ()
     return Effect(_EFFECTS[type(operation)], tuple(map(int, numbers)))
 

@@ -24,7 +24,7 @@ VERSION: Literal[2] = 2
 ENUMS: Mapping[str, type[Enum]] = {"shape": ir.Shape, "repeat": Repeat, "fault": Fault}
 _Shape = Literal["fp2", "scale", "fp"]
 _Repeat = Literal["times", "each", "while", "if", "unless", "flag"]
-_Fault = Literal["not_on_curve", "not_on_twist", "not_in_g1", "not_in_g2", "refused"]
+_Fault = Literal["not_on_curve", "not_on_twist", "not_in_g1", "not_in_g2", "refused", "alert"]
 
 
 class _Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -58,6 +58,8 @@ _OPERATIONS: Mapping[type, type[Struct]] = {
     ir.Linear: _op("linear", ("terms", list[Term])),
     ir.Product: _op("product", ("shape", _Shape), ("a", int), ("b", int)),
     ir.Receive: _op("receive"),
+    ir.Random: _op("random"),
+    ir.Barrier: _op("barrier", ("value", int)),
     ir.Send: _op("send", ("value", int)),
     ir.ReceiveFlag: _op("receive_flag"),
     ir.TestZero: _op("flag_if_zero", ("value", int)),

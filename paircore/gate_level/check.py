@@ -72,6 +72,8 @@ def _checked(
         with activity(f"Simulating the gates of {rom.machine} for {bench.cycles:,} cycles"):
             logic, wrong = read()
             simulator = Simulator(logic)
+            if rom.machine.profile.hardened:
+                hosts.supply_entropy(simulator)
             if host:
                 host(simulator)
             elif "irq_o" in logic.outputs:

@@ -3,6 +3,8 @@
 import struct
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
+from random import Random
 
 from paircore.errors import MismatchError
 from paircore.gate_level.simulator import Simulator
@@ -10,6 +12,10 @@ from paircore.machine.registers import REGISTERS, job_fields
 from paircore.targets.testbench import Bench, ClusterBench
 
 _BUS_CYCLES = 100  # ample for all the register accesses of a run
+
+
+def supply_entropy(top: Simulator) -> None:
+    top.sources = {"entropy_valid_i": lambda: 1, "entropy_i": partial(Random(1).getrandbits, 32)}
 
 
 def run_bare(core: Simulator, bench: Bench) -> None:

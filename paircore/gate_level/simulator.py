@@ -30,6 +30,7 @@ class Simulator:
 
     def __init__(self, logic: Logic, seed: int = 1) -> None:
         self.differing = 0  # the lanes in which some `read` was not lane 0's
+        self.sources: dict[str, Callable[[], int]] = {}  # for inputs that are new in every cycle
         given = [ZERO, ONE, *chain(*logic.inputs.values())]
         sources = [*logic.registers, *(x for port in logic.ports for *_, x in port.bits), *given]
         slots = {net: slot for slot, net in enumerate(sources)}
@@ -62,6 +63,7 @@ class Simulator:
         """Ends a cycle with a clock edge, and starts the next. Other inputs keep their values."""
         self._access()
         self._edge()
+        inputs |= {port: source() for port, source in self.sources.items()}
         for port, value in inputs.items():
             for bit, slot in enumerate(self._slots[port]):
                 self._nets[slot] = _HIGH * (value >> bit & 1)

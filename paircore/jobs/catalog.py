@@ -38,6 +38,9 @@ def all_layouts(design: Design) -> Iterator[Layout]:
         yield signatures.batch_layout(design, group)
     yield proofs.verify_layout(design)
     yield proofs.prepared_layout(design)
+    if design.hardened:
+        yield from (signatures.sign_layout(design, group) for group in (G1, G2))
+        yield signatures.random_layout(design)
 
 
 def layouts_of(source: Source, design: Design, entries: Sequence[str]) -> list[Layout]:

@@ -103,7 +103,7 @@ class Descriptor:
             else:
                 each += self._words(part)
         counts = {times: once, "(size_t)(items)": each}
-        return " + ".join([*(f"{n} * {count}" for count, n in counts.items() if n), *terms])
+        return " + ".join([*(f"{n} * {count}" for count, n in counts.items() if n), *terms]) or "0"
 
 
 def entry_names(prefix: str, entries: Sequence[str]) -> list[tuple[str, str]]:

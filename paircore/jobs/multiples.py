@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from random import SystemRandom
 from typing import NamedTuple
 
 from paircore.formats.elements import Element, flattened, from_numbers
@@ -44,15 +45,19 @@ def _layout(
     )
 
 
-def _scalar(name: str, comb: recoding.Comb) -> Field:
-    about = f"A secret scalar, recoded as flags by `pcaxi_recode` for the {comb.name}-base comb"
+def secret_scalar(design: Design, name: str, comb: recoding.Comb) -> Field:
     shape = ("teeth", comb.images * comb.ranks), ("steps", comb.steps)
-    return Field(name, about, flags=len(comb.flags(0)), encode=comb.flags, shape=shape)
+    how, encode = "as flags by `pcaxi_recode`", comb.flags
+    if design.hardened:
+        how = "as the flags of two blinded shares by `pcaxi_recode_shares`"
+        encode = partial(comb.shared_flags, rng=SystemRandom())
+    about = f"A secret scalar, recoded {how} for the {comb.name}-base comb"
+    return Field(name, about, flags=len(encode(0)), encode=encode, shape=shape)
 
 
 def _secret_term(design: Design, group: Group) -> tuple[Field, Field]:
     comb = recoding.variable_comb(design, group)
-    return fields.element(design.curve, "element", group), _scalar("scalar", comb)
+    return fields.element(design.curve, "element", group), secret_scalar(design, "scalar", comb)
 
 
 def _table(design: Design, group: Group) -> Field:
@@ -68,7 +73,7 @@ def _table(design: Design, group: Group) -> Field:
 
 
 def _comb_item(design: Design, group: Group) -> tuple[Field, ...]:
-    scalar = _scalar("comb_scalar", recoding.fixed_comb(design.curve, group))
+    scalar = secret_scalar(design, "comb_scalar", recoding.fixed_comb(design.curve, group))
     return (scalar,) if group is GT else (scalar, _NO_BASE)
 
 

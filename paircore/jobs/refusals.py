@@ -33,7 +33,7 @@ def explain(
     answer: Answer, layout: Layout, pieces: Iterable[Piece], target: Target
 ) -> PaircoreError:
     curve, taken, end = target.design.curve, [], 0
-    if answer.fault < Fault.OUT_OF_RANGE:
+    if answer.fault < Fault.OUT_OF_RANGE or answer.fault is Fault.ALERT:
         return MismatchError(f"the job stopped with the fault {answer.fault.name.lower()}")
     for piece in pieces:
         taken.append(piece)

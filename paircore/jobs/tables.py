@@ -7,7 +7,7 @@ from paircore.microcode.options import Option
 
 
 def sentence(parts: Sequence[Part]) -> str:
-    return ", ".join(map(_phrase, parts))
+    return ", ".join(map(_phrase, parts)) or "nothing"
 
 
 def _phrase(part: Part) -> str:

@@ -25,7 +25,11 @@ _ISA_CONSTANTS = (
     *("ENTRY_STRIDE", "IMAGE_VERSION", "VALIDATE_BIT", "NO_VALIDATE_BIT"),
 )
 _INVERTER_CONSTANTS = ("divsteps", "gcd_cycles", "closing_cycles", "growth_bits")
-_LAYOUT_CONSTANTS = ("curve_id", "profile_id", "bundle_words", "slice_words", "constant_rows")
+_LAYOUT_CONSTANTS = (
+    *("curve_id", "profile_id", "bundle_words", "slice_words", "constant_rows"),
+    "program_check_bits",
+)
+_BITS_PER_CHECK = 16  # four levels of gates, on the way into a RAM and out of it
 
 
 def small_constants(machine: Machine) -> Constants:
@@ -45,6 +49,8 @@ def small_constants(machine: Machine) -> Constants:
         "slots": profile.slots,
         "banks": profile.banks,
         "whole_integers": profile.whole_integers,
+        "hardened": profile.hardened,
+        "noise_bits": tuple(bound.bit_length() for bound in arithmetic.stored_bounds),
         "beats": machine.beats,
         "multiplier_interval": arithmetic.interval,
         "multiplier_latency": arithmetic.latency,
@@ -76,7 +82,8 @@ def _ram_constants(machine: Machine) -> Constants:
     """A row that holds a whole word gives each coefficient only the bits that it needs."""
     lower = widths(machine.arithmetic.stored_bounds)[:-1] if machine.beats == 1 else ()
     bits = (*lower, machine.arithmetic.coefficient_bits)
-    return {"ram_bits": bits, "ram_row_bits": 2 * sum(bits)}
+    checks = ceiling(2 * sum(bits), _BITS_PER_CHECK) * machine.profile.hardened
+    return {"ram_bits": bits, "ram_row_bits": 2 * sum(bits), "row_check_bits": checks}
 
 
 def _unit_constants(machine: Machine) -> Constants:

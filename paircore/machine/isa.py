@@ -55,6 +55,7 @@ class Opcode(IntEnum):
     TAKE = 18
     HALT = 19
     NOP = 20  # an empty slot of a bundle
+    RANDOM = 21  # as RECEIVE, but from a hardened core's entropy port
 
 
 SUMS = frozenset({Opcode.ADD, Opcode.SELECT})
@@ -88,6 +89,7 @@ PORTS = {
     Opcode.TAKE: Ports(),
     Opcode.HALT: Ports(waits_for_io=True),
     Opcode.NOP: Ports(),
+    Opcode.RANDOM: Ports(waits_for_io=True),
 }
 
 
@@ -161,6 +163,7 @@ class Fault(IntEnum):
     NOT_IN_G1 = 7
     NOT_IN_G2 = 8
     REFUSED = 9  # by any other requirement, built in or a user's own
+    ALERT = 10  # the core has caught a fault in itself
 
 
 @dataclass(frozen=True)

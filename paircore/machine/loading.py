@@ -11,6 +11,7 @@ from paircore.machine.machine import Machine
 
 IMAGE_MAGIC = int.from_bytes(b"PCIM", "little")
 WORD_BYTES = IO_WORD_BITS // 8
+_PROGRAM_CHECK_BITS = 4  # so any flips within four neighbouring bits of a row show
 
 
 def _fingerprint(*facts: object) -> int:
@@ -39,9 +40,21 @@ class Layout:
         return IMAGE_MAGIC, IMAGE_VERSION, self.curve_id, self.profile_id
 
     @property
+    def program_check_bits(self) -> int:
+        return _PROGRAM_CHECK_BITS * self.machine.profile.hardened
+
+    @property
     def bundle_bits(self) -> int:
-        """A row of the program's memory."""
-        return self.machine.profile.slots * self.machine.encoding.bits
+        """A row of the program's memory, with any check bits at its top."""
+        return self.machine.profile.slots * self.machine.encoding.bits + self.program_check_bits
+
+    def checked(self, bundle: int, address: int) -> int:
+        """The bundle's row. The address counts too, so that a right row from a wrong one fails."""
+        bits, rest, check = self.program_check_bits, bundle ^ address, 0
+        while bits and rest:
+            rest, lowest = divmod(rest, 1 << bits)
+            check ^= lowest
+        return check << self.bundle_bits - bits | bundle
 
     @property
     def bundle_words(self) -> int:

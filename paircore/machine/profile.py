@@ -37,6 +37,7 @@ class Profile:
     slots: int = 1
     banks: int = 1
     whole_integers: bool = False
+    hardened: bool = False
     suite: bool = False  # chooses what a ROM holds, which is nothing to an image or its loader
 
     @property
@@ -158,6 +159,10 @@ def _problem(settings: Mapping[str, object]) -> str | None:
         ),
         "unrolled needs digit_bits = 64": profile.unrolled and profile.digit_bits != 64,
         "whole_integers needs unrolled": profile.whole_integers and not profile.unrolled,
+        "hardened needs read_ports = 1, and neither serial_words nor deep_pipeline": (
+            profile.hardened
+            and (profile.read_ports > 1 or profile.serial_words or profile.deep_pipeline)
+        ),
         "several slots need unrolled, read_ports = 2, and 128 registers or more": (
             profile.is_wide
             and not (profile.unrolled and profile.read_ports == 2 and profile.registers >= 128)

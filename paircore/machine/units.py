@@ -57,6 +57,8 @@ def units_for(arithmetic: Arithmetic, inverter: Inverter | None, beats: int) -> 
         Opcode.TEST: 0,
         Opcode.REQUIRE: 0,
     }
+    if profile.hardened:
+        io_cycles[Opcode.RANDOM] = words
     if inverter:
         io_cycles[Opcode.INVERT] = inverter.cycles + words + pieces  # to collect and adjust it
     return (

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from paircore.compiler import ir
 from paircore.compiler.trace import trace
 from paircore.curves import Curve
+from paircore.errors import InputError
 from paircore.machine import Machine
 from paircore.microcode.costs import CORE_COSTS, Costs, costs_of
 
@@ -31,6 +32,11 @@ class Design:
     cores: int = 1  # that share one pairing
     abreast: int = 1  # pairings of a batch that share their blocks
     timed_on: Machine | None = None  # whose cycles decide how they share it
+    hardened: bool = False  # it masks secrets with the core's entropy, and checks verdicts
+
+    def __post_init__(self) -> None:
+        if self.hardened and self.affine:
+            raise InputError("a hardened core randomises its coordinates, so they cannot be affine")
 
     @staticmethod
     def of(machine: Machine) -> Design:
@@ -38,7 +44,14 @@ class Design:
         curve, profile = machine.curve, machine.profile
         words = profile.registers // 2 if profile.is_wide else profile.registers
         has_room = profile.is_wide and curve.degree == 12 and words >= _WORDS_FOR_TWO
-        return Design(curve, words, squaring=None, costs=costs_of(machine), abreast=1 + has_room)
+        return Design(
+            curve,
+            words,
+            squaring=None,
+            costs=costs_of(machine),
+            abreast=1 + has_room,
+            hardened=profile.hardened,
+        )
 
     @property
     def affine(self) -> bool:

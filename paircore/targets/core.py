@@ -2,10 +2,11 @@
 
 import io
 import json
+import secrets
 import subprocess
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import ClassVar
@@ -24,6 +25,7 @@ from paircore.toolchain.simulators import lockstep_simulator, model_simulator
 
 SIMULATORS = ("rtl", "model")
 _MISMATCH_STATUS = 3
+_SEEDS = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Job:
     reset_cycle: int = 0  # likewise, with a reset
     patience: int = 0  # unless 0, the job starts within this many cycles, even during the wipe
     dealt_words: int = 0  # unless 0, a cluster deals the words out in packets of this many
+    entropy_seed: int = 1  # of a hardened core's simulated source; with 0, that is stuck
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Outcome:
     was_reset: bool
     words_taken: int
     waited: int  # cycles, for the wipe before the job
+    instructions: int  # as a hardened core counts them, if the job succeeded; or else 0
     cycles_at: list[int]  # by program address
 
     @property
@@ -97,7 +101,10 @@ class Core:
     def job(self, task: Task, rom: Rom) -> Job:
         if task.entry not in rom.image.entries:
             raise InputError(f"the ROM of {self.machine} has no {task.entry}; use another profile")
-        return Job(rom.image.entries.index(task.entry), task.words, task.items, task.options)
+        job = Job(rom.image.entries.index(task.entry), task.words, task.items, task.options)
+        if self.machine.profile.hardened:
+            return replace(job, entropy_seed=1 + secrets.randbelow(_SEEDS))
+        return job
 
     def run(self, task: Task) -> Answer:
         rom = self.rom(task.source)
@@ -130,7 +137,7 @@ def run_simulator(command: Sequence[str | Path], rom: Rom, jobs: Sequence[Job]) 
         with activity(f"Simulating {rom.machine}"):
             for j in jobs:
                 host = (j.stall_seed, j.abort_cycle, j.reset_cycle, j.patience, j.dealt_words)
-                header = (j.entry, j.options, j.items, *host, len(j.words))
+                header = (j.entry, j.options, j.items, *host, j.entropy_seed, len(j.words))
                 script.writelines(b"%d\n" % number for number in chain(header, j.words))
             run = subprocess.run(
                 command, input=script.getvalue(), cwd=rom.folder, capture_output=True

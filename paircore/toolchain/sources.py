@@ -20,6 +20,7 @@ CLUSTER_TOP = "paircore_cluster"
 CLUSTER_SIZES = CORES[1:]
 REGISTER_MAP = SOURCE_ROOT / "rtl/axi/paircore.rdl"
 _PACKAGE = "rtl/pc_config_pkg.sv"
+_HARDENED = "PC_HARDENED"  # a macro, since no parameter can add a port to a top
 
 
 def rtl_files(machine: Machine) -> list[Path]:
@@ -28,7 +29,7 @@ def rtl_files(machine: Machine) -> list[Path]:
     Each format's folder defines pc_fp_mult, pc_normaliser and pc_converter.
     """
     rtl = SOURCE_ROOT / "rtl"
-    folders = (rtl, rtl / "microcode", rtl / f"{machine.arithmetic.name}_mult")
+    folders = (rtl, rtl / "microcode", rtl / "hardened", rtl / f"{machine.arithmetic.name}_mult")
     files = [path for folder in folders for path in sorted(folder.glob("*.sv"))]
     return sorted(files, key=lambda path: not path.stem.endswith("_pkg"))
 
@@ -62,15 +63,24 @@ def copy_sources(files: Iterable[Path], folder: Path) -> list[str]:
     return names
 
 
+def copy_rtl(files: Iterable[Path], machine: Machine, folder: Path) -> list[str]:
+    """A file that asks for the macro defines it itself, so that no tool needs an option."""
+    names = copy_sources(files, folder)
+    for path in (folder / name for name in names if machine.profile.hardened):
+        if _HARDENED in (text := path.read_text("utf-8")):
+            path.write_text(f"`define {_HARDENED}\n{text}`undef {_HARDENED}\n", encoding="utf-8")
+    return names
+
+
 def write_rtl(machine: Machine, folder: Path) -> list[str]:
     """Returns the file list, in the order in which tools must read it."""
-    names = copy_sources(rtl_files(machine), folder)
+    names = copy_rtl(rtl_files(machine), machine, folder)
     (folder / _PACKAGE).write_text(systemverilog_package(machine), encoding="utf-8")
     return [_PACKAGE, *names]
 
 
 def write_axi_rtl(machine: Machine, folder: Path) -> list[str]:
-    return [*write_rtl(machine, folder), *copy_sources(axi_files(), folder)]
+    return [*write_rtl(machine, folder), *copy_rtl(axi_files(), machine, folder)]
 
 
 def write_cluster_rtl(machine: Machine, folder: Path) -> list[str]:

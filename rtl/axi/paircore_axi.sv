@@ -74,6 +74,7 @@ module paircore_axi
   error_t loader_error;
   cause_e obstacle;
   load_t load;
+  logic [34:0] unused_hardening;
 
   wire begins = command.starts || command.loads;
   wire in_ready = core_in_ready || loader_in_ready;
@@ -114,6 +115,9 @@ module paircore_axi
     .items_i(job.items), .abort_i(abort),
     .busy_o(unused_busy), .done_o(core_done), .error_o(core_fault), .wiping_o(status.wiping),
     .load_i(load),
+    .entropy_valid_i(1'b0), .entropy_ready_o(unused_hardening[0]), .entropy_i('0),
+    .wants_entropy_o(unused_hardening[1]), .alert_o(unused_hardening[2]),
+    .instructions_o(unused_hardening[34:3]),
     .in_valid_i(in_valid), .in_ready_o(core_in_ready), .in_data_i(in_data),
     .out_valid_o(out_valid), .out_ready_i(streamed_out || word_read), .out_data_o(out_data)
   );

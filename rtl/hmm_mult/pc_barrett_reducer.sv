@@ -12,15 +12,16 @@ module pc_barrett_reducer
   input  logic              clk_i,
   input  beat_t             beat_i,
   input  part_t [Parts-1:0] parts_i,
-  output loose_t            result_o
+  output loose_t            result_o,
+  output logic              flipped_o
 );
   localparam int Groups = Columns / Dividers;
   localparam int Queues = int'(Groups > 1);
   localparam int Dividing = DeepPipeline ? 2 : Wide ? 0 : 1;  // cycles
   typedef logic [Dividers-1:0][MaxColumnBits-1:0] group_t;
 
-  logic last_q, ends;
-  logic [Queues+Groups+Dividing-1:0] turn_q;  // bit Queues + n: group n enters the dividers
+  logic last_d, last_q, ends;
+  logic [Queues+Groups+Dividing-1:0] turn_d, turn_q;  // bit Queues + n: group n enters the dividers
   group_t [Groups-1:0] columns;
   group_t dividends;
   logic [Columns-1:0][BarrettBits-1:0] quotients;
@@ -30,10 +31,14 @@ module pc_barrett_reducer
 
   pc_stage u_ends (.clk_i, .d_i(last_q), .q_o(ends));
 
-  always_ff @(posedge clk_i) begin
-    last_q <= beat_i.phase[Phases-1] && !beat_i.role.is_common;
-    turn_q <= $bits(turn_q)'({turn_q, ends});
-  end
+  assign last_d = beat_i.phase[Phases-1] && !beat_i.role.is_common;
+  assign turn_d = $bits(turn_q)'({turn_q, ends});
+
+  always_ff @(posedge clk_i) {last_q, turn_q} <= {last_d, turn_d};
+
+  pc_parity #(1 + $bits(turn_q)) u_parity (
+    .clk_i, .d_i({last_d, turn_d}), .q_i({last_q, turn_q}), .flipped_o
+  );
 
   if (Groups == 1) begin : g_at_once
     assign dividends = columns[0];

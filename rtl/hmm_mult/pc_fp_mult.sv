@@ -15,7 +15,8 @@ module pc_fp_mult
   input  role_t  role_i,
   input  x_t     x_i,
   input  y_t     y_i,
-  output loose_t result_o
+  output loose_t result_o,
+  output logic   flipped_o
 );
   // The beat leads the accumulator's inputs by a cycle. Shifts take that cycle to divide the parts.
   localparam int FirstBeat = HalfLatency - 2 * int'(Wide) + int'(DividesByShifts);
@@ -23,26 +24,34 @@ module pc_fp_mult
 
   x_t x_q;
   y_t y_q;
-  logic [LastBeat:1] age_q;  // bit n: a product started n cycles ago
-  role_t [LastBeat:1] roles_q;
+  logic [LastBeat:1] age_d, age_q;  // bit n: a product started n cycles ago
+  role_t [LastBeat:1] roles_d, roles_q;
   logic [Phases-1:0] begins;
-  logic [HalfLatency-1:1] turn_q;  // bit n: a phase began n cycles ago
+  logic [HalfLatency-1:1] turn_d, turn_q;  // bit n: a phase began n cycles ago
   beat_t beat;
   part_t [Parts-1:0] parts;
 
   logic [HalfLatency-1:0] turn;
+  logic own_flipped, reducer_flipped;
 
   always_comb begin
     turn = {turn_q, begins != '0};
     if (Wide) turn[1] = turn[0];  // no register holds the words
   end
 
+  assign age_d     = clear_i ? '0 : LastBeat'({age_q, start_i});
+  assign turn_d    = clear_i ? '0 : turn[HalfLatency-2:0];
+  assign roles_d   = clear_i ? '0 : $bits(roles_q)'({roles_q, start_i ? role_i : role_t'(0)});
+  assign flipped_o = own_flipped || reducer_flipped;
+
   always_ff @(posedge clk_i) begin
-    age_q   <= clear_i ? '0 : LastBeat'({age_q, start_i});
-    turn_q  <= clear_i ? '0 : turn[HalfLatency-2:0];
-    roles_q <= clear_i ? '0 : $bits(roles_q)'({roles_q, start_i ? role_i : role_t'(0)});
+    {age_q, turn_q, roles_q} <= {age_d, turn_d, roles_d};
     if (start_i) {x_q, y_q} <= {x_i, y_i};
   end
+
+  pc_parity #($bits({age_q, turn_q, roles_q})) u_parity (
+    .clk_i, .d_i({age_d, turn_d, roles_d}), .q_i({age_q, turn_q, roles_q}), .flipped_o(own_flipped)
+  );
 
   for (genvar phase = 0; phase < Phases; phase++) begin : g_phase
     assign begins[phase] = age_q[1+phase*Passes];
@@ -84,8 +93,11 @@ module pc_fp_mult
 
   if (DividesByShifts) begin : g_shifts
     pc_shift_reducer u_reducer (.clk_i, .beat_i(beat), .parts_i(parts), .result_o);
+    assign reducer_flipped = 1'b0;
   end else begin : g_barrett
-    pc_barrett_reducer u_reducer (.clk_i, .beat_i(beat), .parts_i(parts), .result_o);
+    pc_barrett_reducer u_reducer (
+      .clk_i, .beat_i(beat), .parts_i(parts), .result_o, .flipped_o(reducer_flipped)
+    );
   end
 
   wire unused_sign_bits = ^{x_q, y_q, turn_q};

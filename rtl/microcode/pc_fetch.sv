@@ -4,12 +4,10 @@
 module pc_fetch
   import pc_config_pkg::*;
   import pc_pkg::*;
-#(
-  parameter bit ProgramRam  = 1'b0,
-  parameter     ProgramFile = "program.hex"
-) (
+(
   input  logic                 clk_i,
-  input  load_t                load_i,
+  output pc_t                  address_o,
+  input  bundle_t              word_i,         // a cycle after its address
   input  logic                 start_i,
   input  logic [EntryBits-1:0] entry_i,
   input  logic                 running_i,
@@ -21,7 +19,6 @@ module pc_fetch
   input  pc_t                  target_i
 );
   pc_t pc_d, pc_q;
-  bundle_t word;
   logic full_q;
 
   // An entry past a small memory must not wrap round to a real one. The last word always faults.
@@ -30,6 +27,7 @@ module pc_fetch
 
   assign valid_o     = running_i && full_q;
   assign following_o = pc_q;
+  assign address_o   = pc_d;
 
   always_comb begin
     if (start_i) pc_d = past_memory ? '1 : pc_t'(entry_i) * pc_t'(EntryStride);
@@ -37,13 +35,9 @@ module pc_fetch
     else pc_d = moves ? pc_q + 1'b1 : pc_q;
   end
 
-  pc_program_memory #(.ProgramRam(ProgramRam), .ProgramFile(ProgramFile)) u_rom (
-    .clk_i, .load_i, .address_i(pc_d), .bundle_o(word)
-  );
-
   always_ff @(posedge clk_i) begin
     pc_q   <= pc_d;
     full_q <= running_i && !jumps_i;
-    if (moves) bundle_o <= word;
+    if (moves) bundle_o <= word_i;
   end
 endmodule

@@ -27,7 +27,9 @@ module pc_sequencer
 
   output logic                  offers_o,
   output bundle_t               offer_o,
-  input  logic                  ready_i
+  input  logic                  ready_i,
+
+  output logic                  stack_flipped_o  // the top of the stack fails its check bit
 );
   typedef struct packed {
     logic                    each;
@@ -37,6 +39,8 @@ module pc_sequencer
   } frame_t;
 
   localparam int DepthBits = $clog2(CallDepth + 1);
+  localparam int FrameBits = PcBits + $bits(frame_t);
+  localparam int StackBits = FrameBits + int'(Hardened);  // with a check bit
 
   pc_t return_pc;
   frame_t frame_q, caller;
@@ -44,7 +48,7 @@ module pc_sequencer
   logic [OptionBits-1:0] options_q;
   logic [ItemBits-1:0] remaining_q;
   logic [CountBits-1:0] chunk_q, count, runs, taken;
-  logic [PcBits+$bits(frame_t)-1:0] stack_q[CallDepth];
+  logic [StackBits-1:0] stack_q[CallDepth], top;
   logic enters, repeats, leaves, option, on_flag, can_run, has_sums, may_run, executes;
   address_t [Slots-1:0][Pointers-1:0] addresses;
   logic [Slots-1:0][Pointers-1:0][BankBits+AddressBits-1:0] operands, resolved;
@@ -91,10 +95,11 @@ module pc_sequencer
     leaves  = instruction.opcode == OpReturn && !repeats;
     repeats &= instruction.opcode == OpReturn;
 
-    {return_pc, caller} = '0;
+    top = '0;
     for (int level = 0; level < CallDepth; level++) begin
-      if (depth_q == DepthBits'(level + 1)) {return_pc, caller} = stack_q[level];
+      if (depth_q == DepthBits'(level + 1)) top = stack_q[level];
     end
+    {return_pc, caller} = FrameBits'(top);
 
     case (instruction.opcode)
       // The flag may not have arrived yet, so a call on it needs room either way.
@@ -151,10 +156,12 @@ module pc_sequencer
   for (genvar level = 0; level < CallDepth; level++) begin : g_stack
     always_ff @(posedge clk_i) begin
       if (instruction.opcode == OpCall && depth_q == DepthBits'(level)) begin
-        stack_q[level] <= {following_i, frame_q};
+        stack_q[level] <= StackBits'({^{following_i, frame_q}, following_i, frame_q});
       end
     end
   end
+
+  assign stack_flipped_o = Hardened && ^top;
 
   wire unused_operands = ^instruction;
 endmodule

@@ -13,14 +13,15 @@ module pc_fp_mult
   input  role_t  role_i,
   input  x_t     x_i,
   input  y_t     y_i,
-  output loose_t result_o
+  output loose_t result_o,
+  output logic   flipped_o
 );
   typedef logic signed [MaxXBits+DigitBits-1:0] row_t;
   typedef logic signed [MaxXBits+DigitBits:0] sum_t;
   typedef logic signed [MaxXBits+2*DigitBits:0] total_t;
   typedef logic [2*DigitBits-1:0] window_t;
 
-  logic [Digits+1:0] age_q;  // bit n: a product started n + 1 cycles ago
+  logic [Digits+1:0] age_d, age_q;  // bit n: a product started n + 1 cycles ago
   logic multiplying, last_digit, adding, first_row, finishing;
 
   assign multiplying = age_q[Digits-1:0] != '0;
@@ -29,16 +30,22 @@ module pc_fp_mult
   assign first_row   = Digits == 1 || age_q[1];
   assign finishing   = Digits == 1 || age_q[Digits+1];
 
-  role_t [Digits+1:0] roles_q;
+  role_t [Digits+1:0] roles_d, roles_q;
   loose_t common_q, addend;
 
   assign addend = !Wide && roles_q[Digits+1].adds_common ? common_q : '0;
 
+  assign age_d   = clear_i ? '0 : {age_q[Digits:0], start_i};
+  assign roles_d = clear_i ? '0 : {roles_q[Digits:0], start_i ? role_i : role_t'(0)};
+
   always_ff @(posedge clk_i) begin
-    age_q   <= clear_i ? '0 : {age_q[Digits:0], start_i};
-    roles_q <= clear_i ? '0 : {roles_q[Digits:0], start_i ? role_i : role_t'(0)};
+    {age_q, roles_q} <= {age_d, roles_d};
     if (roles_q[Digits+1].is_common) common_q <= result_o;
   end
+
+  pc_parity #($bits({age_q, roles_q})) u_parity (
+    .clk_i, .d_i({age_d, roles_d}), .q_i({age_q, roles_q}), .flipped_o
+  );
 
   // The product row. Only the last digit of y is signed.
   logic signed [MaxXBits-1:0] x_q;

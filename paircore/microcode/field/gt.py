@@ -2,14 +2,19 @@
 
 from paircore.compiler.trace import (
     Ref,
+    barrier,
     constant,
     flag_if_zero,
     invert,
     local,
+    public,
+    require_zero,
     select,
     send,
     subroutine,
 )
+from paircore.machine.isa import Fault
+from paircore.microcode.design import the_design
 from paircore.microcode.field import twist
 from paircore.microcode.field.tower import Fp18, gt_load, the_tower
 
@@ -83,17 +88,29 @@ def send_words(x: Ref) -> None:
 
 @subroutine
 def _clear_unless_zero(verdict: Ref, word: Ref) -> None:
-    for lane in (word[0], word[0].im()):
-        flag_if_zero(lane)
-        verdict[0] = select(verdict[0], constant(0))
+    for copy in range(verdict.words):
+        own = barrier(word[0]) if copy else word[0]
+        for lane in (own, own.im()):
+            flag_if_zero(lane)
+            verdict[copy] = select(verdict[copy], constant(0))
+
+
+@public
+@subroutine
+def require_no_fault(gap: Ref) -> None:
+    """The word is zero unless the core has computed wrongly."""
+    require_zero(gap[0], Fault.ALERT)
 
 
 @subroutine
 def send_is_one(f: Ref) -> None:
-    """Sends 1 or 0, and spoils f."""
-    verdict = local("verdict", 1)
-    verdict[0] = constant(1)
+    """Sends 1 or 0, and spoils f. A hardened core works that out twice."""
+    verdict = local("verdict", 1 + the_design().hardened)
+    verdict.store([constant(1)] * verdict.words)
     f[0] = f[0] - constant(1)
     for offset in range(f.words):
         _clear_unless_zero(verdict, f.part(offset))
+    if the_design().hardened:
+        verdict[1] = verdict[1] - verdict[0]
+        require_no_fault(verdict.part(1))
     send(verdict[0])

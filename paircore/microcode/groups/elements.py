@@ -10,6 +10,7 @@ from paircore.compiler.trace import (
     invert,
     local,
     public,
+    random,
     receive,
     receive_flag,
     require_nonzero,
@@ -76,13 +77,26 @@ def receive_affine(x: Ref, *, group: Group) -> None:
         _receive_word(x.part(offset), swapped=group is G1)
 
 
-def receive_element(x: Ref, group: Group) -> None:
+@subroutine
+def draw(mask: Ref) -> None:
+    mask[0] = random()
+
+
+@subroutine
+def rescale(x: Ref, mask: Ref, *, group: Points) -> None:
+    """The same point, in other coordinates."""
+    x.store([word * mask[0].re() for word in x.part(0, group.words)])
+
+
+def receive_element(x: Ref, group: Group, mask: Ref | None = None) -> None:
     """A point's numbers are followed by its flag for infinity."""
     receive_affine(x.part(0, group.affine_words), group=group)
     if group is not GT:
         receive_flag()
         given = [*x.part(0, group.affine_words), constant(1)]
         x.store(select(zero, word) for zero, word in zip(group.identity(), given, strict=True))
+        if mask:
+            rescale(x, mask, group=group)
     when_validating(validate)(x, group=group)
 
 

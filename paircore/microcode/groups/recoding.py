@@ -1,7 +1,8 @@
 """A scalar as the flags that steer its multiplication. This is all that the host does to it."""
 
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, product
+from random import Random
 
 from paircore.curves import Curve
 from paircore.curves.lattices import Lattice
@@ -12,6 +13,7 @@ from paircore.microcode.groups import GROUPS, GT, Group
 
 _TEETH = 4
 _GT_COMB_TEETH = 3  # a fourth would not fit in 64 words
+_MOST_BLINDING_FLAGS = 64  # for each share
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,39 @@ class Comb:
                     for part in parts[start : start + self.images]
                 )
                 flags += [*(bit ^ first for bit in others), first]
+        return flags
+
+    @property
+    def step_flags(self) -> int:
+        return len(self.lattice.basis) * self.ranks
+
+    @property
+    def blinding_steps(self) -> int:
+        return _MOST_BLINDING_FLAGS // self.step_flags
+
+    def blinding(self, flags: list[int]) -> int:
+        """What the flags of those steps add to a scalar, when they come before its own."""
+        total, rest = 0, iter(flags)
+        for _ in range(self.blinding_steps):
+            total <<= self.doublings
+            for start in self.passes:
+                *others, first = (next(rest) for _ in range(self.images * self.ranks))
+                teeth = product(range(self.ranks), range(start, start + self.images))
+                for differs, (rank, power) in zip([0, *others], teeth, strict=True):
+                    weight = self.lattice.eigenvalue**power << rank * self.spacing
+                    total += weight if differs ^ first else -weight
+        return (total << self.steps * self.doublings) % self.lattice.r
+
+    def shared_flags(self, k: int, rng: Random) -> list[int]:
+        """For a hardened core: two shares that add up to k, each after random steps of its own.
+
+        Each share by itself is uniform. Its blinding leaves it no fixed digits, as adding a random
+        multiple of r would, and also suits a stored table.
+        """
+        first, flags = rng.randrange(self.lattice.r), []
+        for share in (first, k - first):
+            blind = [rng.getrandbits(1) for _ in range(self.blinding_steps * self.step_flags)]
+            flags += blind + self.flags(share - self.blinding(blind))
         return flags
 
 

@@ -7,7 +7,7 @@ from paircore.microcode import groups
 from paircore.microcode.costs import CPU_COSTS
 from paircore.microcode.design import the_design
 from paircore.microcode.groups import GT, Group, Points, secret_points
-from paircore.microcode.groups.elements import receive_element, slots
+from paircore.microcode.groups.elements import draw, receive_element, rescale, slots
 from paircore.microcode.groups.look_up import looked_up
 from paircore.microcode.groups.recoding import Comb, variable_comb
 
@@ -69,10 +69,42 @@ def _step(total: Ref, entry: Ref, table: Ref, *, comb: Comb) -> None:
 
 def walk(total: Ref, table: Ref, comb: Comb) -> None:
     """Receives a scalar's flags, and sets `total` to that multiple of the table's base."""
-    entry = local("entry", table.words)
+    if the_design().hardened:
+        _walk_shares(total, table, comb)
+        return
     groups.clear(total, group=comb.group)
+    _walk_on(total, table, comb, comb.steps)
+
+
+def _walk_shares(total: Ref, table: Ref, comb: Comb) -> None:
+    """One after the other. If they shared their doublings, their digits would meet in the flag."""
+    other = local("other_share", total.words)
+    for multiple in (other, total):
+        _walk_share(multiple, table, comb=comb)
+    groups.add(total, total, other, group=comb.group)
+
+
+@subroutine
+def _walk_share(total: Ref, table: Ref, *, comb: Comb) -> None:
+    groups.clear(total, group=comb.group)
+    _mask_walk(total, table, comb=comb)
+    _walk_on(total, table, comb, comb.blinding_steps + comb.steps)
+
+
+@subroutine
+def _mask_walk(total: Ref, table: Ref, *, comb: Comb) -> None:
+    """GT has no coordinates to choose. It draws all the same, which also seeds the wipe."""
+    mask, group = local("mask"), comb.group
+    draw(mask)
+    if isinstance(group, Points):
+        for point in (total, *slots(table) * (table.words == group.words)):
+            rescale(point, mask, group=group)
+
+
+def _walk_on(total: Ref, table: Ref, comb: Comb, steps: int) -> None:
+    entry = local("entry", table.words)
     _fetch(entry, table, comb=comb, power=0)
-    _step.times(comb.steps - 1)(total, entry, table, comb=comb)
+    _step.times(steps - 1)(total, entry, table, comb=comb)
     for power in comb.passes[1:]:
         _advance(total, entry, table, comb=comb, power=power)
     _add_entry(total, entry, comb=comb)
@@ -80,12 +112,23 @@ def walk(total: Ref, table: Ref, comb: Comb) -> None:
 
 def receive_multiple(x: Ref, group: Group) -> None:
     """Receives an element and then a scalar, and sets x to their product."""
-    receive_element(x, group)
-    _multiply(x, group=group)
+    if the_design().hardened:
+        _receive_masked(x, group=group)
+    else:
+        receive_element(x, group)
+    multiply(x, group=group)
 
 
 @subroutine
-def _multiply(x: Ref, *, group: Group) -> None:
+def _receive_masked(x: Ref, *, group: Group) -> None:
+    mask = local("mask")
+    draw(mask)
+    receive_element(x, group, mask)
+
+
+@subroutine
+def multiply(x: Ref, *, group: Group) -> None:
+    """In place, by the scalar that it receives."""
     comb = variable_comb(the_design(), group)
     if the_design().costs == CPU_COSTS and isinstance(group, Points) and secret_points.suits(comb):
         secret_points.multiply(x, comb, group)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from paircore.compiler.trace import (
     Ref,
     constant,
+    local,
     public,
     receive,
     receive_flag,
@@ -16,8 +17,10 @@ from paircore.compiler.trace import (
 from paircore.compiler.values import Value
 from paircore.curves import Curve
 from paircore.machine.isa import Fault
+from paircore.microcode.design import the_design
 from paircore.microcode.field import twist
 from paircore.microcode.field.twist import Fq
+from paircore.microcode.groups.elements import draw
 from paircore.microcode.groups.g1 import receive_g1, receive_word, unpacked
 from paircore.microcode.groups.points import Affine, Line, Projective
 from paircore.microcode.options import when_validating
@@ -92,6 +95,36 @@ def _receive_number(word: Ref) -> None:
 def receive_pair(words: Ref) -> None:
     receive_g1(words.part(0))
     receive_q(words)
+
+
+def receive_secret_pairs(pairs: Ref) -> None:
+    """A chunk, any of whose points may be a key."""
+    if the_design().hardened:
+        _receive_masked_pairs(pairs)
+    else:
+        receive_pair.each()(pairs)
+
+
+@subroutine
+def _receive_masked_pairs(pairs: Ref) -> None:
+    mask = local("mask")
+    draw(mask)
+    receive_pair.each()(pairs)
+    mask_t.each()(pairs, mask)
+
+
+@subroutine
+def mask_pairs(pairs: Ref) -> None:
+    mask = local("mask")
+    draw(mask)
+    mask_t.each()(pairs, mask)
+
+
+@subroutine
+def mask_t(words: Ref, mask: Ref) -> None:
+    """Every line then has a random factor, so neither point meets a known one in the loop."""
+    t = Pair(words).coordinates(2, 3)
+    t.store([word * mask[0].re() for word in t])
 
 
 @subroutine

@@ -13,6 +13,7 @@ from paircore.microcode.programs.mixed import mixed_program
 from paircore.microcode.programs.multiples import comb_program, multiply_program
 from paircore.microcode.programs.pairings import PAIRINGS, lone_pairing_program, pairing_program
 from paircore.microcode.programs.parallel import weil_program
+from paircore.microcode.programs.signing import signing_program
 from paircore.microcode.programs.sums import sums_program
 
 DEFAULT_PROGRAM = "pairing"
@@ -36,8 +37,9 @@ _PARTS = {
 
 
 def suite_program(design: Design) -> ir.Program:
-    """All those programs at once. The other pairings are left out."""
-    programs = [source(design) for source in _PARTS.values()]
+    """All those programs at once, and a hardened core's own. The other pairings are left out."""
+    sources = (*_PARTS.values(), *[signing_program] * design.hardened)
+    programs = [source(design) for source in sources]
     names = (name for program in programs for name in program.entries)
     return joined(programs, [n for n in names if n.removesuffix(" each") not in PAIRINGS[1:]])
 

@@ -21,11 +21,12 @@ from paircore.curves import Curve
 from paircore.microcode.design import Design, the_design
 from paircore.microcode.field.gt import gt_conjugate, send_word
 from paircore.microcode.field.tower import Fp12
+from paircore.microcode.groups.elements import draw
 from paircore.microcode.groups.g1 import receive_g1, unpacked
 from paircore.microcode.groups.points import Line
 from paircore.microcode.options import when_validating
 from paircore.microcode.pairing import walk
-from paircore.microcode.pairing.pair import PAIR_WORDS, Pair, neutral_pair, receive_q
+from paircore.microcode.pairing.pair import PAIR_WORDS, Pair, mask_t, neutral_pair, receive_q
 from paircore.microcode.pairing.products import chunk_size, entry_points
 
 FIXED_ARGUMENT = "fixed-argument"
@@ -60,7 +61,13 @@ def _precompute_next() -> None:
     curve, pair = the_curve(), local("pair", PAIR_WORDS)
     take(1)
     neutral_pair(pair)
-    receive_q(pair)
+    if the_design().hardened:
+        mask = local("mask")
+        draw(mask)
+        receive_q(pair)
+        mask_t(pair, mask)
+    else:
+        receive_q(pair)
     _send_step(pair)
     walk.to_multiple(
         pair,
@@ -81,7 +88,7 @@ def _receive_point(p: Ref) -> None:
 
 
 def _receive_line(line: Ref) -> None:
-    line.store(receive().with_upper(receive()) for _ in range(LINE_WORDS))
+    line.part(0, LINE_WORDS).store(receive().with_upper(receive()) for _ in range(LINE_WORDS))
 
 
 @subroutine
@@ -93,9 +100,22 @@ def apply_line(p: Ref, f: Ref, line: Ref) -> None:
 
 
 @subroutine
+def _apply_masked_line(p: Ref, f: Ref, line: Ref) -> None:
+    """The line has a mask after it. Whichever of P and the line is secret meets no known factor."""
+    slope, free, mask = line.load()
+    _receive_line(line)
+    masked = Line(constant(1), slope, free * mask.re()).at(unpacked(p[0] * mask.re()))
+    f.store(Fp12.load(f) * masked)
+
+
+def _apply_lines(points: Ref, f: Ref, line: Ref) -> None:
+    (_apply_masked_line if the_design().hardened else apply_line).each()(points, f, line)
+
+
+@subroutine
 def _square_and_apply(points: Ref, f: Ref, line: Ref) -> None:
     f.store(Fp12.load(f).square())
-    apply_line.each()(points, f, line)
+    _apply_lines(points, f, line)
 
 
 @subroutine
@@ -103,19 +123,22 @@ def fixed_chunk(f: Ref) -> None:
     """Receives the chunk's points and their lines, and sets f to their Miller function."""
     curve = the_curve()
     count = walk.optimal_count(curve)
-    points, line = local("points", 1, items=chunk_size(the_design(), 1)), local("line", LINE_WORDS)
+    points = local("points", 1, items=chunk_size(the_design(), 1))
+    line = local("line", LINE_WORDS + the_design().hardened)
+    if the_design().hardened:
+        draw(line.part(LINE_WORDS))
     _receive_point.each()(points)
     _receive_line(line)
     f.store(Fp12.sparse({0: constant(1)}))
-    apply_line.each()(points, f, line)
+    _apply_lines(points, f, line)
     for doublings, digit in walk.later_steps(count):
         _square_and_apply.times(doublings)(points, f, line)
         if digit:
-            apply_line.each()(points, f, line)
+            _apply_lines(points, f, line)
     if count < 0:
         gt_conjugate(f)
     for _ in curve.family.closing:
-        apply_line.each()(points, f, line)
+        _apply_lines(points, f, line)
 
 
 def fixed_argument_program(design: Design) -> ir.Program:

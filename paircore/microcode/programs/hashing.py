@@ -33,7 +33,7 @@ def decompressed_together(design: Design, group: Group) -> int:
 
 
 @subroutine
-def _map_numbers(point: Ref, *, group: Points, count: int) -> None:
+def map_numbers(point: Ref, *, group: Points, count: int) -> None:
     receive_mapped(point, group, count=count)
 
 
@@ -50,8 +50,8 @@ def _next_hash(*, group: Points) -> None:
     """If storage is short, the clearing is a call, so that its words are free during the maps."""
     point = local("point", jacobian.WORDS)
     take(1)
-    _map_numbers.when(HashOption.ENCODE)(point, group=group, count=1)
-    _map_numbers.when(HashOption.ENCODE, is_set=False)(point, group=group, count=NUMBERS)
+    map_numbers.when(HashOption.ENCODE)(point, group=group, count=1)
+    map_numbers.when(HashOption.ENCODE, is_set=False)(point, group=group, count=NUMBERS)
     is_short = the_design().words < _AMPLE_WORDS
     (_send_cleared if is_short else _send_cleared.function)(point, group=group)
 

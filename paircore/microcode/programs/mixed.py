@@ -5,7 +5,7 @@ from paircore.compiler.trace import Ref, local, subroutine, take
 from paircore.microcode.design import Design
 from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.pairing import miller
-from paircore.microcode.pairing.pair import PAIR_WORDS, receive_pair
+from paircore.microcode.pairing.pair import PAIR_WORDS, receive_secret_pairs
 from paircore.microcode.pairing.products import finish_product
 from paircore.microcode.programs.fixed_argument import fixed_chunk
 from paircore.microcode.programs.pairings import pairs_in_chunk
@@ -20,7 +20,7 @@ def mixed_program(design: Design) -> ir.Program:
     @subroutine
     def ordinary_chunk(f: Ref) -> None:
         pairs = local("pairs", PAIR_WORDS, items=chunk)
-        receive_pair.each()(pairs)
+        receive_secret_pairs(pairs)
         miller.optimal_ate(pairs, f)
 
     def product() -> None:

@@ -8,7 +8,12 @@ from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.pairing import miller
 from paircore.microcode.pairing.abreast import abreast_entry
 from paircore.microcode.pairing.batches import batch_entry
-from paircore.microcode.pairing.pair import PAIR_WORDS, neutral_pair, pair_words, receive_pair
+from paircore.microcode.pairing.pair import (
+    PAIR_WORDS,
+    neutral_pair,
+    pair_words,
+    receive_secret_pairs,
+)
 from paircore.microcode.pairing.products import chunk_size, entry_points
 from paircore.microcode.pairing.storage import batch_size
 
@@ -51,7 +56,7 @@ def _program(design: Design, chunk: int, batch: int) -> ir.Program:
     def receive_chunk() -> Ref:
         pairs = local("pairs", pair_words(), items=chunk)
         neutral_pair(pairs)  # for a product of no pairs
-        receive_pair.each()(pairs)
+        receive_secret_pairs(pairs)
         return pairs
 
     @subroutine

@@ -22,8 +22,8 @@ from paircore.compiler.trace import (
     the_curve,
 )
 from paircore.microcode import groups
-from paircore.microcode.design import Design
-from paircore.microcode.field.gt import gt_conjugate, gt_multiply, gt_one, gt_square
+from paircore.microcode.design import Design, the_design
+from paircore.microcode.field.gt import gt_conjugate, gt_multiply, gt_one, gt_square, send_is_one
 from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.groups import G1, G2, jacobian
 from paircore.microcode.groups.coded import coded_words, decode, decoded, receive_coded
@@ -116,7 +116,10 @@ def _require_all_g2(pairs: Ref) -> None:
 
 @subroutine
 def _send_verdict(f: Ref) -> None:
-    """A norm is zero only if both its lanes are, so one test will do."""
+    """A norm is zero only if both its lanes are, so one test will do, if no fault can strike."""
+    if the_design().hardened:
+        send_is_one(f)
+        return
     first, *others = f
     norms = map(norm, [first - constant(1), *others])
     flag_if_zero(reduce(lambda a, b: norm(a.with_upper(b)), norms))

@@ -119,7 +119,7 @@ def _receive_key(group: Points) -> Ref:
 
 
 @subroutine
-def _next_key(couple: Ref, *, group: Points) -> None:
+def next_key(couple: Ref, *, group: Points) -> None:
     key = _receive_key(group)
     _find_points(couple, key, group=group, signed=False)
     _into_subgroups(couple, key, group=group)
@@ -156,7 +156,7 @@ def _start_pair(pair: Ref, couple: Ref) -> None:
 
 
 @subroutine
-def _pair_up(couples: Ref, *, group: Points, signed: bool = False, short: bool = False) -> None:
+def pair_up(couples: Ref, *, group: Points, signed: bool = False, short: bool = False) -> None:
     """Replaces the couples by their Miller function.
 
     The loop also checks G2: the keys', or that of the signature in the first couple.
@@ -176,7 +176,7 @@ def _blank(couple: Ref) -> None:
     couple.store([constant(0)] * couple.words)
 
 
-def _couples(*, batch: bool) -> Ref:
+def blank_couples(*, batch: bool) -> Ref:
     """Every place is written, since all are copied."""
     couples = local("couples", _COUPLE_WORDS, items=keys_in_chunk(the_design(), batch=batch))
     for couple in slots(couples):
@@ -185,7 +185,7 @@ def _couples(*, batch: bool) -> Ref:
 
 
 def _multiply_in(total: Ref, couples: Ref, group: Points, *, short: bool) -> None:
-    _pair_up(couples, group=group, short=short)
+    pair_up(couples, group=group, short=short)
     gt_multiply(total, total, couples.part(0, GT_WORDS))
 
 
@@ -206,18 +206,18 @@ def _first_couples(couples: Ref, *, group: Points) -> None:
 
 @subroutine
 def _first_chunk(total: Ref, *, group: Points) -> None:
-    couples = _couples(batch=False)
+    couples = blank_couples(batch=False)
     _first_couples(couples, group=group)
     take(2, fixed=True)
-    _pair_up(couples, group=group, signed=group is G2)
+    pair_up(couples, group=group, signed=group is G2)
     total.store(couples.part(0, GT_WORDS))
 
 
 @subroutine
 def _next_chunk_of_keys(total: Ref, *, group: Points) -> None:
-    couples = _couples(batch=False)
+    couples = blank_couples(batch=False)
     take(couples.items)
-    _next_key.each()(couples, group=group)
+    next_key.each()(couples, group=group)
     _multiply_in(total, couples, group, short=False)
 
 
@@ -231,14 +231,14 @@ def _verify(group: Points) -> None:
 
 @subroutine
 def _next_chunk_of_batch(total: Ref, signatures: Ref, *, group: Points) -> None:
-    couples = _couples(batch=True)
+    couples = blank_couples(batch=True)
     take(couples.items)
     _next_signed.each()(couples, signatures, group=group)
     _multiply_in(total, couples, group, short=True)
 
 
 @subroutine
-def _couple_of_sum(couple: Ref, signatures: Ref, *, group: Points) -> None:
+def couple_of_sum(couple: Ref, signatures: Ref, *, group: Points) -> None:
     other, (x, y) = local("other", jacobian.WORDS), generator(key_group(group))
     other.store([x, -y, constant(1)])
     jacobian.from_homogeneous(couple, signatures, group)
@@ -247,8 +247,8 @@ def _couple_of_sum(couple: Ref, signatures: Ref, *, group: Points) -> None:
 
 @subroutine
 def _last_chunk_of_batch(total: Ref, signatures: Ref, *, group: Points) -> None:
-    couples = _couples(batch=True)
-    _couple_of_sum(slots(couples)[0], signatures, group=group)
+    couples = blank_couples(batch=True)
+    couple_of_sum(slots(couples)[0], signatures, group=group)
     take(1, fixed=True)
     _multiply_in(total, couples, group, short=True)
 

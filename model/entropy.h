@@ -1,0 +1,18 @@
+/* A hardened core's entropy port, and the noise that its wipe writes. */
+#pragma once
+
+#include "field.h"
+#include "pins.h"
+
+typedef struct {
+    uint64_t pool;
+    uint32_t last;
+    unsigned owed; /* words, to seed the next wipe */
+} pc_entropy;
+
+void pc_entropy_reset(pc_entropy *entropy);
+
+/* One cycle, given `wiping` and `wants_entropy`. Returns whether the job gets the port's word. */
+bool pc_entropy_clock(pc_entropy *entropy, pc_outputs *out, const pc_inputs *in);
+
+pc_word pc_noise(const pc_entropy *entropy);
