@@ -72,8 +72,11 @@ module pc_banked_regfile
 
   ram_row_t [ReadPorts-1:0] constants;
 
+  logic [ReadPorts-1:0] unused_flipped;
+
   pc_constants #(.ProgramRam(ProgramRam), .ConstantFile(ConstantFile)) u_constants (
-    .clk_i, .load_i, .slice_i('0), .reads_i(reads[Banks]), .constants_o(constants)
+    .clk_i, .load_i, .slice_i('0), .reads_i(reads[Banks]), .constants_o(constants),
+    .flipped_o(unused_flipped)
   );
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_outside

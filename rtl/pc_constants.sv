@@ -1,5 +1,5 @@
 // The program's constants, in ROM or in RAM. A slice follows its read by one cycle.
-// Only the RAM has check bits.
+// A hardened core has check bits on the RAM's rows, or on the ROM's index.
 module pc_constants
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -11,7 +11,8 @@ module pc_constants
   input  load_t                        load_i,
   input  slice_index_t                 slice_i,
   input  read_t        [ReadPorts-1:0] reads_i,
-  output checked_row_t [ReadPorts-1:0] constants_o
+  output checked_row_t [ReadPorts-1:0] constants_o,
+  output logic         [ReadPorts-1:0] flipped_o     // of that index
 );
   typedef logic [$clog2(ConstantWords)-1:0] index_t;
   typedef logic [$clog2(ConstantRows)-1:0] row_t;
@@ -35,6 +36,8 @@ module pc_constants
       .write_addr_i(row_t'(load_i.row)),
       .write_data_i(checked(ram_row_of(slice_t'(load_i.data))))
     );
+
+    assign flipped_o = '0;
   end else begin : g_rom
     logic [Beats*$bits(slice_t)-1:0] words[ConstantWords];
     initial $readmemh(ConstantFile, words);
@@ -49,6 +52,10 @@ module pc_constants
       always_ff @(posedge clk_i) index_q <= index_t'(reads_i[port].address);
       assign word = words[index_q];
       assign constants_o[port] = checked_row_t'(ram_row_of(word[Beats > 1 ? slice_q : '0]));
+
+      pc_parity #($bits(index_t)) u_parity (
+        .clk_i, .d_i(index_t'(reads_i[port].address)), .q_i(index_q), .flipped_o(flipped_o[port])
+      );
     end
   end
 

@@ -31,7 +31,7 @@ module pc_regfile
   logic [ReadPorts-1:0] ram_read;
   index_t [ReadPorts-1:0] ram_index;
   checked_row_t [ReadPorts-1:0] ram_data, constants;
-  logic [ReadPorts-1:0] read_flipped, row_flipped;
+  logic [ReadPorts-1:0] read_flipped, index_flipped, row_flipped;
   logic held_flipped;
   ram_row_t store_data, forwarded;
   slice_index_t slice_q;
@@ -47,7 +47,7 @@ module pc_regfile
 
   wire checked_row_t stored = checked(store_data);
 
-  assign flipped_o = held_flipped || read_flipped != '0 || row_flipped != '0;
+  assign flipped_o = held_flipped || {read_flipped, index_flipped, row_flipped} != '0;
 
   pc_held_check u_held_check (.clk_i, .write_i, .held_i(stored), .flipped_o(held_flipped));
 
@@ -64,7 +64,7 @@ module pc_regfile
   );
 
   pc_constants #(.ProgramRam(ProgramRam), .ConstantFile(ConstantFile)) u_constants (
-    .clk_i, .load_i, .slice_i, .reads_i, .constants_o(constants)
+    .clk_i, .load_i, .slice_i, .reads_i, .constants_o(constants), .flipped_o(index_flipped)
   );
 
   for (genvar port = 0; port < ReadPorts; port++) begin : g_port
@@ -96,7 +96,7 @@ module pc_regfile
           | (ram_row_of(noise_i) & {$bits(row){read_q.limb}})
           | (forwarded & {$bits(row){read_q.forwarded}});
       for (int i = 0; i < Limbs; i++) begin
-        if (read_q.limb && read_q.address == address_t'(i) && slice_q == '0) begin
+        if (read_q.limb && read_q.address == address_t'(i) && (Beats == 1 || slice_q == '0)) begin
           row[CoefBits-1:0] |= CoefBits'(limbs_i[i]);
         end
       end
