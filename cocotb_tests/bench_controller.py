@@ -100,5 +100,5 @@ async def an_abort_is_reported_once_and_only_the_wipe_writes_after_it(dut):
     assert not (
         dut.controller_busy.value or dut.write.value or dut.store.value or int(dut.read.value)
     )
-    assert await wiped(dut) == [*range(PROFILE.registers), 0]
+    assert await wiped(dut) == [*range(PROFILE.registers), 0] * (1 + PROFILE.hardened)
     assert (int(dut.controller_done.value), int(dut.controller_error.value)) == (0, Fault.ABORTED)

@@ -119,17 +119,18 @@ module pc_bench_top
       assign read_addresses[port*AddressBits+:AddressBits] = controller_reads[port].address;
     end
 
-    pc_adder u_adder (.clk_i(clk), .tag_i(tag), .operands_i(operands), .sum_o(sum));
+    pc_adder u_adder (.clk_i(clk), .tag_i(tag), .operands_i(operands), .sum_o(sum), .flipped_o());
 
     pc_multiplier u_multiplier (
       .clk_i(clk), .clear_i(multiplier_clear), .tag_i(tag), .operands_i(operands),
-      .product_o(product)
+      .product_o(product), .flipped_o()
     );
 
     // No instruction takes both of its operands to their bounds at once.
     pc_fp_mult u_fp_mult (
       .clk_i(clk), .clear_i(multiplier_clear), .start_i(fp_start), .x_i(fp_x), .y_i(fp_y),
-      .role_i('{is_common: fp_is_common, adds_common: fp_adds_common}), .result_o(fp_result)
+      .role_i('{is_common: fp_is_common, adds_common: fp_adds_common}), .result_o(fp_result),
+      .flipped_o()
     );
 
     slice_t normalised;
@@ -162,17 +163,26 @@ module pc_bench_top
       .operands_o(regfile_operands),
       .write_i(regfile_write),
       .write_data_i(DeepPipeline ? regfile_write_data : held),
-      .store_i('{valid: regfile_store, address: regfile_store_address})
+      .store_i('{valid: regfile_store, address: regfile_store_address}),
+      .noise_i('0),
+      .flipped_o()
     );
+
+    pc_t address;
+    program_row_t row;
+
+    pc_program_memory u_program (.clk_i(clk), .load_i('0), .address_i(address), .row_o(row));
 
     pc_controller u_controller (
       .clk_i(clk), .rst_ni(rst_n),
       .start_i(controller_start), .entry_i(entry), .options_i(options), .items_i(items),
-      .abort_i(controller_abort),
+      .abort_i(controller_abort), .alarm_i(1'b0),
       .busy_o(controller_busy), .done_o(controller_done), .error_o(controller_error),
       .wiping_o(controller_wiping),
-      .load_i('0),
+      .retires_o(), .stack_flipped_o(),
+      .address_o(address), .word_i(bundle_t'(row)),
       .clear_o(),
+      .scrambles_o(),
       .instruction_o(instruction),
       .step_ends_o(step_ends),
       .slice_o(),
@@ -197,14 +207,21 @@ module pc_bench_top
     .tag_i('0), .operand_i('0),
     .free_o(buffer_free), .zero_o(buffer_zero), .flag_o(), .out_of_range_o(), .limbs_o(),
     .in_valid_i(in_valid), .in_ready_o(), .in_data_i(in_data),
-    .out_valid_o(), .out_ready_i(out_ready), .out_data_o(buffer_data)
+    .out_valid_o(), .out_ready_i(out_ready), .out_data_o(buffer_data),
+    .wants_entropy_o(), .entropy_valid_i(1'b0), .entropy_i('0)
   );
+
+  // Only a hardened top has these ports.
+  wire entropy_valid_i = 1'b0;
+  wire [IoWordBits-1:0] entropy_i = '0;
+  logic entropy_ready_o, alert_o;
+  logic [31:0] instructions_o;
 
   paircore u_core (
     .clk_i(clk), .rst_ni(rst_n),
     .start_i(start), .entry_i(entry), .options_i(options), .items_i(items), .abort_i(abort),
     .busy_o(busy), .done_o(done), .error_o(error),
     .in_valid_i(in_valid), .in_ready_o(in_ready), .in_data_i(in_data),
-    .out_valid_o(out_valid), .out_ready_i(out_ready), .out_data_o(out_data)
+    .out_valid_o(out_valid), .out_ready_i(out_ready), .out_data_o(out_data), .*
   );
 endmodule

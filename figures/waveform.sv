@@ -18,7 +18,9 @@ module waveform
     .start_i(now == StartCycle), .entry_i('0), .options_i('0), .items_i('0), .abort_i(1'b0),
     .busy_o(), .done_o(done), .error_o(), .wiping_o(), .load_i('0),
     .in_valid_i(1'b0), .in_ready_o(), .in_data_i('0),
-    .out_valid_o(), .out_ready_i(1'b1), .out_data_o()
+    .out_valid_o(), .out_ready_i(1'b1), .out_data_o(),
+    .entropy_valid_i(1'b0), .entropy_ready_o(), .entropy_i('0),
+    .wants_entropy_o(), .alert_o(), .instructions_o()
   );
 
   function automatic void show(string row, logic active, int value);

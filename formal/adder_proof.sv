@@ -30,7 +30,7 @@ module adder_proof
   endfunction
 
   loose_t [1:0] sum_o;
-  pc_adder dut (.*);
+  pc_adder dut (.*, .flipped_o());
 
   logic started_q = 1'b0;
   tag_t tag_q;

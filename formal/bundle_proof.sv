@@ -20,7 +20,11 @@ module bundle_proof
 );
   logic busy_o, done_o, wiping_o;
 
-  pc_core u_core (.*, .load_i('0), .error_o(), .in_ready_o(), .out_valid_o(), .out_data_o());
+  pc_core u_core (
+    .*, .load_i('0), .error_o(), .in_ready_o(), .out_valid_o(), .out_data_o(),
+    .entropy_valid_i(1'b0), .entropy_ready_o(), .entropy_i('0),
+    .wants_entropy_o(), .alert_o(), .instructions_o()
+  );
 
   `define CONTROLLER u_core.u_controller
   `define ISSUE `CONTROLLER.g_width.u_issue
@@ -37,8 +41,8 @@ module bundle_proof
   wire takes = `ISSUE.ready_o && `ISSUE.offers_i;
 
   always_comb begin
-    if (first_q) assume (!rst_ni || (`CONTROLLER.phase_q == 3'b001 && {busy_o, done_o} == '0));
-    assert (`CONTROLLER.phase_q inside {3'b000, 3'b001, 3'b101, 3'b110});
+    if (first_q) assume (!rst_ni || (`CONTROLLER.phase_q == 3'b001 && {busy_o, done_o, wiping_o} == '0));
+    assert (`CONTROLLER.phase_q inside {3'b000, 3'b001, 3'b101, 3'b110} && !`CONTROLLER.flipped);
     if (!clear) assert (!u_core.io_free || u_core.u_io_buffer.state_q == '0);
   end
 
@@ -176,8 +180,9 @@ module bundle_proof
   end
 
   wipe_rule u_wipe (
-    .*, .running_i(running), .clear_i(clear),
+    .*, .running_i(running), .spoilt_i(1'b0), .clear_i(clear),
     .stage_i(`CONTROLLER.u_wiper.stage_q), .following_i(`CONTROLLER.u_wiper.register_q),
+    .scrambles_i(1'b0),
     .bundle_i(bundle), .waiting_i(waiting_q), .goes_i(goes), .register_i(address),
     .under_way_i({owing_q, storing_q} != '0), .stored_i(storing_q != '0 && !clear)
   );

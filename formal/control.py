@@ -27,7 +27,7 @@ def controller(machine: Machine, part: str, fault: Fault, apart: str | None = No
         reach=(20 if part in ("hazards", "pacing") else 12) * machine.beats,
         fault=fault,
         files=(CONTRACT, *_FILES),
-        cut=(*_DATAPATH, "pc_inverter"),
+        cut=(*_DATAPATH, "pc_inverter", "pc_shadow"),
         parameters={"Part": f'"{part}"'},
         apart=apart,
     )
@@ -35,8 +35,9 @@ def controller(machine: Machine, part: str, fault: Fault, apart: str | None = No
 
 
 def timing(machine: Machine, fault: Fault) -> Proof:
+    cut = *_DATAPATH, "pc_shadow"
     return _for_width(
-        Proof("timing_proof", machine, depth=1, reach=3, fault=fault, files=_FILES, cut=_DATAPATH)
+        Proof("timing_proof", machine, depth=1, reach=3, fault=fault, files=_FILES, cut=cut)
     )
 
 

@@ -19,14 +19,16 @@ module controller_proof
   input logic                  in_valid_i,
   input logic [IoWordBits-1:0] in_data_i,
   input logic                  out_ready_i,
-  input bundle_t               bundle_i
+  input logic                  entropy_valid_i,
+  input logic [IoWordBits-1:0] entropy_i,
+  input program_row_t          row_i
 );
-  logic busy_o, done_o, wiping_o, in_ready_o, out_valid_o;
+  logic busy_o, done_o, wiping_o, in_ready_o, out_valid_o, wants_entropy_o;
   logic [ErrorBits-1:0] error_o;
   logic [IoWordBits-1:0] out_data_o;
 
-  pc_core u_core (.*, .load_i('0));
-  assign u_core.u_controller.u_fetch.u_rom.any = bundle_i;
+  pc_core u_core (.*, .load_i('0), .entropy_ready_o(), .alert_o(), .instructions_o());
+  assign u_core.u_program.any = row_i;
 
   `define ISSUE u_core.u_controller.g_width.u_issue
   logic first_q = 1'b1;
@@ -43,10 +45,13 @@ module controller_proof
   wire valid = u_core.u_controller.valid;
   wire lands = write.valid && step_ends;
 
-  always_comb if (first_q) assume (!rst_ni || (idle && {busy_o, done_o, error_o} == '0));
+  wire outputs_t own = u_core.own;  // before a hardened core's guard
+
+  always_comb if (first_q) assume (!rst_ni || (idle && {own.busy, own.done, own.error} == '0));
 
   always_comb begin
     assert (u_core.u_controller.phase_q inside {3'b000, 3'b001, 3'b101, 3'b110});
+    assert (!u_core.u_controller.flipped);
     if (running) assert (busy_o);
     if (!clear) assert (u_core.slice < Beats);
     if (!clear) assert (!u_core.io_free || u_core.u_io_buffer.state_q == '0);
@@ -68,15 +73,17 @@ module controller_proof
 
   if (Part == "stack") begin : g_stack
     `define SEQUENCER u_core.u_controller.u_sequencer
+    localparam int FrameBits = PcBits + 2 + CountBits + Pointers * AddressBits;
+    localparam int StackBits = FrameBits + int'(Hardened);
     wire [$clog2(CallDepth+1)-1:0] depth = `SEQUENCER.depth_q;
     wire calls = `SEQUENCER.executes && `SEQUENCER.enters;
     wire returns = `SEQUENCER.executes && `SEQUENCER.leaves;
     wire pc_t pc = u_core.u_controller.following;
-    logic [63:0] saved_q;  // wider than a level
+    logic [FrameBits-1:0] saved_q;
     logic returned_q = 1'b0, broke_q = 1'b0;
 
     always_ff @(posedge clk_i) begin
-      if (calls && depth == level) saved_q <= 64'({pc, `SEQUENCER.frame_q});
+      if (calls && depth == level) saved_q <= {pc, `SEQUENCER.frame_q};
       returned_q <= returns && depth == level + 1;
       broke_q <= running && valid && instruction.opcode inside {OpCall, OpReturn};
     end
@@ -85,7 +92,7 @@ module controller_proof
       assume (level < CallDepth);
       if (busy_o) assert (depth <= CallDepth);
       if (busy_o && !running) assert (depth == 0);
-      if (running && depth > level) assert (`SEQUENCER.stack_q[level] == saved_q);
+      if (running && depth > level) assert (`SEQUENCER.stack_q[level] == StackBits'({^saved_q, saved_q}));
       // A return restores what its call left: the next address, the pointers and the loop.
       if (running && returned_q) assert ({pc, `SEQUENCER.frame_q} == saved_q);
       // A call or return with no room is left to the issue logic, where it ends the job.
@@ -276,7 +283,8 @@ module controller_proof
     always_comb assume (halts_settled);
 
     wipe_rule u_wipe (
-      .*, .running_i(running), .clear_i(clear),
+      .*, .wiping_o(own.wiping), .running_i(running), .spoilt_i(u_core.alarm), .clear_i(clear),
+      .scrambles_i(u_core.scrambles),
       .stage_i(u_core.u_controller.u_wiper.stage_q),
       .following_i(u_core.u_controller.u_wiper.register_q),
       .bundle_i(instruction), .waiting_i(valid), .goes_i(advances), .register_i(register),

@@ -17,7 +17,7 @@ module hmm_barrett_proof
   localparam bit Overlaps = MultiplierInterval + 2 <= Done;  // the next sum can arrive by then
 
   loose_t result_o;
-  pc_barrett_reducer dut (.*);
+  pc_barrett_reducer dut (.*, .flipped_o());
 
   logic [3:0] cycle_q = '0;  // since the last beat
   columns_t columns_q;

@@ -17,7 +17,7 @@ module hmm_half_proof
   input part_t any_x_i,
   input part_t any_y_i
 );
-  pc_fp_mult dut (.result_o(), .*);
+  pc_fp_mult dut (.result_o(), .flipped_o(), .*);
 
   // A part's operand is Low[part] * (the low half) - High[part] * (the high half).
   localparam bit Low[3] = '{1, 1, 0}, High[3] = '{0, 1, 1};

@@ -27,7 +27,8 @@ module inverter_proof
     .start_i(cycle_q inside {Receives, Inverts}),
     .instruction_i(instruction),
     .tag_i('0), .operand_i('0), .in_valid_i(1'b1), .out_ready_i(1'b0),
-    .flag_o(), .limbs_o(), .in_ready_o(), .out_valid_o(), .out_data_o()
+    .flag_o(), .limbs_o(), .in_ready_o(), .out_valid_o(), .out_data_o(),
+    .wants_entropy_o(), .entropy_valid_i(1'b0), .entropy_i('0)
   );
 
   wire integer_t y = dut.integer_q;

@@ -13,14 +13,16 @@ module io_buffer_proof
   input slice_t                operand_i,
   input logic                  in_valid_i,
   input logic [IoWordBits-1:0] in_data_i,
-  input logic                  out_ready_i
+  input logic                  out_ready_i,
+  input logic                  entropy_valid_i,
+  input logic [IoWordBits-1:0] entropy_i
 );
   localparam int Bits = IntegerWords * IoWordBits;
   localparam int HornerBits = CoefBits + 1 + IoWordBits;
   typedef enum logic [2:0] {Idle, Flag, Receive, Fetch, Horner, Adjust, Send} state_e;
   localparam integer_t P = Bits'(Prime);
 
-  logic free_o, flag_o, zero_o, out_of_range_o, in_ready_o, out_valid_o;
+  logic free_o, flag_o, zero_o, out_of_range_o, in_ready_o, out_valid_o, wants_entropy_o;
   logic [Limbs-1:0][LimbBits-1:0] limbs_o;
   logic [IoWordBits-1:0] out_data_o;
   pc_io_buffer dut (.*);
@@ -35,19 +37,25 @@ module io_buffer_proof
   wire state_e state = state_e'(dut.state_q);
   wire [OpcodeBits-1:0] opcode = instruction_i.opcode;
   wire receiving = busy_q && opcode_q == OpReceive;
+  wire drawing = busy_q && opcode_q == OpRandom;
   wire sending = busy_q && opcode_q == OpSend;
   wire adjusting = busy_q && opcode_q == OpAdjust;
   wire evaluating = busy_q && opcode_q == OpHorner && !fetching_q;
-  wire moves = (receiving && in_valid_i) || (sending && out_ready_i) || adjusting || evaluating;
+  wire moves = (receiving && in_valid_i) || (drawing && entropy_valid_i) || (sending && out_ready_i)
+            || adjusting || evaluating;
   wire at_once = WholeIntegers && (adjusting || evaluating);
   wire ends = moves && (at_once || count_q == IntegerWords - 1);
+
+  function automatic logic moves_words(logic [OpcodeBits-1:0] code);
+    return code inside {OpReceive, OpHorner, OpAdjust, OpSend} || (Hardened && code == OpRandom);
+  endfunction
 
   always_ff @(posedge clk_i) begin
     started_q  <= 1'b1;
     fetching_q <= start_i && opcode == OpHorner;
     if (moves) count_q <= count_q + 1'b1;
     if (ends) {busy_q, whole_q} <= 2'b01;
-    if (start_i && opcode inside {OpReceive, OpHorner, OpAdjust, OpSend}) begin
+    if (start_i && moves_words(opcode)) begin
       {busy_q, whole_q, count_q} <= {2'b10, CountBits'(0)};
       {opcode_q, coef_q} <= {opcode, instruction_i.immediate[CountBits-1:0]};
       {adds_q, subtracts_q} <= {negative, !negative && mode_has(instruction_i.mode, ModeBothWays)};
@@ -72,11 +80,13 @@ module io_buffer_proof
     if (started_q && free_o) assert (state == Idle);
     if (started_q) assert (out_valid_o == (sending && !clear_i));
     if (receiving) assert (state == Receive && in_ready_o == !clear_i && dut.subtract_q);
+    if (started_q) assert (wants_entropy_o == (drawing && !clear_i));
+    if (drawing) assert (state == Receive && !in_ready_o);
     if (sending) assert (state == Send);
     if (adjusting) assert (state == Adjust && {dut.add_q, dut.subtract_q} == {adds_q, subtracts_q});
     if (evaluating || fetching_q) assert (state == (fetching_q ? Fetch : Horner));
     if (busy_q) begin
-      assert (opcode_q inside {OpReceive, OpHorner, OpAdjust, OpSend});
+      assert (moves_words(opcode_q) && (!Hardened || dut.draws_q == drawing));
       assert (opcode_q != OpHorner || coef_q < Coefs);
       assert (count_q < IntegerWords && dut.index_q == count_q && dut.coef_q == coef_q);
     end
@@ -88,7 +98,11 @@ module io_buffer_proof
   integer_t next, expected_q;
   logic expecting_q = 1'b0;
 
+  // RANDOM keeps every bit of the entropy that is below the top bit of p.
+  localparam integer_t Kept = (Bits'(1) << PrimeBits - 1) - 1'b1;
+
   assign made = receiving ? piece_t'(in_data_i) : sending ? piece_t'(value[0])
+              : drawing ? piece_t'(entropy_i & Kept[count_q])
               : adjusting ? adjusted : piece_t'(dut.horner);
   assign next = at_once ? integer_t'(made)
               : moves ? {made[IoWordBits-1:0], value[IntegerWords-1:1]} : value;
@@ -204,6 +218,7 @@ module io_buffer_proof
     cover (out_of_range_o && receiving && next == P);
     cover (tested_q && flag_o && opcode_q == OpAdjust && subtracts_q);
     cover (whole_q && opcode_q == OpSend && !zero_o);
+    if (Hardened) cover (whole_q && opcode_q == OpRandom && value == Kept);
     cover (whole_q && opcode_q == OpHorner && coef_q == 0 && value[IntegerWords-1] != '0);
   end
 endmodule

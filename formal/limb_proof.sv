@@ -14,7 +14,7 @@ module limb_proof
   input slice_t                    write_data_i
 );
   slice_t [ReadPorts-1:0] operands_o;
-  pc_regfile #(.ProgramRam(1'b1)) dut (.*);
+  pc_regfile #(.ProgramRam(1'b1)) dut (.*, .noise_i('0), .flipped_o());
 
   logic started_q = 1'b0;
   slice_index_t slice_q;

@@ -32,7 +32,7 @@ module product_proof
   wire role_t role_i = !counts ? any_role_i
                      : '{is_common: cycle_q == 1, adds_common: Adds && cycle_q == Start};
 
-  pc_fp_mult dut (.*);
+  pc_fp_mult dut (.*, .flipped_o());
 
   value_t x, y, product, remainder, expected_q = '0;
 

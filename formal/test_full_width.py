@@ -135,7 +135,7 @@ FAULTS = {
     ),
     "state from before a clear": (
         MONTGOMERY,
-        fault("pc_multiplier", "if (clear_i) {pending_q, pace_q}", "if (clear_i) pending_q"),
+        fault("pc_multiplier", "if (clear_i) {pending_d, pace_d}", "if (clear_i) pending_d"),
         (NotUnderstoodError, "not settled"),
     ),
     "another unit's operand": (

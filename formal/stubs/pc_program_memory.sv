@@ -9,9 +9,9 @@ module pc_program_memory
   input  logic         clk_i,
   input  load_t        load_i,
   input  pc_t          address_i,
-  output bundle_t      bundle_o
+  output program_row_t row_o
 );
-  bundle_t any;
+  program_row_t any;
 
-  always_ff @(posedge clk_i) bundle_o <= any;
+  always_ff @(posedge clk_i) row_o <= any;
 endmodule
