@@ -43,7 +43,7 @@ async def the_cycle_counter_saturates(dut):
     host, most = await Host.ready(dut), (1 << 32) - 1
     await host.begin(echo(), REGISTERS_ALONE)
     await host.until("wants_input")
-    dut.u_job.cycles_o.value = most - 5
+    dut.u_wrapper.u_job.cycles_o.value = most - 5
     await host.finish(echo().words)
     assert await host.word("cycles") == most
 

@@ -9,7 +9,10 @@ from paircore.machine.loading import Layout
 from paircore.machine.registers import REGISTERS
 
 OFFSETS = {name: register.offset for name, register in REGISTERS.items()}
-READ_ONLY = ("id", "version", "curve", "profile", "build", "image", "error", "cycles", "data_out")
+READ_ONLY = (
+    *("id", "version", "curve", "profile", "build", "image"),
+    *("error", "cycles", "instructions", "data_out"),
+)
 UNMAPPED = (0x18, 0x48, 0x80, 0x124, 0x800, 0xFFC)
 OUTPUTS = (
     *(f"s_axil_{name}" for name in ("awready", "wready", "bvalid", "bresp")),
@@ -23,11 +26,12 @@ async def they_say_what_the_core_is(dut):
     host, layout = Host(dut), Layout(MACHINE)
     await host.reset()
     assert (await host.word("id")).to_bytes(4, "big") == b"PAIR"
-    assert await host.read("version") == {"map": 2, "image": IMAGE_VERSION}
+    assert await host.read("version") == {"map": 3, "image": IMAGE_VERSION}
     assert await host.read("build") == {
         "prime_bits": 258,
         "number_words": 9,
         "program_ram": HAS_RAM,
+        "hardened": False,
     }
     words = [await host.word(name) for name in ("curve", "profile", "image")]
     assert words == [layout.curve_id, layout.profile_id, layout.words]

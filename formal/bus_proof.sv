@@ -1,4 +1,5 @@
 // The whole AXI top around any core that keeps core_contract, under any lawful masters.
+// bus_flips_proof has the alerts.
 module bus_proof
   import pc_config_pkg::*;
   import pc_registers_pkg::*;
@@ -29,6 +30,7 @@ module bus_proof
   logic [31:0] s_axil_rdata, m_axis_tdata;
 
   paircore_axi #(.ProgramRam(ProgramRam)) dut (.*);
+  `define WRAPPER dut.u_wrapper
   assign dut.u_core.any = core_i;
 
   logic first_q = 1'b1;
@@ -49,7 +51,7 @@ module bus_proof
   `CHANNEL(6, m_axis_tvalid, m_axis_tready, {m_axis_tdata, m_axis_tlast})
 
   always_comb begin
-    assume (lawful[3:0] == '1);
+    assume (lawful[3:0] == '1 && dut.core.fault != FaultAlert);
     assert (lawful[6:4] == '1);
   end
 
@@ -72,91 +74,95 @@ module bus_proof
     assert (!(writes && write_owed_q) && !(reads && read_owed_q) && !(writes && reads));
     assert (write_wait_q <= 1 && read_wait_q <= 2);
     assert (!s_axil_bresp[0] && !s_axil_rresp[0]);
-    assert (writes == dut.write && reads == dut.read);
-    if (writes || reads) assert (dut.address >> 2 == (writes ? s_axil_awaddr : s_axil_araddr) >> 2);
+    assert (writes == `WRAPPER.write && reads == `WRAPPER.read);
+    if (writes || reads) assert (`WRAPPER.address >> 2 == (writes ? s_axil_awaddr : s_axil_araddr) >> 2);
     // Nothing lingers, and a refused read gives nothing.
     if (!s_axil_rvalid || s_axil_rresp != '0) assert (s_axil_rdata == '0);
     if (!m_axis_tvalid) assert (m_axis_tdata == '0);
   end
 
   // Jobs: one packet each way, no word lost or made up, and no success after any mishap.
-  wire busy = dut.status.busy;
+  wire busy = `WRAPPER.status.busy;
   wire takes = s_axis_tvalid && s_axis_tready, gives = m_axis_tvalid && m_axis_tready;
-  wire unit_takes = dut.in_valid && dut.in_ready;
+  wire unit_takes = `WRAPPER.in_valid && `WRAPPER.in_ready;
   wire core_gives = dut.u_core.out_valid_o && dut.u_core.out_ready_i;
   logic in_open_q, out_open_q, held_q, mishap_q, finished_q;
   logic [31:0] word_q;
   job_t job_q;
 
   always_ff @(posedge clk_i) begin
-    if ((takes && s_axis_tlast) || dut.command.detaches) in_open_q <= 1'b0;
+    if ((takes && s_axis_tlast) || `WRAPPER.command.detaches) in_open_q <= 1'b0;
     if (gives && m_axis_tlast) out_open_q <= 1'b0;
     if (gives) held_q <= 1'b0;
-    if (core_gives && dut.job.stream_out) {held_q, word_q} <= {1'b1, dut.u_core.out_data_o};
-    if (dut.core_done || dut.loader_done) finished_q <= 1'b1;
-    if ((takes && !unit_takes) || (dut.core_done && dut.core_fault != '0)) mishap_q <= 1'b1;
-    if (dut.refused && !finished_q) mishap_q <= 1'b1;
-    if (dut.begins) begin
-      {in_open_q, out_open_q} <= {dut.job.stream_in, dut.job.stream_out};
-      {mishap_q, finished_q, job_q} <= {2'b00, dut.job};
+    if (core_gives && `WRAPPER.job.stream_out) {held_q, word_q} <= {1'b1, dut.u_core.out_data_o};
+    if (dut.core.done || `WRAPPER.loader_done) finished_q <= 1'b1;
+    if ((takes && !unit_takes) || (dut.core.done && dut.core.fault != '0)) mishap_q <= 1'b1;
+    if (`WRAPPER.refused && !finished_q) mishap_q <= 1'b1;
+    if (`WRAPPER.begins) begin
+      {in_open_q, out_open_q} <= {`WRAPPER.job.stream_in, `WRAPPER.job.stream_out};
+      {mishap_q, finished_q, job_q} <= {2'b00, `WRAPPER.job};
     end
     if (!rst_ni) {in_open_q, out_open_q, held_q} <= '0;
   end
 
   // What makes the rest inductive.
-  localparam logic [2:0] Launch = 1, Run = 2, Close = 3, Trail = 4;
-  wire [2:0] state = dut.u_job.state_q;
+  localparam logic [3:0] Idle = 4'b0000, Launch = 4'b0011, Run = 4'b0101;
+  localparam logic [3:0] Close = 4'b1001, Trail = 4'b1010;
+  wire [3:0] state = `WRAPPER.u_job.state_q;
   logic loader_active;
 
   if (ProgramRam) begin : g_loader
-    wire [2:0] part = dut.g_ram.u_loader.state_q;
+    wire [2:0] part = `WRAPPER.g_ram.u_loader.state_q;
     assign loader_active = part != '0;
-    always_comb if (rst_ni) assert (part <= 4 && !(part > 2 && dut.status.has_program));
+    always_comb if (rst_ni) assert (part <= 4 && !(part > 2 && `WRAPPER.status.has_program));
   end else begin : g_no_loader
     assign loader_active = 1'b0;
   end
 
   always_comb if (rst_ni) begin
-    assert (state <= Trail && !dut.u_control.u_registers.external_pending);
-    assert ((dut.u_core.busy_o || dut.core_done) == (state == Run && !dut.loading_q));
-    assert ((loader_active || dut.loader_done) == (state == Run && dut.loading_q));
-    assert (!(loader_active && dut.loader_done));
-    if (state == Launch) assert (dut.loading_q ? ProgramRam : dut.status.has_program);
-    assert (in_open_q == dut.u_job.owed_q && !(in_open_q && (!dut.job.stream_in || state == Trail)));
-    assert (out_open_q == (busy && dut.job.stream_out));
+    assert (state inside {Idle, Launch, Run, Close, Trail});
+    assert (!`WRAPPER.alarm && !dut.alert && `WRAPPER.u_control.done_q != `WRAPPER.u_control.undone_q);
+    assert (!`WRAPPER.u_control.u_registers.external_pending);
+    assert ((dut.u_core.busy_o || dut.core.done) == (state == Run && !`WRAPPER.loads));
+    assert ((loader_active || `WRAPPER.loader_done) == (state == Run && `WRAPPER.loads));
+    assert (!(loader_active && `WRAPPER.loader_done));
+    if (state == Launch) assert (`WRAPPER.loads ? ProgramRam : `WRAPPER.status.has_program);
+    assert (in_open_q == `WRAPPER.u_job.owed && !(in_open_q && (!`WRAPPER.job.stream_in || state == Trail)));
+    assert (out_open_q == (busy && `WRAPPER.job.stream_out));
     assert ((state == Trail) == (m_axis_tvalid && m_axis_tlast));
-    if (state == Trail) assert (!dut.status.wiping);
-    if (state inside {Launch, Run}) assert (!finished_q && dut.error.fault == '0);
-    if (busy && dut.error == '0) assert (!mishap_q && (state < Close || (finished_q && !in_open_q)));
+    assert (held_q == `WRAPPER.u_job.facts_q.holds && (held_q || `WRAPPER.u_job.word_q == '0));
+    if (state == Trail) assert (!`WRAPPER.status.wiping);
+    if (state inside {Launch, Run}) assert (!finished_q && `WRAPPER.error.fault == '0);
+    if (busy && `WRAPPER.error == '0) assert (!mishap_q && (state < Close || (finished_q && !in_open_q)));
   end
 
   always_comb if (rst_ni) begin
     if (s_axis_tready) assert (in_open_q);
     if (m_axis_tvalid) assert (out_open_q);
-    if (!busy) assert (!in_open_q && !out_open_q && !dut.u_core.busy_o && !dut.in_ready);
-    if (busy) assert (!dut.begins && dut.job == job_q);
+    if (!busy) assert (!in_open_q && !out_open_q && !dut.u_core.busy_o && !`WRAPPER.in_ready);
+    if (busy) assert (!`WRAPPER.begins && `WRAPPER.job == job_q);
 
-    if (unit_takes && dut.job.stream_in) assert (takes && dut.in_data == s_axis_tdata);
-    if (unit_takes && !dut.job.stream_in) assert (writes && dut.in_data == s_axil_wdata);
+    if (unit_takes && `WRAPPER.job.stream_in) assert (takes && dut.in_data == s_axis_tdata);
+    if (unit_takes && !`WRAPPER.job.stream_in) assert (writes && dut.in_data == s_axil_wdata);
     assert (held_q == (m_axis_tvalid && !m_axis_tlast));
     if (held_q) assert (m_axis_tdata == word_q && !(core_gives && !gives));
-    if (core_gives && !dut.job.stream_out) assert (reads && dut.read_data == dut.u_core.out_data_o);
-    if (m_axis_tvalid && m_axis_tlast) assert (m_axis_tdata == 32'(dut.error));
+    if (core_gives && !`WRAPPER.job.stream_out) assert (reads && `WRAPPER.read_data == dut.u_core.out_data_o);
+    if (m_axis_tvalid && m_axis_tlast) assert (m_axis_tdata == 32'(`WRAPPER.error));
 
-    if (dut.done) assert (!dut.status.wiping);
-    if (dut.done && dut.error == '0) assert (finished_q && !mishap_q);
-    if (dut.u_core.start_i) assert (dut.status.has_program && !dut.u_core.busy_o);
+    if (`WRAPPER.done) assert (!`WRAPPER.status.wiping);
+    if (`WRAPPER.done && `WRAPPER.error == '0) assert (finished_q && !mishap_q);
+    if (dut.u_core.start_i) assert (`WRAPPER.status.has_program && !dut.u_core.busy_o);
     if (dut.load.instruction || dut.load.constant) assert (!dut.u_core.busy_o);
-    if (dut.load.instruction || dut.load.constant) assert (!dut.status.has_program);
+    if (dut.load.instruction || dut.load.constant) assert (!`WRAPPER.status.has_program);
 
     cover (s_axil_bvalid && s_axil_bresp != '0 && s_axil_rvalid);
     if (ProgramRam) begin
-      cover (dut.done && dut.error.cause == cause__wrong_version);
-      cover (dut.done && dut.error.cause == cause__no_program);
+      cover (`WRAPPER.done && `WRAPPER.error.cause == cause__wrong_version);
+      cover (`WRAPPER.done && `WRAPPER.error.cause == cause__no_program);
     end else begin
-      cover (gives && m_axis_tlast && dut.error == '0 && job_q.stream_in && word_q == 32'd7);
-      cover (dut.done && dut.error.cause == cause__short_input);
-      cover (dut.done && dut.error.cause == cause__long_input);
+      cover (gives && m_axis_tlast && `WRAPPER.error == '0 && job_q.stream_in && word_q == 32'd7);
+      cover (`WRAPPER.done && `WRAPPER.error.cause == cause__short_input);
+      cover (`WRAPPER.done && `WRAPPER.error.cause == cause__long_input);
       cover (s_axil_rvalid && result_read_q && s_axil_rdata != '0);
     end
   end

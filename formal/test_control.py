@@ -37,7 +37,7 @@ def test_timing_does_not_depend_on_operands(profile, tmp_path):
 @pytest.mark.parametrize(
     ("ram", "fault"),
     [
-        (0, Fault("rtl/axi/pc_job.sv", "end else if (has_room) begin", "end else begin")),
+        (0, Fault("rtl/axi/pc_job.sv", "if (has_room) word_q <=", "word_q <=")),
         (1, Fault("rtl/axi/pc_axil_port.sv", " && !s_axil_bvalid;", ";")),
     ],
     ids=["rom", "ram"],

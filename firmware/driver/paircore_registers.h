@@ -21,7 +21,7 @@ extern "C" {
 #define PAIRCORE__VERSION__MAP_bm 0xffff
 #define PAIRCORE__VERSION__MAP_bp 0
 #define PAIRCORE__VERSION__MAP_bw 16
-#define PAIRCORE__VERSION__MAP_reset 0x2
+#define PAIRCORE__VERSION__MAP_reset 0x3
 #define PAIRCORE__VERSION__IMAGE_bm 0xffff0000
 #define PAIRCORE__VERSION__IMAGE_bp 16
 #define PAIRCORE__VERSION__IMAGE_bw 16
@@ -46,6 +46,9 @@ extern "C" {
 #define PAIRCORE__BUILD__PROGRAM_RAM_bm 0x1000000
 #define PAIRCORE__BUILD__PROGRAM_RAM_bp 24
 #define PAIRCORE__BUILD__PROGRAM_RAM_bw 1
+#define PAIRCORE__BUILD__HARDENED_bm 0x2000000
+#define PAIRCORE__BUILD__HARDENED_bp 25
+#define PAIRCORE__BUILD__HARDENED_bw 1
 
 // reg - paircore::image
 #define PAIRCORE__IMAGE__WORDS_bm 0xffffffff
@@ -123,6 +126,13 @@ extern "C" {
 #define PAIRCORE__STATUS__HAS_PROGRAM_bm 0x80
 #define PAIRCORE__STATUS__HAS_PROGRAM_bp 7
 #define PAIRCORE__STATUS__HAS_PROGRAM_bw 1
+#define PAIRCORE__STATUS__ALERT_bm 0x100
+#define PAIRCORE__STATUS__ALERT_bp 8
+#define PAIRCORE__STATUS__ALERT_bw 1
+#define PAIRCORE__STATUS__ALERT_reset 0x0
+#define PAIRCORE__STATUS__WANTS_ENTROPY_bm 0x200
+#define PAIRCORE__STATUS__WANTS_ENTROPY_bp 9
+#define PAIRCORE__STATUS__WANTS_ENTROPY_bw 1
 
 // reg - paircore::irq_enable
 #define PAIRCORE__IRQ_ENABLE__DONE_bm 0x2
@@ -141,6 +151,10 @@ extern "C" {
 #define PAIRCORE__IRQ_ENABLE__HAS_OUTPUT_bp 4
 #define PAIRCORE__IRQ_ENABLE__HAS_OUTPUT_bw 1
 #define PAIRCORE__IRQ_ENABLE__HAS_OUTPUT_reset 0x0
+#define PAIRCORE__IRQ_ENABLE__ALERT_bm 0x100
+#define PAIRCORE__IRQ_ENABLE__ALERT_bp 8
+#define PAIRCORE__IRQ_ENABLE__ALERT_bw 1
+#define PAIRCORE__IRQ_ENABLE__ALERT_reset 0x0
 
 // reg - paircore::error
 #define PAIRCORE__ERROR__FAULT_bm 0xf
@@ -154,6 +168,11 @@ extern "C" {
 #define PAIRCORE__CYCLES__COUNT_bm 0xffffffff
 #define PAIRCORE__CYCLES__COUNT_bp 0
 #define PAIRCORE__CYCLES__COUNT_bw 32
+
+// reg - paircore::instructions
+#define PAIRCORE__INSTRUCTIONS__COUNT_bm 0xffffffff
+#define PAIRCORE__INSTRUCTIONS__COUNT_bp 0
+#define PAIRCORE__INSTRUCTIONS__COUNT_bw 32
 
 // reg - paircore::data_in
 #define PAIRCORE__DATA_IN__WORD_bm 0xffffffff
@@ -179,6 +198,7 @@ extern "C" {
 #define PAIRCORE__FAULT__NOT_IN_G1 7
 #define PAIRCORE__FAULT__NOT_IN_G2 8
 #define PAIRCORE__FAULT__REFUSED 9
+#define PAIRCORE__FAULT__ALERT 10
 #define PAIRCORE__CAUSE__NONE 0
 #define PAIRCORE__CAUSE__SHORT_INPUT 1
 #define PAIRCORE__CAUSE__LONG_INPUT 2
@@ -208,6 +228,7 @@ extern "C" {
 #define PAIRCORE__IRQ_ENABLE_offset 0x2c
 #define PAIRCORE__ERROR_offset 0x30
 #define PAIRCORE__CYCLES_offset 0x34
+#define PAIRCORE__INSTRUCTIONS_offset 0x38
 #define PAIRCORE__DATA_IN_offset 0x40
 #define PAIRCORE__DATA_OUT_offset 0x44
 

@@ -18,12 +18,14 @@
 
 #define CRC_POLYNOMIAL UINT32_C(0xedb88320)
 
+/* What later maps add reads as zero in this one, or is for hardened cores alone. */
+enum { OLDEST_MAP = 2 };
 enum { FIRST_CAUSE = 16, HEADER_WORDS = 4, WORD_BYTES = 4 };
 
 _Static_assert(PCAXI_VALIDATE == 1 << PAIRCORE__OPTION_BIT__VALIDATE &&
                    PCAXI_NO_VALIDATE == 1 << PAIRCORE__OPTION_BIT__NO_VALIDATE,
                "options keep their bits");
-_Static_assert(PCAXI_REFUSED == PAIRCORE__FAULT__REFUSED, "faults keep their codes");
+_Static_assert(PCAXI_ALERT == PAIRCORE__FAULT__ALERT, "faults keep their codes");
 _Static_assert(PCAXI_DAMAGED_IMAGE == FIRST_CAUSE + PAIRCORE__CAUSE__DAMAGED_IMAGE,
                "causes keep their order");
 
@@ -54,13 +56,14 @@ pcaxi_error pcaxi_probe(pcaxi_core *core, const pcaxi_bus *bus, uint32_t timeout
     core->timeout = timeout;
     core->job = NULL;
     core->image = NULL;
+    core->expects = false;
 
     if (!READ(core, ID, &id)) return PCAXI_BUS_ERROR;
     if (id != PAIRCORE__ID__MAGIC_reset) return PCAXI_NO_DEVICE;
     if (!READ(core, VERSION, &version)) return PCAXI_BUS_ERROR;
     core->map_version = GET(VERSION__MAP, version);
     core->image_version = GET(VERSION__IMAGE, version);
-    if (core->map_version < PAIRCORE__VERSION__MAP_reset) return PCAXI_WRONG_MAP;
+    if (core->map_version < OLDEST_MAP) return PCAXI_WRONG_MAP;
 
     if (!READ(core, CURVE, &core->curve_id) || !READ(core, PROFILE, &core->profile_id) ||
         !READ(core, BUILD, &build) || !READ(core, IMAGE, &core->image_words)) {
@@ -69,6 +72,7 @@ pcaxi_error pcaxi_probe(pcaxi_core *core, const pcaxi_bus *bus, uint32_t timeout
     core->prime_bits = GET(BUILD__PRIME_BITS, build);
     core->number_words = GET(BUILD__NUMBER_WORDS, build);
     core->program_ram = GET(BUILD__PROGRAM_RAM, build);
+    core->hardened = GET(BUILD__HARDENED, build);
     return core->image_words > HEADER_WORDS ? PCAXI_OK : PCAXI_NO_DEVICE;
 }
 
@@ -110,7 +114,10 @@ static void clear_output(pcaxi_job *job) {
 
 static pcaxi_error end(pcaxi_core *core, pcaxi_error error) {
     if (core->job && error) clear_output(core->job);
+    /* An alert stays in the status, and its interrupt would stay high. */
+    if (error == PCAXI_ALERT) WRITE(core, IRQ_ENABLE, 0);
     core->job = NULL;
+    if (!core->image) core->expects = false;
     core->image = NULL;
     return error;
 }
@@ -138,22 +145,39 @@ static pcaxi_error decode(uint32_t error) {
     return (pcaxi_error)(own || !cause ? fault : FIRST_CAUSE + cause);
 }
 
+/* A fault in the core can look like any other mishap. */
+static pcaxi_error unless_alert(pcaxi_core *core, pcaxi_error why) {
+    uint32_t error;
+    return READ(core, ERROR, &error) && decode(error) == PCAXI_ALERT ? PCAXI_ALERT : why;
+}
+
 static pcaxi_error give_up(pcaxi_core *core, pcaxi_error why) {
     stop(core, MASK(COMMAND__ABORT)); /* if this fails too, the next start says so */
-    return end(core, why);
+    return end(core, unless_alert(core, why));
+}
+
+static pcaxi_error time_out(pcaxi_core *core) {
+    uint32_t status;
+    if (!READ(core, STATUS, &status)) return give_up(core, PCAXI_BUS_ERROR);
+    return give_up(core, GET(STATUS__WANTS_ENTROPY, status) ? PCAXI_NO_ENTROPY : PCAXI_TIMEOUT);
 }
 
 static pcaxi_error collect(pcaxi_core *core) {
     pcaxi_job *job = core->job;
     uint32_t error, status;
+    bool counts = core->hardened && !core->image;
     if (!READ(core, ERROR, &error) || !READ(core, CYCLES, &job->cycles) ||
-        !READ(core, STATUS, &status) || !acknowledge(core)) {
+        (counts && !READ(core, INSTRUCTIONS, &job->instructions)) || !READ(core, STATUS, &status) ||
+        !acknowledge(core)) {
         return give_up(core, PCAXI_BUS_ERROR);
     }
+    if (GET(STATUS__ALERT, status)) return end(core, PCAXI_ALERT);
     if (!GET(STATUS__DONE, status)) return end(core, PCAXI_NO_JOB); /* a reset clears the error */
     if (error) return end(core, decode(error));
     bool has_spare = !job->stream_in && job->words_taken < job->in_words;
-    return end(core, has_spare ? PCAXI_LONG_INPUT : PCAXI_OK);
+    if (has_spare) return end(core, PCAXI_LONG_INPUT);
+    bool miscounted = counts && core->expects && job->instructions != core->expected;
+    return end(core, miscounted ? PCAXI_WRONG_COUNT : PCAXI_OK);
 }
 
 /* A program that faults withdraws its request for a word, perhaps just before the access. */
@@ -165,7 +189,13 @@ static pcaxi_error after_failed_move(pcaxi_core *core) {
 
 pcaxi_error pcaxi_abort(pcaxi_core *core) {
     end(core, PCAXI_ABORTED);
-    return stop(core, MASK(COMMAND__ABORT) | MASK(COMMAND__DETACH));
+    pcaxi_error error = stop(core, MASK(COMMAND__ABORT) | MASK(COMMAND__DETACH));
+    uint32_t status;
+    if (error) return unless_alert(core, error);
+    if (!WRITE(core, STATUS, MASK(STATUS__ALERT)) || !READ(core, STATUS, &status)) {
+        return PCAXI_BUS_ERROR;
+    }
+    return GET(STATUS__ALERT, status) ? PCAXI_ALERT : PCAXI_OK;
 }
 
 /* ---- Jobs ---- */
@@ -176,14 +206,15 @@ static pcaxi_error prepare(pcaxi_core *core, const pcaxi_job *job) {
         !FITS(JOB__ITEMS, job->items)) {
         return PCAXI_BAD_JOB;
     }
-    if (!READ(core, STATUS, &status)) return PCAXI_BUS_ERROR;
+    if (!READ(core, STATUS, &status)) return unless_alert(core, PCAXI_BUS_ERROR);
+    if (GET(STATUS__ALERT, status)) return PCAXI_ALERT;
     if (core->job || GET(STATUS__BUSY, status)) return PCAXI_BUSY;
 
     uint32_t fields = PUT_SPLIT(JOB__ENTRY, job->entry) | PUT_SPLIT(JOB__OPTIONS, job->options) |
                       PUT(JOB__STREAM_IN, job->stream_in) | PUT(JOB__STREAM_OUT, job->stream_out) |
                       PUT(JOB__ITEMS, job->items);
-    uint32_t events =
-        MASK(IRQ_ENABLE__DONE) | MASK(IRQ_ENABLE__WANTS_INPUT) | MASK(IRQ_ENABLE__HAS_OUTPUT);
+    uint32_t events = MASK(IRQ_ENABLE__DONE) | MASK(IRQ_ENABLE__WANTS_INPUT) |
+                      MASK(IRQ_ENABLE__HAS_OUTPUT) | MASK(IRQ_ENABLE__ALERT);
     bool written = acknowledge(core) && WRITE(core, JOB, fields) &&
                    WRITE(core, IRQ_ENABLE, job->interrupt ? events : 0);
     return written ? PCAXI_OK : PCAXI_BUS_ERROR;
@@ -191,16 +222,25 @@ static pcaxi_error prepare(pcaxi_core *core, const pcaxi_job *job) {
 
 static pcaxi_error begin(pcaxi_core *core, pcaxi_job *job, const uint8_t *image) {
     if (job == core->job) return PCAXI_BUSY;
-    job->words_taken = job->words_sent = job->cycles = 0;
+    job->words_taken = job->words_sent = job->cycles = job->instructions = 0;
     pcaxi_error error = prepare(core, job);
     if (error) {
         clear_output(job);
+        if (!core->job && !image) core->expects = false;
         return error;
     }
     core->job = job;
     core->image = image;
     uint32_t command = image ? MASK(COMMAND__LOAD) : MASK(COMMAND__START);
     return WRITE(core, COMMAND, command) ? PCAXI_OK : give_up(core, PCAXI_BUS_ERROR);
+}
+
+pcaxi_error pcaxi_expect(pcaxi_core *core, uint32_t instructions) {
+    if (!core->hardened) return PCAXI_WRONG_PROFILE;
+    if (core->job) return PCAXI_BUSY;
+    core->expects = true;
+    core->expected = instructions;
+    return PCAXI_OK;
 }
 
 pcaxi_error pcaxi_start(pcaxi_core *core, pcaxi_job *job) {
@@ -252,6 +292,7 @@ static pcaxi_error move_words(mover *m) {
     if (!job) return PCAXI_NO_JOB;
     for (uint32_t status, word; READ(core, STATUS, &status);) {
         if (GET(STATUS__DONE, status)) return collect(core);
+        if (GET(STATUS__ALERT, status)) return give_up(core, PCAXI_ALERT);
         if (!GET(STATUS__BUSY, status)) return end(core, PCAXI_NO_JOB);
 
         if (GET(STATUS__WANTS_INPUT, status)) {
@@ -296,7 +337,7 @@ static pcaxi_error move_all_words(mover *m) {
         if (job->words_taken + job->words_sent != moved) {
             since = now(core);
         } else if (late) {
-            return give_up(core, PCAXI_TIMEOUT);
+            return time_out(core);
         }
     }
 }
@@ -368,6 +409,7 @@ const char *pcaxi_error_name(pcaxi_error error) {
         [PCAXI_NOT_IN_G1] = "not_in_g1",
         [PCAXI_NOT_IN_G2] = "not_in_g2",
         [PCAXI_REFUSED] = "refused",
+        [PCAXI_ALERT] = "alert",
         [PCAXI_SHORT_INPUT] = "short_input",
         [PCAXI_LONG_INPUT] = "long_input",
         [PCAXI_BAD_ACCESS] = "bad_access",
@@ -388,6 +430,8 @@ const char *pcaxi_error_name(pcaxi_error error) {
         [PCAXI_NO_ROOM] = "no_room",
         [PCAXI_TIMEOUT] = "timeout",
         [PCAXI_SHORT_IMAGE] = "short_image",
+        [PCAXI_NO_ENTROPY] = "no_entropy",
+        [PCAXI_WRONG_COUNT] = "wrong_count",
     };
     size_t index = (size_t)error;
     return index < sizeof names / sizeof *names && names[index] ? names[index] : "unknown";

@@ -24,6 +24,7 @@ typedef enum {
     PCAXI_NOT_IN_G1,
     PCAXI_NOT_IN_G2,
     PCAXI_REFUSED,
+    PCAXI_ALERT, /* the core caught a fault in itself: see pcaxi_abort */
 
     /* 16 + error.cause. The driver finds most of these itself, before the core would. */
     PCAXI_SHORT_INPUT = 17,
@@ -47,6 +48,8 @@ typedef enum {
     PCAXI_NO_ROOM,      /* the results do not fit */
     PCAXI_TIMEOUT,
     PCAXI_SHORT_IMAGE,
+    PCAXI_NO_ENTROPY,  /* a timeout, while the job waited for the entropy port */
+    PCAXI_WRONG_COUNT, /* the job did not issue the instructions given to pcaxi_expect */
 } pcaxi_error;
 
 /* The name in lower case, without the prefix; or "unknown". */
@@ -79,6 +82,7 @@ typedef struct {
     /* Results. The driver counts the words that it moves; the first counts up to an error. */
     size_t words_taken, words_sent;
     uint32_t cycles;
+    uint32_t instructions; /* 0 unless the core is hardened */
 } pcaxi_job;
 
 /* pcaxi_probe fills this in. Only `timeout` may be changed afterwards. */
@@ -90,6 +94,9 @@ typedef struct {
     bool program_ram;
     pcaxi_job *job;       /* private: the unfinished job */
     const uint8_t *image; /* private: its input, if it is a load */
+    bool hardened;
+    bool expects; /* private: these two are pcaxi_expect's */
+    uint32_t expected;
 } pcaxi_core;
 
 /* Reads what the core is, and writes nothing. Other calls need it to have succeeded. */
@@ -98,6 +105,10 @@ pcaxi_error pcaxi_probe(pcaxi_core *core, const pcaxi_bus *bus, uint32_t timeout
 /* Loads the bytes of an image file, at any alignment. If their header, length or CRC is wrong, the
  * core is not touched and keeps its program. */
 pcaxi_error pcaxi_load(pcaxi_core *core, const void *image, size_t bytes);
+
+/* Makes the next job fail unless it issues exactly that many instructions. An export's
+ * pcaxi_jobs.h has the counts. A core that is not hardened gives PCAXI_WRONG_PROFILE. */
+pcaxi_error pcaxi_expect(pcaxi_core *core, uint32_t instructions);
 
 /* pcaxi_start, then pcaxi_finish. */
 pcaxi_error pcaxi_run(pcaxi_core *core, pcaxi_job *job);
@@ -119,11 +130,12 @@ pcaxi_error pcaxi_start(pcaxi_core *core, pcaxi_job *job);
 pcaxi_error pcaxi_poll(pcaxi_core *core);
 
 /* Polls to the end. After any error the job has been aborted, and the next may start; but a core
- * whose stream has stalled stays busy until its packets end. */
+ * whose stream has stalled stays busy until its packets end, and an alert must first be cleared. */
 pcaxi_error pcaxi_finish(pcaxi_core *core);
 
 /* Ends whatever the core is doing, and waits until it is wiped and idle. The rest of an input
- * packet is given up, so stop its DMA first. An output packet must still be taken. */
+ * packet is given up, so stop its DMA first. An output packet must still be taken.
+ * It then clears any alert. A hardened core needs a reset for that, and gives PCAXI_ALERT. */
 pcaxi_error pcaxi_abort(pcaxi_core *core);
 
 #ifdef __cplusplus

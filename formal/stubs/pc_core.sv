@@ -24,12 +24,19 @@ module pc_core
   input  logic [IoWordBits-1:0] in_data_i,
   output logic                  out_valid_o,
   input  logic                  out_ready_i,
-  output logic [IoWordBits-1:0] out_data_o
+  output logic [IoWordBits-1:0] out_data_o,
+  input  logic                  entropy_valid_i,
+  output logic                  entropy_ready_o,
+  input  logic [IoWordBits-1:0] entropy_i,
+  output logic                  wants_entropy_o,
+  output logic                  alert_o,
+  output logic [31:0]           instructions_o
 );
   logic [63:0] any;
   logic holds;
 
   assign {busy_o, done_o, error_o, wiping_o, in_ready_o, out_valid_o, out_data_o} = any;
+  assign {entropy_ready_o, wants_entropy_o, alert_o, instructions_o} = '0;
 
   core_contract u_contract (.*);
   always_comb assume (holds);

@@ -30,7 +30,7 @@ from paircore.toolchain.roms import Compiled, Rom, compiled
 from paircore.toolchain.sources import AXI_TOP, DEFAULT_TOP, Top, top_named
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
-_WRAPPER_BLOCKS = ("(top)", "u_port", "u_control", "u_job", "g_ram")
+_WRAPPER_BLOCKS = ("(top)", "u_wrapper", "g_hardened")
 _MHZ_RANGE = (1, 5000)
 _LONGEST_SAMPLE = 2_000_000  # cycles, which take some minutes at the level of gates
 

@@ -3,7 +3,6 @@
 module paircore_axi
   import pc_config_pkg::*;
   import pc_pkg::*;
-  import pc_registers_pkg::*;
   import pc_axi_pkg::*;
 #(
   parameter bit ProgramRam   = 1'b0,  // the host loads the program, and the two files are not read
@@ -13,6 +12,13 @@ module paircore_axi
   input  logic                      clk_i,
   input  logic                      rst_ni,
   output logic                      irq_o,
+
+`ifdef PC_HARDENED
+  input  logic                      entropy_valid_i,
+  output logic                      entropy_ready_o,
+  input  logic [31:0]               entropy_i,
+  output logic                      alert_o,
+`endif
 
   input  logic                      s_axil_awvalid,
   output logic                      s_axil_awready,
@@ -42,96 +48,71 @@ module paircore_axi
   output logic [31:0]               m_axis_tdata,
   output logic                      m_axis_tlast
 );
-  logic write, read, refused;
-  logic [BusAddressBits-1:0] address;
-  logic [31:0] read_data;
+`ifndef PC_HARDENED
+  logic entropy_ready_o, alert_o;
+  wire entropy_valid_i = 1'b0;
+  wire [31:0] entropy_i = '0;
+  wire unused_hardening = ^{entropy_ready_o, alert_o};
+`endif
 
-  pc_axil_port u_port (
-    .*, .write_o(write), .read_o(read), .address_o(address), .read_data_i(read_data),
-    .refused_i(refused)
-  );
+  wire from_host_t host = '{
+    awvalid: s_axil_awvalid, awaddr: s_axil_awaddr,
+    wvalid: s_axil_wvalid, wdata: s_axil_wdata, wstrb: s_axil_wstrb, bready: s_axil_bready,
+    arvalid: s_axil_arvalid, araddr: s_axil_araddr, rready: s_axil_rready,
+    s_tvalid: s_axis_tvalid, s_tdata: s_axis_tdata, s_tlast: s_axis_tlast, m_tready: m_axis_tready
+  };
 
-  job_t job;
-  command_t command;
-  status_t status;
-  error_t error;
-  logic done, word_written, word_read;
-  logic [31:0] cycles, out_data;
-
-  pc_control #(.ProgramRam(ProgramRam)) u_control (
-    .clk_i, .rst_ni, .irq_o,
-    .write_i(write), .read_i(read), .address_i(address),
-    .write_data_i(s_axil_wdata), .strobes_i(s_axil_wstrb),
-    .read_data_o(read_data), .refused_o(refused),
-    .job_o(job), .command_o(command), .word_written_o(word_written), .word_read_o(word_read),
-    .status_i(status), .done_i(done), .error_i(error), .cycles_i(cycles), .word_i(out_data)
-  );
-
-  logic loading_q, start, abort, core_done, loader_done, unused_busy;
-  logic in_valid, streamed_in, core_in_ready, loader_in_ready, out_valid, streamed_out;
-  logic [31:0] in_data;
-  logic [ErrorBits-1:0] core_fault;
-  error_t loader_error;
-  cause_e obstacle;
+  to_host_t answers, shown;
+  from_core_t core;
+  to_core_t orders;
   load_t load;
-  logic [34:0] unused_hardening;
+  logic [31:0] in_data;
+  logic alert, distrusted;
 
-  wire begins = command.starts || command.loads;
-  wire in_ready = core_in_ready || loader_in_ready;
+  assign {irq_o, s_axis_tready}                          = {shown.irq, shown.s_tready};
+  assign {s_axil_awready, s_axil_wready, s_axil_arready} = {shown.awready, shown.wready, shown.arready};
+  assign {s_axil_bvalid, s_axil_bresp}                   = {shown.bvalid, shown.bresp};
+  assign {s_axil_rvalid, s_axil_rresp, s_axil_rdata}     = shown.r;
+  assign {m_axis_tvalid, m_axis_tlast, m_axis_tdata}     = shown.m;
+  assign alert_o                                         = core.alert || distrusted;
 
-  assign in_valid           = streamed_in || word_written;
-  assign in_data            = job.stream_in ? s_axis_tdata : s_axil_wdata;
-  assign status.wants_input = in_ready && !job.stream_in;
-  assign status.has_output  = out_valid && !job.stream_out;
-
-  always_comb begin
-    obstacle = cause__none;
-    if (command.starts && !status.has_program) obstacle = cause__no_program;
-    if (command.loads && !ProgramRam) obstacle = cause__no_program_ram;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (begins) loading_q <= ProgramRam && command.loads;
-  end
-
-  pc_job u_job (
-    .*,
-    .begin_i(begins), .obstacle_i(obstacle), .abort_i(command.aborts), .detach_i(command.detaches),
-    .refused_i(refused), .stream_in_i(job.stream_in), .stream_out_i(job.stream_out),
-    .busy_o(status.busy), .done_o(done), .draining_o(status.draining),
-    .error_o(error), .cycles_o(cycles),
-    .unit_start_o(start), .unit_abort_o(abort), .unit_done_i(core_done || loader_done),
-    .unit_error_i(loader_done ? loader_error : error_t'(core_fault)),
-    .unit_wiping_i(status.wiping),
-    .unit_in_valid_o(streamed_in), .unit_in_ready_i(in_ready),
-    .unit_out_valid_i(out_valid), .unit_out_ready_o(streamed_out), .unit_out_data_i(out_data)
+  pc_wrapper #(.ProgramRam(ProgramRam)) u_wrapper (
+    .clk_i, .rst_ni, .host_i(host), .host_o(answers), .core_i(core), .core_o(orders),
+    .in_data_o(in_data), .load_o(load), .alert_o(alert), .distrusted_i(distrusted)
   );
 
   pc_core #(
     .ProgramRam(ProgramRam), .ProgramFile(ProgramFile), .ConstantFile(ConstantFile)
   ) u_core (
     .clk_i, .rst_ni,
-    .start_i(start && !loading_q), .entry_i(job.entry), .options_i(job.options),
-    .items_i(job.items), .abort_i(abort),
-    .busy_o(unused_busy), .done_o(core_done), .error_o(core_fault), .wiping_o(status.wiping),
+    .start_i(orders.starts), .entry_i(orders.job.entry), .options_i(orders.job.options),
+    .items_i(orders.job.items), .abort_i(orders.aborts || distrusted),
+    .busy_o(core.busy), .done_o(core.done), .error_o(core.fault), .wiping_o(core.wiping),
     .load_i(load),
-    .entropy_valid_i(1'b0), .entropy_ready_o(unused_hardening[0]), .entropy_i('0),
-    .wants_entropy_o(unused_hardening[1]), .alert_o(unused_hardening[2]),
-    .instructions_o(unused_hardening[34:3]),
-    .in_valid_i(in_valid), .in_ready_o(core_in_ready), .in_data_i(in_data),
-    .out_valid_o(out_valid), .out_ready_i(streamed_out || word_read), .out_data_o(out_data)
+    .in_valid_i(orders.in_valid), .in_ready_o(core.in_ready), .in_data_i(in_data),
+    .out_valid_o(core.out_valid), .out_ready_i(orders.out_ready), .out_data_o(core.out_data),
+    .entropy_valid_i, .entropy_ready_o, .entropy_i, .wants_entropy_o(core.wants_entropy),
+    .alert_o(core.alert), .instructions_o(core.instructions)
   );
 
-  if (ProgramRam) begin : g_ram
-    pc_loader u_loader (
-      .clk_i, .rst_ni,
-      .start_i(start && loading_q), .abort_i(abort), .done_o(loader_done), .error_o(loader_error),
-      .has_program_o(status.has_program),
-      .in_valid_i(in_valid), .in_ready_o(loader_in_ready), .in_data_i(in_data),
-      .load_o(load)
+  if (Hardened) begin : g_hardened
+    to_host_t shadow_answers;
+    to_core_t shadow_orders;
+    load_t shadow_load;
+    logic shadow_alert;
+
+    pc_bus_shadow #(.ProgramRam(ProgramRam)) u_shadow (
+      .clk_i, .rst_ni, .host_i(host), .host_o(shadow_answers), .core_i(core), .core_o(shadow_orders),
+      .load_o(shadow_load), .alert_o(shadow_alert), .distrusted_i(distrusted)
     );
-  end else begin : g_rom
-    assign {loader_done, loader_error, loader_in_ready, load} = '0;
-    assign status.has_program = 1'b1;
+
+    pc_bus_guard u_guard (
+      .clk_i, .rst_ni, .answers_i({shadow_answers, answers}), .orders_i({shadow_orders, orders}),
+      .loads_i({shadow_load, load}), .alerts_i({shadow_alert, alert}),
+      .answers_o(shown), .distrusted_o(distrusted)
+    );
+  end else begin : g_plain
+    assign {shown, distrusted} = {answers, 1'b0};
+    wire unused_comparands = ^{alert, orders.job.stream_in, orders.job.stream_out};
   end
 endmodule

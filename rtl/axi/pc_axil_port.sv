@@ -30,8 +30,6 @@ module pc_axil_port
   input  logic [31:0]               read_data_i,
   input  logic                      refused_i
 );
-  localparam logic [1:0] Okay = 2'b00, SlaveError = 2'b10;
-
   // Writes go first. They cannot starve reads, since each takes three cycles.
   wire will_write = s_axil_awvalid && s_axil_wvalid && !write_o && !s_axil_bvalid;
   wire will_read = s_axil_arvalid && !read_o && !s_axil_rvalid && !will_write;

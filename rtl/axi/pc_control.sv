@@ -25,8 +25,11 @@ module pc_control
   output logic                      word_read_o,
   input  status_t                   status_i,
   input  logic                      done_i,
+  input  logic                      alarm_i,
+  output logic                      alert_o,    // from an alarm until the host clears it
   input  error_t                    error_i,
   input  logic [31:0]               cycles_i,
+  input  logic [31:0]               instructions_i,
   input  logic [31:0]               word_i
 );
   paircore__in_t to_block;
@@ -83,13 +86,27 @@ module pc_control
     stream_out: block.job.stream_out.value
   };
 
+  // status.done is kept with its complement, so that no flip can set it.
+  logic done_q, undone_q, refused_q;
+
+  wire clears = block.status.req && write_i;
+  wire done = done_q && !undone_q;
+  wire ends_done = command_o.starts || command_o.loads || (clears && block.status.wr_data.done);
+  wire done_d = done_i || (done && !ends_done);
+
   always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) irq_o <= 1'b0;
-    else begin
-      irq_o <= (block.irq_enable.done.value && block.status.done.value)
-            || (block.irq_enable.refused.value && block.status.refused.value)
+    if (!rst_ni) begin
+      {done_q, undone_q} <= 2'b01;
+      {refused_q, alert_o, irq_o} <= '0;
+    end else begin
+      {done_q, undone_q} <= {done_d, !done_d};
+      refused_q <= refused_o || (refused_q && !(clears && block.status.wr_data.refused));
+      alert_o <= alarm_i || done_q == undone_q || (alert_o && !(clears && block.status.wr_data.alert));
+      irq_o <= (block.irq_enable.done.value && done)
+            || (block.irq_enable.refused.value && refused_q)
             || (block.irq_enable.wants_input.value && status_i.wants_input)
-            || (block.irq_enable.has_output.value && status_i.has_output);
+            || (block.irq_enable.has_output.value && status_i.has_output)
+            || (block.irq_enable.alert.value && alert_o);
     end
   end
 
@@ -99,6 +116,7 @@ module pc_control
   assign to_block.build.prime_bits.next   = 16'(PrimeBits);
   assign to_block.build.number_words.next = 8'(IntegerWords);
   assign to_block.build.program_ram.next  = ProgramRam;
+  assign to_block.build.hardened.next     = Hardened;
   assign to_block.image.words.next        = ImageWords;
 
   assign to_block.job.entry.swwel        = status_i.busy;
@@ -110,19 +128,19 @@ module pc_control
   assign to_block.job.items.swwel        = status_i.busy;
   assign to_block.command.wr_ack         = block.command.req;
 
-  assign to_block.status.busy.next        = status_i.busy;
-  assign to_block.status.done.hwset       = done_i;
-  assign to_block.status.done.hwclr       = command_o.starts || command_o.loads;
-  assign to_block.status.refused.hwset    = refused_o;
-  assign to_block.status.wants_input.next = status_i.wants_input;
-  assign to_block.status.has_output.next  = status_i.has_output;
-  assign to_block.status.draining.next    = status_i.draining;
-  assign to_block.status.wiping.next      = status_i.wiping;
-  assign to_block.status.has_program.next = status_i.has_program;
+  assign to_block.status.wr_ack  = clears;
+  assign to_block.status.rd_ack  = block.status.req && !write_i;
+  assign to_block.status.rd_data = '{
+    busy: status_i.busy, done: done, refused: refused_q, wants_input: status_i.wants_input,
+    has_output: status_i.has_output, draining: status_i.draining, wiping: status_i.wiping,
+    has_program: status_i.has_program, alert: alert_o, wants_entropy: status_i.wants_entropy,
+    default: '0
+  };
 
-  assign to_block.error.fault.next  = error_i.fault;
-  assign to_block.error.cause.next  = error_i.cause;
-  assign to_block.cycles.count.next = cycles_i;
+  assign to_block.error.fault.next        = error_i.fault;
+  assign to_block.error.cause.next        = error_i.cause;
+  assign to_block.cycles.count.next       = cycles_i;
+  assign to_block.instructions.count.next = instructions_i;
 
   assign to_block.data_in.wr_ack        = block.data_in.req;
   assign to_block.data_out.rd_ack       = block.data_out.req;

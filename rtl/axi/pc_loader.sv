@@ -1,7 +1,8 @@
 // Takes an image into the program RAM. To the host it is a job like the core's, with no output.
 //
 // paircore/machine/loading.py lays the words out. A wrong header leaves the old program in place;
-// past the header there is no program until the CRC has matched.
+// past the header there is no program until the CRC has matched. Nor is there one after the
+// check bit of the loader's state has failed.
 module pc_loader
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -15,6 +16,7 @@ module pc_loader
   output logic                  done_o,
   output error_t                error_o,        // with done_o
   output logic                  has_program_o,
+  output logic                  flipped_o,
   input  logic                  in_valid_i,
   output logic                  in_ready_o,
   input  logic [IoWordBits-1:0] in_data_i,
@@ -33,14 +35,16 @@ module pc_loader
     return crc;
   endfunction
 
-  state_e state_q;
+  state_e state_d, state_q;
   row_t row_q, last_row;
   word_index_t word_q, last_word;
   logic [LoadWords-1:0][IoWordBits-1:0] data_q;
   logic [31:0] crc_q;
   logic full_q, takes, ends;  // a full row takes a cycle of its own
+  logic has_program, odd_q;
   error_t error;
 
+  assign flipped_o  = ^{odd_q, state_q, done_o, has_program_o, error_o};
   assign in_ready_o = state_q != Idle && !full_q;
   assign takes      = in_ready_o && in_valid_i;
   assign load_o     = '{
@@ -71,26 +75,30 @@ module pc_loader
       error.cause = cause__damaged_image;
     end
     ends = state_q != Idle && (error != '0 || (takes && state_q == AtCrc));
+
+    state_d     = state_q;
+    has_program = has_program_o;
+    if (ends) state_d = Idle;
+    else if (state_q == Idle ? start_i : full_q && row_q == last_row) begin
+      state_d = state_e'(state_q + 1'b1);
+    end
+    if (state_q == InProgram) has_program = 1'b0;
+    if (state_q == AtCrc && ends) has_program = error == '0;
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       state_q <= Idle;
-      {done_o, has_program_o} <= '0;
+      {done_o, has_program_o, error_o, odd_q} <= '0;
     end else begin
-      done_o <= ends;
-      if (ends) state_q <= Idle;
-      else if (state_q == Idle ? start_i : full_q && row_q == last_row) begin
-        state_q <= state_e'(state_q + 1'b1);
-      end
-      if (state_q == InProgram) has_program_o <= 1'b0;
-      if (state_q == AtCrc && ends) has_program_o <= error == '0;
+      state_q <= flipped_o ? Idle : state_d;
+      {done_o, has_program_o, error_o} <= flipped_o ? '0 : {ends, has_program, error};
+      odd_q <= !flipped_o && ^{state_d, ends, has_program, error};
     end
   end
 
   always_ff @(posedge clk_i) begin
-    error_o <= error;
-    full_q  <= takes && word_q == last_word;
+    full_q <= takes && word_q == last_word;
     if (takes) begin
       data_q[word_q] <= in_data_i;
       word_q         <= word_q + 1'b1;

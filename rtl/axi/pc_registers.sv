@@ -85,6 +85,7 @@ module pc_registers (
         logic irq_enable;
         logic error;
         logic cycles;
+        logic instructions;
         logic data_in;
         logic data_out;
     } decoded_reg_strb_t;
@@ -131,6 +132,7 @@ module pc_registers (
         is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h24);
         is_valid_rw |= cpuif_req_masked & (cpuif_addr == 12'h24) & cpuif_req_is_wr;
         decoded_reg_strb.status = cpuif_req_masked & (cpuif_addr == 12'h28);
+        is_external |= cpuif_req_masked & (cpuif_addr == 12'h28);
         is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h28);
         is_valid_rw |= cpuif_req_masked & (cpuif_addr == 12'h28);
         decoded_reg_strb.irq_enable = cpuif_req_masked & (cpuif_addr == 12'h2c);
@@ -142,6 +144,9 @@ module pc_registers (
         decoded_reg_strb.cycles = cpuif_req_masked & (cpuif_addr == 12'h34) & !cpuif_req_is_wr;
         is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h34);
         is_valid_rw |= cpuif_req_masked & (cpuif_addr == 12'h34) & !cpuif_req_is_wr;
+        decoded_reg_strb.instructions = cpuif_req_masked & (cpuif_addr == 12'h38) & !cpuif_req_is_wr;
+        is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h38);
+        is_valid_rw |= cpuif_req_masked & (cpuif_addr == 12'h38) & !cpuif_req_is_wr;
         decoded_reg_strb.data_in = cpuif_req_masked & (cpuif_addr == 12'h40) & cpuif_req_is_wr;
         is_external |= cpuif_req_masked & (cpuif_addr == 12'h40) & cpuif_req_is_wr;
         is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h40);
@@ -220,16 +225,6 @@ module pc_registers (
                 logic next;
                 logic load_next;
             } refused;
-        } status;
-        struct {
-            struct {
-                logic next;
-                logic load_next;
-            } done;
-            struct {
-                logic next;
-                logic load_next;
-            } refused;
             struct {
                 logic next;
                 logic load_next;
@@ -238,6 +233,10 @@ module pc_registers (
                 logic next;
                 logic load_next;
             } has_output;
+            struct {
+                logic next;
+                logic load_next;
+            } alert;
         } irq_enable;
     } field_combo_t;
     field_combo_t field_combo;
@@ -273,20 +272,15 @@ module pc_registers (
             struct {
                 logic value;
             } refused;
-        } status;
-        struct {
-            struct {
-                logic value;
-            } done;
-            struct {
-                logic value;
-            } refused;
             struct {
                 logic value;
             } wants_input;
             struct {
                 logic value;
             } has_output;
+            struct {
+                logic value;
+            } alert;
         } irq_enable;
     } field_storage_t;
     field_storage_t field_storage;
@@ -459,61 +453,11 @@ module pc_registers (
     assign hwif_out.command.req_is_wr = decoded_req_is_wr;
     assign hwif_out.command.wr_data = decoded_wr_data;
     assign hwif_out.command.wr_biten = decoded_wr_biten;
-    // Field: paircore.status.done
-    always_comb begin
-        automatic logic [0:0] next_c;
-        automatic logic load_next_c;
-        next_c = field_storage.status.done.value;
-        load_next_c = '0;
-        if(hwif_in.status.done.hwset) begin // HW Set
-            next_c = '1;
-            load_next_c = '1;
-        end else if(hwif_in.status.done.hwclr) begin // HW Clear
-            next_c = '0;
-            load_next_c = '1;
-        end else if(decoded_reg_strb.status && decoded_req_is_wr) begin // SW write 1 clear
-            next_c = field_storage.status.done.value & ~(decoded_wr_data[1:1] & decoded_wr_biten[1:1]);
-            load_next_c = '1;
-        end
-        field_combo.status.done.next = next_c;
-        field_combo.status.done.load_next = load_next_c;
-    end
-    always_ff @(posedge clk or negedge arst_n) begin
-        if(~arst_n) begin
-            field_storage.status.done.value <= 1'h0;
-        end else begin
-            if(field_combo.status.done.load_next) begin
-                field_storage.status.done.value <= field_combo.status.done.next;
-            end
-        end
-    end
-    assign hwif_out.status.done.value = field_storage.status.done.value;
-    // Field: paircore.status.refused
-    always_comb begin
-        automatic logic [0:0] next_c;
-        automatic logic load_next_c;
-        next_c = field_storage.status.refused.value;
-        load_next_c = '0;
-        if(hwif_in.status.refused.hwset) begin // HW Set
-            next_c = '1;
-            load_next_c = '1;
-        end else if(decoded_reg_strb.status && decoded_req_is_wr) begin // SW write 1 clear
-            next_c = field_storage.status.refused.value & ~(decoded_wr_data[2:2] & decoded_wr_biten[2:2]);
-            load_next_c = '1;
-        end
-        field_combo.status.refused.next = next_c;
-        field_combo.status.refused.load_next = load_next_c;
-    end
-    always_ff @(posedge clk or negedge arst_n) begin
-        if(~arst_n) begin
-            field_storage.status.refused.value <= 1'h0;
-        end else begin
-            if(field_combo.status.refused.load_next) begin
-                field_storage.status.refused.value <= field_combo.status.refused.next;
-            end
-        end
-    end
-    assign hwif_out.status.refused.value = field_storage.status.refused.value;
+    // External register: paircore.status
+    assign hwif_out.status.req = decoded_reg_strb.status;
+    assign hwif_out.status.req_is_wr = decoded_req_is_wr;
+    assign hwif_out.status.wr_data = decoded_wr_data;
+    assign hwif_out.status.wr_biten = decoded_wr_biten;
     // Field: paircore.irq_enable.done
     always_comb begin
         automatic logic [0:0] next_c;
@@ -606,6 +550,29 @@ module pc_registers (
         end
     end
     assign hwif_out.irq_enable.has_output.value = field_storage.irq_enable.has_output.value;
+    // Field: paircore.irq_enable.alert
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.irq_enable.alert.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.irq_enable && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage.irq_enable.alert.value & ~decoded_wr_biten[8:8]) | (decoded_wr_data[8:8] & decoded_wr_biten[8:8]);
+            load_next_c = '1;
+        end
+        field_combo.irq_enable.alert.next = next_c;
+        field_combo.irq_enable.alert.load_next = load_next_c;
+    end
+    always_ff @(posedge clk or negedge arst_n) begin
+        if(~arst_n) begin
+            field_storage.irq_enable.alert.value <= 1'h0;
+        end else begin
+            if(field_combo.irq_enable.alert.load_next) begin
+                field_storage.irq_enable.alert.value <= field_combo.irq_enable.alert.next;
+            end
+        end
+    end
+    assign hwif_out.irq_enable.alert.value = field_storage.irq_enable.alert.value;
     // External register: paircore.data_in
 
     assign hwif_out.data_in.req = decoded_req_is_wr ? decoded_reg_strb.data_in : '0;
@@ -624,6 +591,7 @@ module pc_registers (
         automatic logic wr_ack;
         wr_ack = '0;
         wr_ack |= hwif_in.command.wr_ack;
+        wr_ack |= hwif_in.status.wr_ack;
         wr_ack |= hwif_in.data_in.wr_ack;
         external_wr_ack = wr_ack;
     end
@@ -638,6 +606,7 @@ module pc_registers (
     always_comb begin
         automatic logic rd_ack;
         rd_ack = '0;
+        rd_ack |= hwif_in.status.rd_ack;
         rd_ack |= hwif_in.data_out.rd_ack;
         readback_external_rd_ack_c = rd_ack;
     end
@@ -668,7 +637,7 @@ module pc_registers (
             readback_data_var[31:0] = 32'h50414952;
         end
         if(rd_mux_addr == 12'h4) begin
-            readback_data_var[15:0] = 16'h2;
+            readback_data_var[15:0] = 16'h3;
             readback_data_var[31:16] = hwif_in.version.image.next;
         end
         if(rd_mux_addr == 12'h8) begin
@@ -681,6 +650,7 @@ module pc_registers (
             readback_data_var[15:0] = hwif_in.build.prime_bits.next;
             readback_data_var[23:16] = hwif_in.build.number_words.next;
             readback_data_var[24] = hwif_in.build.program_ram.next;
+            readback_data_var[25] = hwif_in.build.hardened.next;
         end
         if(rd_mux_addr == 12'h14) begin
             readback_data_var[31:0] = hwif_in.image.words.next;
@@ -695,20 +665,14 @@ module pc_registers (
             readback_data_var[31:16] = field_storage.job.items.value;
         end
         if(rd_mux_addr == 12'h28) begin
-            readback_data_var[0] = hwif_in.status.busy.next;
-            readback_data_var[1] = field_storage.status.done.value;
-            readback_data_var[2] = field_storage.status.refused.value;
-            readback_data_var[3] = hwif_in.status.wants_input.next;
-            readback_data_var[4] = hwif_in.status.has_output.next;
-            readback_data_var[5] = hwif_in.status.draining.next;
-            readback_data_var[6] = hwif_in.status.wiping.next;
-            readback_data_var[7] = hwif_in.status.has_program.next;
+            readback_data_var = hwif_in.status.rd_data;
         end
         if(rd_mux_addr == 12'h2c) begin
             readback_data_var[1] = field_storage.irq_enable.done.value;
             readback_data_var[2] = field_storage.irq_enable.refused.value;
             readback_data_var[3] = field_storage.irq_enable.wants_input.value;
             readback_data_var[4] = field_storage.irq_enable.has_output.value;
+            readback_data_var[8] = field_storage.irq_enable.alert.value;
         end
         if(rd_mux_addr == 12'h30) begin
             readback_data_var[3:0] = hwif_in.error.fault.next;
@@ -716,6 +680,9 @@ module pc_registers (
         end
         if(rd_mux_addr == 12'h34) begin
             readback_data_var[31:0] = hwif_in.cycles.count.next;
+        end
+        if(rd_mux_addr == 12'h38) begin
+            readback_data_var[31:0] = hwif_in.instructions.count.next;
         end
         if(rd_mux_addr == 12'h44) begin
             readback_data_var = hwif_in.data_out.rd_data;

@@ -49,9 +49,14 @@ package pc_registers_pkg;
     } paircore__build__program_ram__in_t;
 
     typedef struct {
+        logic next;
+    } paircore__build__hardened__in_t;
+
+    typedef struct {
         paircore__build__prime_bits__in_t prime_bits;
         paircore__build__number_words__in_t number_words;
         paircore__build__program_ram__in_t program_ram;
+        paircore__build__hardened__in_t hardened;
     } paircore__build__in_t;
 
     typedef struct {
@@ -104,49 +109,25 @@ package pc_registers_pkg;
         logic wr_ack;
     } paircore__command__external__in_t;
 
-    typedef struct {
-        logic next;
-    } paircore__status__busy__in_t;
+    typedef struct packed {
+        logic [21:0] _reserved_31_10;
+        logic wants_entropy;
+        logic alert;
+        logic has_program;
+        logic wiping;
+        logic draining;
+        logic has_output;
+        logic wants_input;
+        logic refused;
+        logic done;
+        logic busy;
+    } paircore__status__external__fields__in_t;
 
     typedef struct {
-        logic hwclr;
-        logic hwset;
-    } paircore__status__done__in_t;
-
-    typedef struct {
-        logic hwset;
-    } paircore__status__refused__in_t;
-
-    typedef struct {
-        logic next;
-    } paircore__status__wants_input__in_t;
-
-    typedef struct {
-        logic next;
-    } paircore__status__has_output__in_t;
-
-    typedef struct {
-        logic next;
-    } paircore__status__draining__in_t;
-
-    typedef struct {
-        logic next;
-    } paircore__status__wiping__in_t;
-
-    typedef struct {
-        logic next;
-    } paircore__status__has_program__in_t;
-
-    typedef struct {
-        paircore__status__busy__in_t busy;
-        paircore__status__done__in_t done;
-        paircore__status__refused__in_t refused;
-        paircore__status__wants_input__in_t wants_input;
-        paircore__status__has_output__in_t has_output;
-        paircore__status__draining__in_t draining;
-        paircore__status__wiping__in_t wiping;
-        paircore__status__has_program__in_t has_program;
-    } paircore__status__in_t;
+        logic rd_ack;
+        paircore__status__external__fields__in_t rd_data;
+        logic wr_ack;
+    } paircore__status__external__in_t;
 
     typedef struct {
         logic [3:0] next;
@@ -170,6 +151,14 @@ package pc_registers_pkg;
     } paircore__cycles__in_t;
 
     typedef struct {
+        logic [31:0] next;
+    } paircore__instructions__count__in_t;
+
+    typedef struct {
+        paircore__instructions__count__in_t count;
+    } paircore__instructions__in_t;
+
+    typedef struct {
         logic wr_ack;
     } paircore__data_in__external__in_t;
 
@@ -190,9 +179,10 @@ package pc_registers_pkg;
         paircore__image__in_t image;
         paircore__job__in_t job;
         paircore__command__external__in_t command;
-        paircore__status__in_t status;
+        paircore__status__external__in_t status;
         paircore__error__in_t error;
         paircore__cycles__in_t cycles;
+        paircore__instructions__in_t instructions;
         paircore__data_in__external__in_t data_in;
         paircore__data_out__external__in_t data_out;
     } paircore__in_t;
@@ -251,18 +241,21 @@ package pc_registers_pkg;
         paircore__command__external__fields__out_t wr_biten;
     } paircore__command__external__out_t;
 
-    typedef struct {
-        logic value;
-    } paircore__status__done__out_t;
+    typedef struct packed {
+        logic [22:0] _reserved_31_9;
+        logic alert;
+        logic [4:0] _reserved_7_3;
+        logic refused;
+        logic done;
+        logic _reserved_0_0;
+    } paircore__status__external__fields__out_t;
 
     typedef struct {
-        logic value;
-    } paircore__status__refused__out_t;
-
-    typedef struct {
-        paircore__status__done__out_t done;
-        paircore__status__refused__out_t refused;
-    } paircore__status__out_t;
+        logic req;
+        logic req_is_wr;
+        paircore__status__external__fields__out_t wr_data;
+        paircore__status__external__fields__out_t wr_biten;
+    } paircore__status__external__out_t;
 
     typedef struct {
         logic value;
@@ -281,10 +274,15 @@ package pc_registers_pkg;
     } paircore__irq_enable__has_output__out_t;
 
     typedef struct {
+        logic value;
+    } paircore__irq_enable__alert__out_t;
+
+    typedef struct {
         paircore__irq_enable__done__out_t done;
         paircore__irq_enable__refused__out_t refused;
         paircore__irq_enable__wants_input__out_t wants_input;
         paircore__irq_enable__has_output__out_t has_output;
+        paircore__irq_enable__alert__out_t alert;
     } paircore__irq_enable__out_t;
 
     typedef struct packed {
@@ -306,7 +304,7 @@ package pc_registers_pkg;
     typedef struct {
         paircore__job__out_t job;
         paircore__command__external__out_t command;
-        paircore__status__out_t status;
+        paircore__status__external__out_t status;
         paircore__irq_enable__out_t irq_enable;
         paircore__data_in__external__out_t data_in;
         paircore__data_out__external__out_t data_out;

@@ -2,6 +2,8 @@
 //
 // Together, the cores all get the host's one packet, and pass their results up a binomial tree.
 // Dealt, they get a packet each in turn, and their results leave in the same order.
+//
+// As in a core, a failed check bit ends any job with `alert`, and pulses done_o even if none ran.
 module paircore_cluster
   import pc_config_pkg::*;
   import pc_cluster_pkg::*;
@@ -36,6 +38,8 @@ module paircore_cluster
 );
   if (Cores != 2 && Cores != 4 && Cores != 8) begin : g_refuse
     $error("Cores must be 2, 4 or 8");
+  end else if (Hardened) begin : g_refuse
+    $error("a cluster cannot be hardened");
   end
 
   localparam int Levels = $clog2(Cores);
@@ -47,11 +51,11 @@ module paircore_cluster
   logic [Levels-1:0] in_turn_q, out_turn_q;
 
   logic [Cores-1:0][ErrorBits-1:0] faults;
-  logic [ErrorBits-1:0] fault;
-  logic [Cores-1:0] listening, parent_ready;
+  logic [ErrorBits-1:0] fault, error_q;
+  logic [Cores-1:0] listening, parent_ready, alarms, at_rest;
   parcel_t [Cores-1:0] results;
   parcel_t from_host, operand;
-  logic link_ready;
+  logic link_ready, link_empty, odd_q, odd_error_q, odd_turns_q;
 
   // However a job ends, the cycle of done_o aborts every core and erases every link.
   wire clear = !busy_o;
@@ -69,7 +73,8 @@ module paircore_cluster
     .in_i(from_host),
     .in_ready_o(link_ready),
     .out_o(operand),
-    .out_ready_i(delivers)
+    .out_ready_i(delivers),
+    .empty_o(link_empty)
   );
 
   wire parcel_t result = results[out_turn_q];
@@ -109,6 +114,8 @@ module paircore_cluster
       .items_i(items_q),
       .unheard_i(i != 0 && !dealt_q && operand.has_word),
       .fault_o(faults[i]),
+      .alarm_o(alarms[i]),
+      .at_rest_o(at_rest[i]),
       .host_i(delivers && addressed[i] ? operand : '0),
       .host_ready_o(listening[i]),
       .children_i(children),
@@ -125,17 +132,29 @@ module paircore_cluster
   end
 
   wire ends = fault != FaultNone || to_send_q == '0;
+  wire flipped = ^{odd_q, busy_o, done_o} || ^{odd_error_q, error_q};
+  wire misdealt = busy_o && ^{odd_turns_q, dealt_q, in_turn_q, out_turn_q};
+  // The count of packets must run out just when the last has left. That checks counts and links.
+  wire miscounted = busy_o && (to_send_q == '0) != (to_receive_q == '0 && link_empty && &at_rest);
+
+  assign error_o = flipped ? FaultAlert : error_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      {busy_o, done_o, error_o} <= '0;
+      {busy_o, done_o, odd_q, error_q, odd_error_q} <= '0;
+    end else if (flipped || misdealt || miscounted || alarms != '0) begin
+      {busy_o, done_o, odd_q, error_q, odd_error_q} <= {3'b011, FaultAlert, ^FaultAlert};
     end else begin
       busy_o <= busy_o ? !ends : start_i;
       done_o <= busy_o && ends;
-      if (busy_o) error_o <= fault;
-      else if (start_i) error_o <= FaultNone;
+      odd_q  <= busy_o || start_i;
+      if (busy_o) {error_q, odd_error_q} <= {fault, ^fault};
+      else if (start_i) {error_q, odd_error_q} <= '0;
     end
   end
+
+  wire [Levels-1:0] in_turn = in_turn_q + Levels'(dealt_q && operand.ends && delivers);
+  wire [Levels-1:0] out_turn = out_turn_q + Levels'(dealt_q && result.ends);
 
   always_ff @(posedge clk_i) begin
     if (clear) begin
@@ -143,11 +162,11 @@ module paircore_cluster
       items_q <= dealt_i ? ItemBits'(1) : items_i;
       {to_receive_q, to_send_q} <= {2{dealt_i ? items_i : ItemBits'(1)}};
       {in_turn_q, out_turn_q} <= '0;
+      odd_turns_q <= dealt_i;
     end else begin
       if (from_host.ends && link_ready) to_receive_q <= to_receive_q - 1'b1;
       if (result.ends) to_send_q <= to_send_q - 1'b1;
-      if (dealt_q && operand.ends && delivers) in_turn_q <= in_turn_q + 1'b1;
-      if (dealt_q && result.ends) out_turn_q <= out_turn_q + 1'b1;
+      {in_turn_q, out_turn_q, odd_turns_q} <= {in_turn, out_turn, ^{dealt_q, in_turn, out_turn}};
     end
   end
 endmodule

@@ -21,6 +21,8 @@ module pc_node
   input  logic [  ItemBits-1:0]  items_i,
   input  logic                   unheard_i,  // the parent still listens to the host
   output logic [ ErrorBits-1:0]  fault_o,
+  output logic                   alarm_o,    // a check bit has failed, here or in the idle core
+  output logic                   at_rest_o,  // no packet is here
 
   input  parcel_t                host_i,
   output logic                   host_ready_o,
@@ -31,10 +33,11 @@ module pc_node
 );
   typedef enum logic [1:0] {Waiting, Running, Closing} state_e;
 
-  state_e state_q;
+  state_e state_d, state_q;
   parcel_t joined, operand, result;
-  logic inbox_ready, outbox_ready, done, asks, sends, unused_busy;
-  logic [ErrorBits-1:0] error;
+  logic inbox_ready, inbox_empty, outbox_ready, outbox_empty, busy, done, asks, sends;
+  logic odd_q, was_busy_q;
+  logic [ErrorBits-1:0] error, fault;
   logic [IoWordBits-1:0] word;
 
   wire starts = state_q == Waiting && operand.has_word && !clear_i;
@@ -45,16 +48,29 @@ module pc_node
   // The broadcast waits for this core, the core for its parent, and the parent for the broadcast.
   wire jammed = !inbox_ready && sends && !outbox_ready && unheard_i;
 
-  assign result = '{ends: closes, has_word: sends, word: word};
+  assign result    = '{ends: closes, has_word: sends, word: word};
+  assign at_rest_o = state_q == Waiting && inbox_empty && outbox_empty;
 
-  always_ff @(posedge clk_i) begin
-    if (clear_i || closes) state_q <= Waiting;
-    else if (starts) state_q <= Running;
-    else if (state_q == Running && done) state_q <= Closing;
+  always_comb begin
+    state_d = state_q;
+    if (clear_i || closes) state_d = Waiting;
+    else if (starts) state_d = Running;
+    else if (state_q == Running && done) state_d = Closing;
 
-    if (clear_i) fault_o <= FaultNone;
-    else if (state_q == Running && done) fault_o <= error;
-    else fault_o <= too_short || too_long || jammed ? FaultAborted : FaultNone;
+    if (clear_i) fault = FaultNone;
+    else if (state_q == Running && done) fault = error;
+    else fault = too_short || too_long || jammed ? FaultAborted : FaultNone;
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      state_q <= Waiting;
+      {fault_o, odd_q, was_busy_q, alarm_o} <= '0;
+    end else begin
+      state_q <= state_d;
+      {fault_o, odd_q, was_busy_q} <= {fault, ^{state_d, fault}, busy};
+      alarm_o <= ^{odd_q, state_q, fault_o} || (done && !was_busy_q);
+    end
   end
 
   pc_joiner #(.Children(Children)) u_joiner (
@@ -68,14 +84,15 @@ module pc_node
     .in_i(joined),
     .in_ready_o(inbox_ready),
     .out_o(operand),
-    .out_ready_i(closes || (asks && operand.has_word))
+    .out_ready_i(closes || (asks && operand.has_word)),
+    .empty_o(inbox_empty)
   );
 
   paircore #(.ProgramFile(ProgramFile), .ConstantFile(ConstantFile)) u_core (
     .clk_i, .rst_ni, .entry_i, .options_i, .items_i,
     .start_i(starts),
     .abort_i(clear_i),
-    .busy_o(unused_busy),
+    .busy_o(busy),
     .done_o(done),
     .error_o(error),
     .in_valid_i(operand.has_word),
@@ -87,6 +104,7 @@ module pc_node
   );
 
   pc_queue u_outbox (
-    .clk_i, .clear_i, .in_i(result), .in_ready_o(outbox_ready), .out_o, .out_ready_i
+    .clk_i, .clear_i, .in_i(result), .in_ready_o(outbox_ready), .out_o, .out_ready_i,
+    .empty_o(outbox_empty)
   );
 endmodule

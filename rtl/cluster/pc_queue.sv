@@ -12,7 +12,8 @@ module pc_queue
   input  parcel_t in_i,
   output logic    in_ready_o,
   output parcel_t out_o,
-  input  logic    out_ready_i
+  input  logic    out_ready_i,
+  output logic    empty_o
 );
   if (Depth < 2) begin : g_refuse
     $error("a queue's depth must be at least 2");
@@ -30,10 +31,11 @@ module pc_queue
   endfunction
 
   assign in_ready_o = count_q != count_t'(Depth);
-  assign out_o      = count_q != '0 ? slots_q[head_q] : '0;
+  assign empty_o    = count_q == '0;
+  assign out_o      = empty_o ? '0 : slots_q[head_q];
 
   wire pushes = in_ready_o && (in_i.has_word || in_i.ends);
-  wire pops = out_ready_i && count_q != '0;
+  wire pops = out_ready_i && !empty_o;
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin

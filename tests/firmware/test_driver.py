@@ -163,7 +163,7 @@ def test_loaded_random_programs_give_what_integers_predict(profile):
 def test_a_probe_says_what_the_core_is(rom, ram):
     layout = Layout(MACHINE)
     for core, has_ram in ((rom.core, False), (ram.core, True)):
-        assert (core.map_version, core.image_version) == (2, IMAGE_VERSION)
+        assert (core.map_version, core.image_version) == (3, IMAGE_VERSION)
         assert (core.curve_id, core.profile_id) == (layout.curve_id, layout.profile_id)
         assert (core.prime_bits, core.number_words) == (258, 9)
         assert (core.image_words, core.program_ram) == (layout.words, has_ram)
@@ -175,7 +175,8 @@ def test_a_probe_says_what_the_core_is(rom, ram):
         ("id", 0xFFFFFFFF, "no_device"),
         ("image", 0, "no_device"),
         ("version", 1, "wrong_map"),  # whose zero options skip validation
-        ("version", 3, "ok"),
+        ("version", 2, "ok"),
+        ("version", 4, "ok"),
         *((name, None, "bus_error") for name in ("id", "version", "curve", "build", "image")),
     ],
 )
@@ -207,7 +208,7 @@ def test_every_fault_of_a_program_is_returned(ram, image_of):
     endings = {Instruction(Opcode.RETURN): "call_stack"} | {
         Instruction(Opcode.REQUIRE, count=fault): fault.name.lower()
         for fault in Fault
-        if fault >= Fault.ABORTED
+        if Fault.ABORTED <= fault < Fault.ALERT
     }
     for ending, error in endings.items():
         assert ram.load(image_of([RECEIVE, SEND, ending, HALT])) == "ok"

@@ -38,7 +38,7 @@ class Job(c.Structure):
         *(("words", Words), ("in_words", c.c_size_t), ("out", Words), ("out_room", c.c_size_t)),
         *_fields(c.c_bool, "stream_in stream_out interrupt"),
         *_fields(c.c_size_t, "words_taken words_sent"),
-        ("cycles", c.c_uint32),
+        *_fields(c.c_uint32, "cycles instructions"),
     )
 
     @classmethod
@@ -60,6 +60,8 @@ class Core(c.Structure):
         *_fields(c.c_uint32, "prime_bits number_words image_words"),
         ("program_ram", c.c_bool),
         *_fields(c.c_void_p, "job image"),
+        *_fields(c.c_bool, "hardened expects"),
+        ("expected", c.c_uint32),
     )
 
 

@@ -22,6 +22,7 @@ public:
     }
 
     virtual void tick() {
+        offer_entropy(pins, 0);
         for (int level : {0, 1}) {
             pins.clk_i = level;
             pins.eval();
@@ -31,8 +32,20 @@ public:
 
     Vpaircore_axi pins;
     uint32_t cycles = 0;
+    uint32_t entropy = 1; // a hardened core's source, for simulation only; zero makes it stuck
 
 private:
+    // The first is chosen if the top has the port.
+    template <class Pins> auto offer_entropy(Pins &top, int) -> decltype(void(top.entropy_i)) {
+        entropy ^= entropy << 13;
+        entropy ^= entropy >> 17;
+        entropy ^= entropy << 5;
+        top.entropy_i = entropy;
+        top.entropy_valid_i = 1;
+    }
+
+    template <class Pins> void offer_entropy(Pins &, long) {}
+
     static VerilatedTop &of(void *context) { return *static_cast<VerilatedTop *>(context); }
 
     // The port's outputs are all registers, so they can be read between ticks.
