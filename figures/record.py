@@ -13,7 +13,7 @@ from paircore.errors import InputError
 from paircore.formats.output import Output, writing
 from paircore.toolchain.tools import SOURCE_ROOT
 
-CYCLES = ("cycles/",)  # exact, so CI runs every one
+CYCLES = ("cycles/",)  # exact, so the tests run every one
 SYNTHESES = ("asic/", "fpga/")  # slow, so each has a digest
 TIMES = ("cpu/",)  # these depend on the processor and its compiler
 

@@ -133,9 +133,13 @@ static bool may_go(pc_core *core, const pc_instruction *i, unsigned upto) {
            !booking(core, write_step(core, unit, i), i->dst.offset)->valid;
 }
 
+static bool is_scrambling(const pc_core *core) {
+    return core->phase == PC_WIPE && core->wiped <= SCRAMBLING;
+}
+
 static pc_word fetch(const pc_core *core, pc_operand operand) {
     if (operand.bank == PC_BANK_ABSOLUTE) return core->registers[operand.offset];
-    if (core->phase == PC_WIPE && core->wiped <= SCRAMBLING) return pc_noise(&core->entropy);
+    if (is_scrambling(core)) return pc_noise(&core->entropy);
     if (is_limb(operand)) return pc_io_limb(&core->io, operand.offset);
     return core->rom->constants[operand.offset % PC_CONSTANT_WORDS];
 }
@@ -169,8 +173,10 @@ static void execute(pc_core *core, const pc_instruction *i) {
     pc_word loose = loose_result(core, i);
     if (writes(i)) {
         uint64_t when = write_step(core, unit, i);
-        *booking(core, when, i->dst.offset) = (pc_write){true, i->dst.offset, core->pc + core->slot,
-                                                         core->slot, pc_normalise(&loose)};
+        bool is_arbitrary = is_scrambling(core) && !core->entropy.was_seeded;
+        *booking(core, when, i->dst.offset) =
+            (pc_write){true,       i->dst.offset,        core->pc + core->slot,
+                       core->slot, pc_normalise(&loose), is_arbitrary};
         core->readable[i->dst.offset] = when;
     }
     if (!IS_WIDE) core->unit_free[unit] = free_step(core, unit, i); /* or it is never busy */
@@ -331,11 +337,14 @@ void pc_core_reset(pc_core *core, const pc_rom *rom) {
     memset(core, 0, sizeof *core);
     core->rom = rom;
     core->phase = PC_FLUSH;
-    pc_entropy_reset(&core->entropy);
 }
 
 void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inputs *in) {
-    if (in->reset) pc_core_reset(core, core->rom);
+    if (in->reset) {
+        pc_entropy kept = core->entropy;
+        pc_core_reset(core, core->rom);
+        core->entropy = kept;
+    }
     pc_phase phase = core->phase;
     *out = (pc_outputs){
         .busy = core->busy, .done = core->done, .wiping = phase >= PC_FLUSH, .error = core->error};
@@ -343,10 +352,10 @@ void pc_core_clock(pc_core *core, pc_outputs *out, pc_trace *trace, const pc_inp
                         .in_wipe = phase == PC_WIPE,
                         .pc = phase == PC_RUN && core->issuing ? core->pc : core->sequencer.pc,
                         .slice = PC_BEATS - 1 - core->beat};
-    if (in->reset) return;
-
     const pc_inputs seen = PC_HARDENED ? guarded(core, out, *in) : *in;
     in = &seen;
+    if (in->reset) return;
+
     core->done = false;
     if (!core->busy && in->start) {
         core->busy = true;

@@ -13,6 +13,7 @@ typedef struct {
     unsigned address;
     unsigned pc, slot; /* of the instruction that it comes from */
     pc_word value;
+    bool is_arbitrary; /* noise from before any entropy has come */
 } pc_write;
 
 /* In the order in which they follow one another. */

@@ -2,24 +2,20 @@
 
 enum { SEED_WORDS = 2, NOISE_WORDS = (PC_COEF_BITS + 31) / 32 };
 
-void pc_entropy_reset(pc_entropy *entropy) {
-    *entropy = (pc_entropy){.pool = UINT64_MAX, .owed = SEED_WORDS};
-}
-
 bool pc_entropy_clock(pc_entropy *entropy, pc_outputs *out, const pc_inputs *in) {
     uint64_t pool = entropy->pool;
     if (out->wiping) {
         pool ^= pool << 13;
         pool ^= pool >> 7;
-        *entropy = (pc_entropy){.pool = pool ^ pool << 17, .owed = SEED_WORDS};
+        *entropy = (pc_entropy){pool ^ pool << 17, entropy->was_seeded, .owed = SEED_WORDS};
         return false;
     }
     out->entropy_ready = entropy->owed || out->wants_entropy;
     if (!out->entropy_ready || !in->entropy_valid || in->entropy == entropy->last) return false;
     entropy->last = in->entropy;
     if (!entropy->owed) return true;
-    entropy->owed--;
-    entropy->pool = pool << 32 | (pool >> 32 ^ in->entropy);
+    entropy->was_seeded |= --entropy->owed == 0;
+    entropy->pool = pool << 32 | in->entropy;
     return false;
 }
 

@@ -208,7 +208,7 @@ bool device_clock(pc_outputs *out, unsigned *pc, const pc_inputs *in) {
     half_cycle(true);
     for (int i = 0; i < PC_CORES; i++) {
         for (const pc_write *write : traces[i].writes) {
-            if (!agreed || !write) continue;
+            if (!agreed || !write || write->is_arbitrary) continue;
             look_at(i);
             agreed = same_data(*write, traces[i].slice);
         }

@@ -38,14 +38,15 @@ module pc_entropy
   assign drawn_o         = fresh && !owed_q[0];
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      {pool_q, last_q, owed_q} <= {~pool_t'(0), IoWordBits'(0), 2'b11};
-    end else if (wiping_i) begin
-      {pool_q, last_q, owed_q} <= {stepped(pool_q), IoWordBits'(0), 2'b11};
-    end else if (fresh) begin
-      {last_q, owed_q} <= {entropy_i, owed_q >> 1};
-      if (owed_q[0]) pool_q <= {pool_q[0+:IoWordBits], pool_q[IoWordBits+:IoWordBits] ^ entropy_i};
-    end
+    if (!rst_ni) {last_q, owed_q} <= {IoWordBits'(0), 2'b11};
+    else if (wiping_i) {last_q, owed_q} <= {IoWordBits'(0), 2'b11};
+    else if (fresh) {last_q, owed_q} <= {entropy_i, owed_q >> 1};
+  end
+
+  // It has no reset, or a reset during a job would wipe that job's secrets with known noise.
+  always_ff @(posedge clk_i) begin
+    if (wiping_i) pool_q <= stepped(pool_q);
+    else if (fresh && owed_q[0]) pool_q <= {pool_q[0+:IoWordBits], entropy_i};
   end
 
   // Each coefficient takes the pool at a rotation of its own.

@@ -62,6 +62,14 @@ def test_random_programs_compute_what_integers_do_with_and_without_stalls(machin
         assert stalled.cycles > free.cycles
 
 
+@pytest.mark.parametrize("count", [0, 16])
+def test_a_failed_require_that_names_no_fault_is_a_refusal(machine, count, tmp_path):
+    zero = to_integer(Operand(Bank.CONSTANT), machine)
+    unmet = Instruction(Opcode.REQUIRE, RequireMode.NONZERO, count=count)
+    rom = assembled([*zero, unmet, Instruction(Opcode.HALT)], machine, tmp_path)
+    assert simulate(rom, [Job()], "rtl")[0].fault == Fault.REFUSED
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",

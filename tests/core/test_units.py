@@ -59,6 +59,7 @@ def extended_simulator():
 
 def test_every_opcode_has_ports_and_one_unit_that_suits_them(machine):
     optional = {Opcode.INVERT: machine.inverter, Opcode.NOP: machine.profile.is_wide}
+    optional[Opcode.RANDOM] = machine.profile.hardened
     legal = [opcode for opcode in Opcode if optional.get(opcode, True)]
     assert sorted(opcode for unit in machine.units for opcode in unit.rounds) == legal
     assert machine.units[: len(machine.writers)] == machine.writers

@@ -11,13 +11,17 @@ from figures.tables.cycles import LARGE
 from figures.tables.silicon import DEPLOYED
 from paircore.benchmarks.published import FAN_REGISTER_KGE
 from paircore.benchmarks.recorded import read_record
+from tests.support.configurations import slow
 from tests.support.synthesis import require, sg13g2
 
 RECORD = read_record()
 SYNTHESES = record.names(record.SYNTHESES)
+LONG = [f"cycles/cluster/{curve}" for curve in ("kss18-508", "bls24-477", "bls12-638", "bn638")]
 
 
-@pytest.mark.parametrize("name", record.names(record.CYCLES))
+@pytest.mark.parametrize(
+    "name", [slow(name) if name in LONG else name for name in record.names(record.CYCLES)]
+)
 def test_every_cycle_count_is_exact(name):
     assert run(RECORD[name].command) == RECORD[name].values, "run `make cycles`"
 

@@ -1,6 +1,6 @@
 """Every stored image keeps running, and words of one version mean the same to every core.
 
-If a change breaks the current words, raise IMAGE_VERSION, and compile image.py and parity.py again
+If a change breaks the current words, raise IMAGE_VERSION, and compile the stored sources again
 under the new names. Never rewrite or delete a stored image.
 """
 
@@ -33,6 +33,7 @@ STORED = Path(__file__).parents[1] / "stored"
 CORES = ("bn258-fast", "bn254-compact", "bn254n-wide")
 CURRENT = [STORED / f"{name}-v{IMAGE_VERSION}.img" for name in CORES]
 PARITY = STORED / f"parity-v{IMAGE_VERSION}.img"
+MASKED = STORED / f"masked-v{IMAGE_VERSION}.img"
 EVERY = sorted(path for name in CORES for path in STORED.glob(f"{name}-v*.img"))
 OLD, OLD_PAIRING = STORED / "bn258-fast-v1.img", STORED / "bn254-pairing-v1.img"
 SCALE, ITEMS = 7, [(2, 3), (1 << 200, 5), (0, 11)]
@@ -71,8 +72,15 @@ def test_a_stored_test_of_parity_still_tells_odd_from_even(path):
         assert Interpreter(read_image(path).program, [given]).run("main") == [wanted]
 
 
+@pytest.mark.parametrize("path", sorted(STORED.glob("masked-v*.img")), ids=lambda path: path.stem)
+def test_a_stored_image_for_a_hardened_core_still_runs(path):
+    assert run_image(path, [7], on="model").outputs == [21]
+    assert Interpreter(read_image(path).program, [7]).run("main") == [21]
+    assert read_image(path).machine.profile.hardened
+
+
 def test_nothing_has_been_added_that_an_earlier_reader_or_core_lacks():
-    files = list(map(read_image, [*CURRENT, PARITY]))
+    files = list(map(read_image, [*CURRENT, PARITY, MASKED]))
     code = [file.machine.encoding.decode(word) for file in files for word in file.image.words]
     assert {this.opcode for this in code} == set(Opcode)
     assert {this.mode for this in code if this.opcode is Opcode.CALL} == set(Repeat)

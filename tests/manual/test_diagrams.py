@@ -74,5 +74,5 @@ def test_a_block_diagram_has_the_rtls_modules_and_widths(name, machine, shown):
 
 def test_the_datapath_shows_every_module_of_the_core():
     (core,) = (path for path in rtl_files(MACHINE) if path.stem == "pc_core")
-    modules = re.findall(r"^  (pc_\w+) ", core.read_text(), re.M)
+    modules = re.findall(r"^  (pc_\w+) (?:#|u_)", core.read_text(), re.M)
     assert modules and all(module in labels("datapath") for module in modules)

@@ -39,4 +39,5 @@ CONFIGURATIONS = [
     _configuration(pytest.mark.slow, curve="bls12-381", profile="wide"),
     _configuration(pytest.mark.slow, curve="bn258", profile="wide"),  # it divides by shifts
     _configuration(pytest.mark.slow, curve="bn254", profile="wide", multiplier="montgomery"),
+    _configuration(pytest.mark.slow, curve="bls12-381", profile="hardened"),
 ]

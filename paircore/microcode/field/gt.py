@@ -7,16 +7,14 @@ from paircore.compiler.trace import (
     flag_if_zero,
     invert,
     local,
-    public,
-    require_zero,
     select,
     send,
     subroutine,
 )
-from paircore.machine.isa import Fault
 from paircore.microcode.design import the_design
 from paircore.microcode.field import twist
 from paircore.microcode.field.tower import Fp18, gt_load, the_tower
+from paircore.microcode.self_checks import require_no_fault
 
 
 @subroutine
@@ -93,13 +91,6 @@ def _clear_unless_zero(verdict: Ref, word: Ref) -> None:
         for lane in (own, own.im()):
             flag_if_zero(lane)
             verdict[copy] = select(verdict[copy], constant(0))
-
-
-@public
-@subroutine
-def require_no_fault(gap: Ref) -> None:
-    """The word is zero unless the core has computed wrongly."""
-    require_zero(gap[0], Fault.ALERT)
 
 
 @subroutine

@@ -6,6 +6,7 @@ so that it passes every check, and is infinity to the Jacobian formulas.
 
 from paircore.compiler.trace import (
     Ref,
+    barrier,
     constant,
     local,
     receive_flag,
@@ -13,6 +14,7 @@ from paircore.compiler.trace import (
     subroutine,
 )
 from paircore.compiler.values import Value
+from paircore.microcode.design import the_design
 from paircore.microcode.groups import G1, Points, jacobian
 from paircore.microcode.groups.coordinates import (
     coordinates,
@@ -25,6 +27,7 @@ from paircore.microcode.groups.coordinates import (
 )
 from paircore.microcode.groups.elements import OFF_CURVE
 from paircore.microcode.groups.roots import Rooting, inverse_root, take_roots
+from paircore.microcode.self_checks import require_no_fault
 
 
 def coded_words(group: Points) -> int:
@@ -83,8 +86,20 @@ def _smaller_y(root: Ref, x: Ref, group: Points) -> None:
     """From an inverse root. Twice a number is odd exactly if the number is above p / 2."""
     (w,), (across,), twice = coordinates(root, group), coordinates(x, group), local("twice")
     root[0] = y = w * _cubic(across, group)
-    twice[0] = 2 * (y if group is G1 else y.im().with_upper(y.re()))
+    twice[0] = _twice(y, group)
+    if not the_design().hardened:
+        negate_if_odd(root, twice, group=group)
+        return
+    again, twice_again = local("again"), local("twice_again")  # the curve's equation holds for -y
+    again[0], twice_again[0] = y, _twice(barrier(y), group)
     negate_if_odd(root, twice, group=group)
+    negate_if_odd(again, twice_again, group=group)
+    again[0] = again[0] - root[0]
+    require_no_fault(again)
+
+
+def _twice(y: Value, group: Points) -> Value:
+    return 2 * (y if group is G1 else y.im().with_upper(y.re()))
 
 
 def find_y(y: Ref, x: Ref, group: Points) -> None:

@@ -89,7 +89,7 @@ class Comb:
     def shared_flags(self, k: int, rng: Random) -> list[int]:
         """For a hardened core: two shares that add up to k, each after random steps of its own.
 
-        Each share by itself is uniform. Its blinding leaves it no fixed digits, as adding a random
+        Each share by itself is uniform. Its blinding gives it many forms, as adding a random
         multiple of r would, and also suits a stored table.
         """
         first, flags = rng.randrange(self.lattice.r), []

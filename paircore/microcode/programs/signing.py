@@ -16,7 +16,6 @@ from paircore.compiler.trace import (
     take,
 )
 from paircore.microcode.design import Design
-from paircore.microcode.field.gt import require_no_fault
 from paircore.microcode.field.tower import GT_WORDS
 from paircore.microcode.groups import G1, G2, Points, jacobian
 from paircore.microcode.groups.coordinates import norm
@@ -34,6 +33,7 @@ from paircore.microcode.groups.subgroups import clear_cofactor
 from paircore.microcode.pairing.final_exponentiation import peer_exponentiation
 from paircore.microcode.programs import signatures
 from paircore.microcode.programs.hashing import map_numbers
+from paircore.microcode.self_checks import require_no_fault
 
 RANDOM = "random"
 
