@@ -154,9 +154,11 @@ module pc_sequencer
 
   // The level above the top is free, so a call may fill it before knowing that it enters.
   for (genvar level = 0; level < CallDepth; level++) begin : g_stack
+    wire frame_t saved = level == 0 ? '0 : frame_q;  // an entry's is zero, and takes no flip-flops
+
     always_ff @(posedge clk_i) begin
       if (instruction.opcode == OpCall && depth_q == DepthBits'(level)) begin
-        stack_q[level] <= StackBits'({^{following_i, frame_q}, following_i, frame_q});
+        stack_q[level] <= StackBits'({^{following_i, saved}, following_i, saved});
       end
     end
   end
