@@ -145,7 +145,7 @@ module pc_bench_top
 
     pc_normaliser u_normaliser (
       .clk_i(clk), .slice_i(slice), .write_i(1'b1), .results_i(results), .stored_o(normalised),
-      .unit_i(writer_t'(from_multiplier ? UnitMultiplier : UnitAdder))
+      .unit_i(writer_t'(from_multiplier ? UnitMultiplier : UnitAdder)), .flipped_o()
     );
 
     slice_t held;  // as the normaliser would hold it

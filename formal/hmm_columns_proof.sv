@@ -15,7 +15,7 @@ module hmm_columns_proof
   localparam int Last = Phases - 1;
 
   columns_t columns_o;
-  pc_hmm_columns dut (.*);
+  pc_hmm_columns dut (.flipped_o(), .*);
 
   // The first phase finds anything in the columns.
   function automatic exact_t bound_of(int source, int phase);

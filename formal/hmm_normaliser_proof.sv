@@ -26,7 +26,7 @@ module hmm_normaliser_proof
   // The first cycle ends a step. A copy for each value of slice_i then shows the whole word at once.
   for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
     wire slice_index_t slice_i = started_q ? slice_index_t'(slice) : '0;
-    pc_normaliser dut (.stored_o(slices[slice]), .*);
+    pc_normaliser dut (.stored_o(slices[slice]), .flipped_o(), .*);
   end
 
   always_ff @(posedge clk_i) {started_q, unit_q, results_q} <= {1'b1, unit_i, results_i};

@@ -15,7 +15,7 @@ module hmm_shift_proof
   localparam exact_t Power = exact_t'(1) << RadixBits;
 
   loose_t result_o;
-  pc_shift_reducer dut (.*);
+  pc_shift_reducer dut (.flipped_o(), .*);
 
   logic first_q = 1'b1;
 

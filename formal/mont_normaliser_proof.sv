@@ -14,7 +14,7 @@ module mont_normaliser_proof
 
   always_ff @(posedge clk_i) {started_q, loose} <= {1'b1, picked};
 
-  pc_normaliser dut (.slice_i('0), .write_i(1'b1), .*);
+  pc_normaliser dut (.slice_i('0), .write_i(1'b1), .flipped_o(), .*);
 
   always_comb begin
     assume (unit_i < Writers);

@@ -55,6 +55,10 @@ module pc_adder
   slice_t [ReadPorts-1:0] operands_q;
   lane_digits_t [ReadPorts-1:0][1:0] digits, digits_q;
   logic [1:0][SliceCoefs-1:0] restarts;
+  logic [1:0][Coefs-1:0] sum_flipped;
+  logic plan_flipped, operand_flipped;
+
+  assign flipped_o = plan_flipped || operand_flipped || sum_flipped != '0;
 
   wire restarts_next = tag_i.first && !mode_has(tag_i.mode, ModeChain);
 
@@ -63,9 +67,14 @@ module pc_adder
   end
 
   pc_parity #($bits({valid_q, digits_q, restarts})) u_parity (
-    .clk_i, .flipped_o,
+    .clk_i, .flipped_o(plan_flipped),
     .d_i({tag_i.to[Unit], tag_i.to[Unit] ? digits : digits_q, {$bits(restarts){restarts_next}}}),
     .q_i({valid_q, digits_q, restarts})
+  );
+
+  pc_low_parity #(CoefBits, $bits(operands_q) / CoefBits) u_operand_parity (
+    .clk_i, .enable_i(tag_i.to[Unit]), .d_i(operands_i), .q_i(operands_q),
+    .flipped_o(operand_flipped)
   );
 
   always_ff @(posedge clk_i) begin
@@ -101,9 +110,14 @@ module pc_adder
         localparam int I = slice * SliceCoefs + k;
         logic signed [SumBits[I]-1:0] sum_q;
 
-        always_ff @(posedge clk_i) begin
-          if (valid_q && (Beats == 1 || slice_q == slice_index_t'(slice))) sum_q <= SumBits[I]'(sum_d);
-        end
+        wire adds = valid_q && (Beats == 1 || slice_q == slice_index_t'(slice));
+
+        always_ff @(posedge clk_i) if (adds) sum_q <= SumBits[I]'(sum_d);
+
+        pc_low_parity #(SumBits[I]) u_parity (
+          .clk_i, .enable_i(adds), .d_i(SumBits[I]'(sum_d)), .q_i(sum_q),
+          .flipped_o(sum_flipped[lane][I])
+        );
 
         assign sums[slice] = sum_t'(sum_q);
         assign sum_o[lane][I] = MaxLooseBits'(Wide ? SumBits[I]'(sum_d) : sum_q);

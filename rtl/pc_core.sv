@@ -57,6 +57,7 @@ module pc_core
   slice_t noise;
   logic alarm, drawn, scrambles, retires, stack_flipped, regfile_flipped, multiplier_flipped;
   logic [Adders-1:0] adder_flipped;
+  logic [Slots-1:0] normaliser_flipped;
 
   wire abort = abort_i || alert_o;
 
@@ -130,7 +131,8 @@ module pc_core
       .write_i(writes[slot].valid),
       .unit_i(writes[slot].unit),
       .results_i(results),
-      .stored_o(write_data[slot])
+      .stored_o(write_data[slot]),
+      .flipped_o(normaliser_flipped[slot])
     );
 
     wire unused_address = ^writes[slot].address;
@@ -154,7 +156,7 @@ module pc_core
     .wants_entropy_o(own.wants_entropy), .entropy_valid_i(drawn), .entropy_i
   );
 
-  wire flipped = regfile_flipped || multiplier_flipped || adder_flipped != '0;
+  wire flipped = regfile_flipped || multiplier_flipped || {adder_flipped, normaliser_flipped} != '0;
 
   if (Hardened) begin : g_hardened
     outputs_t shadow_outputs;

@@ -13,7 +13,8 @@ module pc_fold
   input  loose_t [Writers-1:0][1:0] results_i,
   output loose_t [1:0]              picked_o,   // before pc_midway
   output loose_t [1:0]              loose_o,
-  output quotient_t [1:0]           quotients_o
+  output quotient_t [1:0]           quotients_o,
+  output logic                      flipped_o
 );
   localparam int Top = Coefs - 1;
   localparam int LeadBits = LooseBits[Top] - FoldDrop;
@@ -53,6 +54,10 @@ module pc_fold
 
   pc_midway #($bits(picked_o) + $bits(quotients)) u_midway (
     .clk_i, .write_i, .d_i({picked_o, quotients}), .q_o({loose_o, quotients_o})
+  );
+
+  pc_low_parity #(MaxLooseBits, 2 * Coefs) u_parity (
+    .clk_i, .enable_i(write_i), .d_i(picked_o), .q_i(loose_o), .flipped_o
   );
 
   wire unused_slice = ^slice_i;

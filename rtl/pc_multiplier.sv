@@ -83,6 +83,8 @@ module pc_multiplier
     recipe_t recipe_d, recipe_q;
     route_t [InFlight-1:0] routes_d, routes_q;
     route_t route;
+    logic [Beats-1:0][1:0] operand_flipped;
+    logic [Coefs-1:0][1:0] lane_flipped;
 
     assign loaded = tag_i.to[Unit] && tag_i.last && tag_i.slice == '0;
     assign start  = pending_q && pace_q == '0;
@@ -95,6 +97,16 @@ module pc_multiplier
         if (arrives && tag_i.first) a_q[slice] <= operands_i[0];
         if (arrives && tag_i.last) b_q[slice] <= b;
       end
+
+      pc_low_parity #(CoefBits, 2 * SliceCoefs) u_a_parity (
+        .clk_i, .enable_i(arrives && tag_i.first), .d_i(operands_i[0]), .q_i(a_q[slice]),
+        .flipped_o(operand_flipped[slice][0])
+      );
+
+      pc_low_parity #(CoefBits, 2 * SliceCoefs) u_b_parity (
+        .clk_i, .enable_i(arrives && tag_i.last), .d_i(b), .q_i(b_q[slice]),
+        .flipped_o(operand_flipped[slice][1])
+      );
     end
 
     always_comb begin
@@ -130,7 +142,7 @@ module pc_multiplier
       .q_i({opcode_q, upper_q, pending_q, next_q, pace_q, recipe_q, routes_q})
     );
 
-    assign flipped_o = plan_flipped || product_flipped;
+    assign flipped_o = plan_flipped || product_flipped || {operand_flipped, lane_flipped} != '0;
 
     x_t x;
     y_t y;
@@ -144,12 +156,24 @@ module pc_multiplier
     );
 
     for (genvar i = 0; i < Coefs; i++) begin : g_coef
-      logic signed [LooseBits[i]-1:0] lower_q, upper_lane_q;
+      logic signed [LooseBits[i]-1:0] lower_d, lower_q, upper_lane_d, upper_lane_q;
+
+      assign lower_d      = LooseBits[i]'(result[i]);
+      assign upper_lane_d = route[0] ? '0 : lower_d;
 
       always_ff @(posedge clk_i) begin
-        if (route[0]) lower_q <= LooseBits[i]'(result[i]);
-        if (route[1]) upper_lane_q <= route[0] ? '0 : LooseBits[i]'(result[i]);
+        if (route[0]) lower_q <= lower_d;
+        if (route[1]) upper_lane_q <= upper_lane_d;
       end
+
+      pc_low_parity #(LooseBits[i]) u_lower_parity (
+        .clk_i, .enable_i(route[0]), .d_i(lower_d), .q_i(lower_q), .flipped_o(lane_flipped[i][0])
+      );
+
+      pc_low_parity #(LooseBits[i]) u_upper_parity (
+        .clk_i, .enable_i(route[1]), .d_i(upper_lane_d), .q_i(upper_lane_q),
+        .flipped_o(lane_flipped[i][1])
+      );
 
       assign product_o[0][i] = MaxLooseBits'(lower_q);
       assign product_o[1][i] = MaxLooseBits'(upper_lane_q);

@@ -27,7 +27,14 @@ module pc_barrett_reducer
   logic [Columns-1:0][BarrettBits-1:0] quotients;
   logic [Columns:0][RestBits-1:0] rests;
 
-  pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(parts_i), .columns_o(columns));
+  logic [Columns-1:0][1:0] divided_flipped;
+  logic columns_flipped, turn_flipped;
+
+  assign flipped_o = columns_flipped || turn_flipped || divided_flipped != '0;
+
+  pc_hmm_columns u_columns (
+    .clk_i, .beat_i, .inputs_i(parts_i), .columns_o(columns), .flipped_o(columns_flipped)
+  );
 
   pc_stage u_ends (.clk_i, .d_i(last_q), .q_o(ends));
 
@@ -37,7 +44,7 @@ module pc_barrett_reducer
   always_ff @(posedge clk_i) {last_q, turn_q} <= {last_d, turn_d};
 
   pc_parity #(1 + $bits(turn_q)) u_parity (
-    .clk_i, .d_i({last_d, turn_d}), .q_i({last_q, turn_q}), .flipped_o
+    .clk_i, .d_i({last_d, turn_d}), .q_i({last_q, turn_q}), .flipped_o(turn_flipped)
   );
 
   if (Groups == 1) begin : g_at_once
@@ -66,9 +73,18 @@ module pc_barrett_reducer
     for (genvar n = 0; n < Groups; n++) begin : g_group
       localparam int K = n * Dividers + d;
 
-      always_ff @(posedge clk_i) begin
-        if (turn_q[Queues+n+Dividing]) {quotients[K], rests[K]} <= {quotient, rest};
-      end
+      wire divided = turn_q[Queues+n+Dividing];
+
+      always_ff @(posedge clk_i) if (divided) {quotients[K], rests[K]} <= {quotient, rest};
+
+      pc_low_parity #(BarrettBits) u_quotient_parity (
+        .clk_i, .enable_i(divided), .d_i(quotient), .q_i(quotients[K]),
+        .flipped_o(divided_flipped[K][0])
+      );
+
+      pc_low_parity #(RestBits) u_rest_parity (
+        .clk_i, .enable_i(divided), .d_i(rest), .q_i(rests[K]), .flipped_o(divided_flipped[K][1])
+      );
     end
   end
 

@@ -32,7 +32,7 @@ module pc_fp_mult
   part_t [Parts-1:0] parts;
 
   logic [HalfLatency-1:0] turn;
-  logic own_flipped, reducer_flipped;
+  logic own_flipped, x_flipped, y_flipped, reducer_flipped;
 
   always_comb begin
     turn = {turn_q, begins != '0};
@@ -42,7 +42,7 @@ module pc_fp_mult
   assign age_d     = clear_i ? '0 : LastBeat'({age_q, start_i});
   assign turn_d    = clear_i ? '0 : turn[HalfLatency-2:0];
   assign roles_d   = clear_i ? '0 : $bits(roles_q)'({roles_q, start_i ? role_i : role_t'(0)});
-  assign flipped_o = own_flipped || reducer_flipped;
+  assign flipped_o = own_flipped || x_flipped || y_flipped || reducer_flipped;
 
   always_ff @(posedge clk_i) begin
     {age_q, turn_q, roles_q} <= {age_d, turn_d, roles_d};
@@ -51,6 +51,14 @@ module pc_fp_mult
 
   pc_parity #($bits({age_q, turn_q, roles_q})) u_parity (
     .clk_i, .d_i({age_d, turn_d, roles_d}), .q_i({age_q, turn_q, roles_q}), .flipped_o(own_flipped)
+  );
+
+  pc_low_parity #(MaxXBits, Coefs) u_x_parity (
+    .clk_i, .enable_i(start_i), .d_i(x_i), .q_i(x_q), .flipped_o(x_flipped)
+  );
+
+  pc_low_parity #(MaxYBits, Coefs) u_y_parity (
+    .clk_i, .enable_i(start_i), .d_i(y_i), .q_i(y_q), .flipped_o(y_flipped)
   );
 
   for (genvar phase = 0; phase < Phases; phase++) begin : g_phase
@@ -92,8 +100,9 @@ module pc_fp_mult
   end
 
   if (DividesByShifts) begin : g_shifts
-    pc_shift_reducer u_reducer (.clk_i, .beat_i(beat), .parts_i(parts), .result_o);
-    assign reducer_flipped = 1'b0;
+    pc_shift_reducer u_reducer (
+      .clk_i, .beat_i(beat), .parts_i(parts), .result_o, .flipped_o(reducer_flipped)
+    );
   end else begin : g_barrett
     pc_barrett_reducer u_reducer (
       .clk_i, .beat_i(beat), .parts_i(parts), .result_o, .flipped_o(reducer_flipped)

@@ -12,7 +12,8 @@ module pc_hmm_columns
   input  logic               clk_i,
   input  beat_t              beat_i,
   input  input_t [Parts-1:0] inputs_i,
-  output columns_t           columns_o
+  output columns_t           columns_o,
+  output logic               flipped_o
 );
   localparam int Own = Parts * Inputs, Common = Own + Columns, Sources = Common + Columns;
   localparam int SourceBits = MaxInputBits > MaxColumnBits ? MaxInputBits : MaxColumnBits;
@@ -34,6 +35,9 @@ module pc_hmm_columns
   endfunction
 
   logic [Sources-1:0][SourceBits-1:0] sources;
+  logic [Columns-1:0] flipped;
+
+  assign flipped_o = flipped != '0;
 
   for (genvar n = 0; n < Own; n++) begin : g_input
     assign sources[n] = SourceBits'($signed(inputs_i[n/Inputs][n%Inputs]));
@@ -91,6 +95,10 @@ module pc_hmm_columns
       if (adding.phase != '0) column_q <= column_d;
       if (adding.role.is_common) common_q <= column_d;
     end
+
+    pc_low_parity #(ColumnBits[k]) u_parity (
+      .clk_i, .enable_i(adding.phase != '0), .d_i(column_d), .q_i(column_q), .flipped_o(flipped[k])
+    );
 
     wire adds_common = !pc_pkg::Wide && beat.role.adds_common;
 

@@ -13,7 +13,8 @@ module pc_normaliser
   input  logic                      write_i,
   input  writer_t                   unit_i,
   input  loose_t [Writers-1:0][1:0] results_i,
-  output slice_t                    stored_o
+  output slice_t                    stored_o,
+  output logic                      flipped_o
 );
   localparam int Top = Coefs - 1;
 
@@ -32,7 +33,7 @@ module pc_normaliser
 
   pc_fold u_fold (
     .clk_i, .slice_i, .write_i, .unit_i, .results_i,
-    .picked_o(picked), .loose_o(loose), .quotients_o(quotients)
+    .picked_o(picked), .loose_o(loose), .quotients_o(quotients), .flipped_o
   );
 
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane

@@ -11,7 +11,8 @@ module pc_shift_reducer
   input  logic              clk_i,
   input  beat_t             beat_i,
   input  part_t [Parts-1:0] parts_i,
-  output loose_t            result_o
+  output loose_t            result_o,
+  output logic              flipped_o
 );
   input_t [Parts-1:0] inputs;
   columns_t columns;
@@ -37,7 +38,7 @@ module pc_shift_reducer
     wire unused_padding = ^padded;
   end
 
-  pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(inputs), .columns_o(columns));
+  pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(inputs), .columns_o(columns), .flipped_o);
 
   // The last Montgomery step. Unlike the others it reduces its quotient digit first, modulo t,
   // which is what keeps the top coefficient of the result small.
