@@ -49,6 +49,8 @@ typedef enum {
     PCLIB_WRONG_DEVICE,  /* the core is not the one that this export describes */
     PCLIB_DEVICE_FAILED, /* its `fault` has the driver's or the CPU library's own error */
     PCLIB_HASH_FAILED,   /* the caller's hash function returned false */
+    PCLIB_ALERT,         /* the core computed wrongly, and that was caught: reset it */
+    PCLIB_NO_ENTROPY,    /* a hardened core's entropy source gave nothing, or is stuck */
 } pclib_error;
 
 typedef enum {
@@ -213,7 +215,8 @@ typedef struct {
      PCLIB_TEXT("BLS_POP_BLS12381" #group "_XMD:SHA-256_SSWU_RO_POP_")}
 
 /* In these four, no branch or address depends on the seed or the secret key, and neither is left
- * in the stack or the registers. The seed is at least 32 secret, random bytes. */
+ * in the stack or the registers. The seed is at least 32 secret, random bytes. A hardened core gets
+ * the key as fresh shares, and verifies a signature or a proof before it sends it. */
 pclib_error pclib_bls_keygen(uint8_t *secret, size_t size, pclib_device *device, pclib_bytes seed,
                              pclib_bytes info);
 pclib_error pclib_bls_public_key(uint8_t *key, size_t size, pclib_device *device,
@@ -222,6 +225,16 @@ pclib_error pclib_bls_sign(uint8_t *signature, size_t size, pclib_device *device
                            const pclib_suite *suite, pclib_bytes secret, pclib_bytes message);
 pclib_error pclib_bls_prove(uint8_t *proof, size_t size, pclib_device *device,
                             const pclib_suite *suite, pclib_bytes secret);
+
+/* The same, for a key that is the sum modulo r of two `shares`, each below r. The host never adds
+ * them up for a hardened core. Any two keys from pclib_bls_keygen are the shares of a third. */
+pclib_error pclib_bls_public_key_shared(uint8_t *key, size_t size, pclib_device *device,
+                                        const pclib_suite *suite, const pclib_bytes shares[2]);
+pclib_error pclib_bls_sign_shared(uint8_t *signature, size_t size, pclib_device *device,
+                                  const pclib_suite *suite, const pclib_bytes shares[2],
+                                  pclib_bytes message);
+pclib_error pclib_bls_prove_shared(uint8_t *proof, size_t size, pclib_device *device,
+                                   const pclib_suite *suite, const pclib_bytes shares[2]);
 
 pclib_error pclib_bls_aggregate(uint8_t *signature, size_t size, pclib_device *device,
                                 const pclib_suite *suite, const pclib_bytes *signatures,

@@ -20,7 +20,7 @@ const char *pclib_error_name(pclib_error error) {
                       "stray_bits\0out_of_range\0not_on_curve\0not_in_subgroup\0infinity\0"
                       "wrong_padding\0wrong_hash\0wrong_count\0has_commitments\0"
                       "bad_argument\0bad_count\0no_room\0wrong_curve\0no_such_job\0wrong_device\0"
-                      "device_failed\0hash_failed\0",
+                      "device_failed\0hash_failed\0alert\0no_entropy\0",
                       (size_t)error);
 }
 

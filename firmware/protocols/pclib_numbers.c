@@ -83,3 +83,26 @@ void pclib_reduce(uint32_t *out, size_t words, const uint8_t *bytes, size_t size
     pclib_copy(out, x, n);
     pclib_clear(out + n, 4 * (words - n));
 }
+
+/* x += y if the bit is 1. Returns the carry. */
+static uint32_t add_if(uint32_t *x, const uint32_t *y, uint32_t bit, size_t words) {
+    const uint32_t mask = 0 - opaque(bit);
+    uint64_t carry = 0;
+    for (size_t i = 0; i < words; i++, carry >>= 32) {
+        carry += (uint64_t)x[i] + (y[i] & mask);
+        x[i] = (uint32_t)carry;
+    }
+    return (uint32_t)carry;
+}
+
+void pclib_add_modulo(uint32_t *x, const uint32_t *y, const pclib_modulus *modulus) {
+    size_t n = modulus->words;
+    uint32_t carry = add_if(x, y, 1, n);
+    take_row(x, modulus->value, carry | (pclib_is_below(x, modulus->value, n) ^ 1), n);
+}
+
+void pclib_halve(uint32_t *x, const pclib_modulus *modulus) {
+    size_t n = modulus->words;
+    uint32_t carry = add_if(x, modulus->value, x[0] & 1, n);
+    for (size_t i = 0; i < n; i++) x[i] = x[i] >> 1 | (i + 1 < n ? x[i + 1] : carry) << 31;
+}

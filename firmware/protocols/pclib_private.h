@@ -37,6 +37,10 @@ uint32_t pclib_is_below(const uint32_t *a, const uint32_t *b, size_t words);
 void pclib_reduce(uint32_t *out, size_t words, const uint8_t *bytes, size_t size,
                   const pclib_modulus *modulus);
 
+/* In place, on numbers of the modulus's words. A result is below it if the operands are. */
+void pclib_add_modulo(uint32_t *x, const uint32_t *y, const pclib_modulus *modulus);
+void pclib_halve(uint32_t *x, const pclib_modulus *modulus);
+
 /* ---- pclib_walker.c ---- */
 
 /* A coded point is x and y, each with its lowest coefficient first, and then these flags. */

@@ -222,8 +222,11 @@ pclib_error pclib_run(pclib_device *device, const pclib_call *call) {
     if (call->items > PCLIB_MAX_ITEMS) return PCLIB_BAD_COUNT;
     int fault = device->fault = run_job(&w, device, call);
     if (refusal_of(fault)) return blame(&w, fault);
-    if (w.error) return w.error;
+    bool is_alert = fault == PCAXI_ALERT || fault == PCAXI_WRONG_COUNT;
+    if (w.error && !is_alert) return w.error;
     pclib_blame_nothing(device);
+    if (is_alert) return PCLIB_ALERT;
+    if (fault == PCAXI_NO_ENTROPY) return PCLIB_NO_ENTROPY;
     bool is_whole = !next_field(&w) && w.results == call->results && !w.held;
     return fault || !is_whole ? PCLIB_DEVICE_FAILED : PCLIB_OK;
 }

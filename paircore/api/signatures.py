@@ -23,6 +23,7 @@ from paircore.protocols.hashing import suite_name, tag_curve
 from paircore.protocols.messages import OutsideSubgroupError
 from paircore.protocols.points import group_of
 from paircore.targets.choice import Where, choose_target
+from paircore.targets.inclusive import cycles_within
 
 SIGNATURE_CURVE = "bls12-381"
 
@@ -47,6 +48,7 @@ class BlsResult:
     pk: bytes | None = None
     sig: bytes | None = None
     proof: bytes | None = None
+    check_cycles: int | None = None  # of `cycles`, those in which a hardened core verified it
 
 
 def bls_keygen(
@@ -77,13 +79,17 @@ def bls_sign(
     curve: str | None = None,
     **where: Unpack[Where],
 ) -> BlsResult:
-    """Signs by the suite and the scheme that `dst` names. The cycles leave out finding `pk`."""
+    """Signs by the suite and the scheme that `dst` names.
+
+    The cycles leave out finding `pk`, unless the scheme or a hardened core's check needs it.
+    """
     tag, secret, signed = parse_tag(dst), take_secret_key(key), one(message, "message")
     session = Session(choose_target(_curve_of(secret, tag, curve), **where))
     group = _group_of(secret, tag)
     suite, pk = Suite(session, group, tag), _public_key(session, group, secret)
     sig = suite.sign(secret.secret, signed)
-    return BlsResult(session.cycles, session.curve.name, pk, sig)
+    check = _check_cycles(session, OTHER[group])
+    return BlsResult(session.cycles, session.curve.name, pk, sig, check_cycles=check)
 
 
 def bls_prove(
@@ -95,7 +101,8 @@ def bls_prove(
     group = _group_of(secret, tag)
     suite, pk = _proof_suite(session, group, tag), _public_key(session, group, secret)
     proof = suite.prove(secret.secret)
-    return BlsResult(session.cycles, session.curve.name, pk, proof=proof)
+    check = _check_cycles(session, OTHER[group])
+    return BlsResult(session.cycles, session.curve.name, pk, proof=proof, check_cycles=check)
 
 
 def bls_check_proof(
@@ -222,6 +229,10 @@ def _public_key(session: Session, group: Group, key: SecretKey) -> bytes:
     if key.pk and key.group == group.name and key.pk.data != pk:
         raise key.pk.place.refusal("does not belong to the secret; the file is damaged")
     return pk
+
+
+def _check_cycles(session: Session, group: Group) -> int | None:
+    return cycles_within(f"check_signature_{group}", session) if session.design.hardened else None
 
 
 def _proof_tag(dst: str | bytes | None) -> Tag | None:

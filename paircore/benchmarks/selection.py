@@ -56,8 +56,8 @@ TOUR = {
 }
 """The table when no curve is named."""
 
-# One has `fast`'s datapath, one is not for a chip, and one takes over a minute to build.
-_ON_REQUEST = ("suite", "fpga", "wide")
+# Two have `fast`'s datapath, one is not for a chip, and one takes over a minute to build.
+_ON_REQUEST = ("suite", "hardened", "fpga", "wide")
 
 
 def plain_systems(cores: Sequence[str] = ()) -> list[str]:

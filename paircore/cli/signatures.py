@@ -188,11 +188,14 @@ def _given_keys(pk: Sequence[str], keys: str | None) -> signatures.Keys:
 def _print(result: signatures.BlsResult, as_json: bool, on: str) -> None:
     made = {name: data.hex() for name, data in asdict(result).items() if isinstance(data, bytes)}
     if as_json:
-        print_json({**made, "cycles": result.cycles, "curve": result.curve})
+        check = {"check_cycles": result.check_cycles} if result.check_cycles else {}
+        print_json({**made, "cycles": result.cycles, **check, "curve": result.curve})
         return
     for name, text in made.items():
         click.echo(f"{name:<8}{text}")
     print_cycles(result.cycles, on)
+    if result.check_cycles:
+        click.echo(f"check   {result.check_cycles:,} of those, to verify it before it left")
 
 
 def _report(verdict: signatures.VerifyResult, as_json: bool, on: str) -> int:

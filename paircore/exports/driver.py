@@ -35,7 +35,8 @@ def write_driver(machine: Machine, jobs: Descriptor, bench: Bench | None, folder
     described = jobs.text(x for x in Option if x not in (Option.VALIDATE, Option.NO_VALIDATE))
     (copy / JOBS_HEADER).write_text(_JOBS.format(described), encoding="utf-8")
     if machine.curve.degree == 12 and jobs.layouts:  # the other curves have no group arithmetic
-        (copy / COMBS_HEADER).write_text(combs_header(Design.of(machine)), encoding="utf-8")
+        combs = combs_header(Design.of(machine), jobs.integer_words)
+        (copy / COMBS_HEADER).write_text(combs, encoding="utf-8")
     if bench is None:
         shutil.rmtree(copy / "example")
         return
@@ -75,8 +76,9 @@ def write_recoder(design: Design, folder: Path) -> None:
     (copy / COMBS_HEADER).write_text(combs_header(design), encoding="utf-8")
 
 
-def combs_header(design: Design) -> str:
-    """What `pcaxi_recode` needs to know of a curve and a register file."""
+def combs_header(design: Design, words: int = 0) -> str:
+    """What the recoder must know of a design, and if that is hardened, of a number's `words`."""
+    assert words or not design.hardened
     lines = ["/* The combs of this build. `paircore export` writes it again. */", "#pragma once"]
-    lines += ["", '#include "pcaxi_scalar.h"', "", combs_source(all_combs(design))]
+    lines += ["", '#include "pcaxi_scalar.h"', "", combs_source(design, words, all_combs(design))]
     return "\n".join([*lines, ""])

@@ -49,7 +49,7 @@ def used_by_library(layouts: Iterable[Layout]) -> list[Layout]:
 def descriptor_source(design: Design, words: int, jobs: Sequence[tuple[Layout, int]]) -> str:
     """Defines `descriptor`. A number has that many `words`, and each job comes with its entry."""
     curve, combs = design.curve, [variable_comb(design, group) for group in _GROUPS]
-    blocks, members = [combs_source(combs)], [f".words = {words}"]
+    blocks, members = [combs_source(design, words, combs)], [f".words = {words}"]
     for name, value in {"p": curve.p, "r": curve.r}.items():
         size = ceiling(value.bit_length(), IO_WORD_BITS)
         spare = max(size, _LEAST_SPARE)

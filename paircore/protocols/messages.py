@@ -16,6 +16,10 @@ FALSE = ("false", "repeated_message", "keys_cancel")
 COMPRESSED = 0x80
 """In a point's first byte."""
 ELSEWHERE = "prepared for another curve, or for a back end with numbers of another size"
+_OF_THE_CORE = {
+    "alert": "the core caught a fault in its own work, and gave no result; no input is to blame",
+    "no_entropy": "the core's entropy source gave nothing, and a job with a secret needs it",
+}
 
 Explainer = Callable[[str, str, int], PaircoreError | None]
 """From the library's error, element and index. None leaves it to `explained`."""
@@ -42,6 +46,8 @@ def explained(failure: Failure, curve: Curve) -> PaircoreError:
         return (
             OutsideSubgroupError(*refusal.args) if failure.error == "not_in_subgroup" else refusal
         )
+    if failure.error in _OF_THE_CORE:
+        return MismatchError(_OF_THE_CORE[failure.error])
     if failure.error == "device_failed" and failure.fault:
         return MismatchError(f"the job stopped with the fault {Fault(failure.fault).name.lower()}")
     return MismatchError(f"the library failed with {failure.error}, at {failure.element}")

@@ -12,7 +12,7 @@ typedef struct {
 static int run(void *context, pclib_job *job) {
     const mock_failure *failure = context;
     const uint32_t *words;
-    uint32_t mixed = 1;
+    uint32_t mixed = 0x9e3779b9;
     for (size_t count; (count = job->pull(job->context, &words));) {
         for (size_t i = 0; i < count; i++) mixed = 31 * mixed + words[i];
         job->words_taken += count;

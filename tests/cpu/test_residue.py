@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from array import array
+from dataclasses import replace
 from itertools import chain, pairwise, product
 from random import Random
 from typing import NamedTuple
@@ -219,21 +220,39 @@ def test_the_driver_leaves_no_scalar_and_no_word(on, level, tmp_path):
     assert all("stack" in places for places in found())
 
 
+HOSTS = [(on, level) for on, _ in FASTEST for level in ("-O0", "-O2")]
+
+
+@pytest.mark.parametrize(("on", "level"), [*HOSTS[:2], *slow(HOSTS[2:])])
+def test_the_recoder_leaves_no_share_and_no_random_word(on, level, tmp_path):
+    cpu = target(on, "portable")
+    driver = shutil.copytree(DRIVER, tmp_path / "driver")
+    (driver / COMBS_HEADER).write_text(combs_header(replace(cpu.design, hardened=True), 8))
+    sources = (*harness(cpu, "residue_shares.c"), driver / "pcaxi_scalar.c")
+
+    def found():
+        program = build_program(cpu.architecture, tmp_path, level, f"-I{driver}", *sources)
+        return leaks(cpu.architecture, program, [], [1 << 32] * 40)
+
+    assert found() == []
+    header = driver / "paircore_wipe.h"
+    header.write_text(header.read_text().replace("pc_wipe_down_to(lowest - b", "(void)(b"))
+    assert "stack" in found()
+
+
 def signer_leaks(architecture, program):
     """For each function on a key below r, and for signing with one above."""
     rest, out_of_range = [1 << 32] * 7, loaded_library()[1].PCLIB_OUT_OF_RANGE
-    found = [leaks(architecture, program, [mode], [1 << 6, *rest]) for mode in range(4)]
+    found = [leaks(architecture, program, [mode], [1 << 6, *rest]) for mode in range(5)]
     return [*found, leaks(architecture, program, [2, 0xFF], rest, out_of_range)]
 
 
-SIGNERS = [(on, level) for on, _ in FASTEST for level in ("-O0", "-O2")]
-
-
-@pytest.mark.parametrize(("on", "level"), [SIGNERS[2], *slow(SIGNERS[:2] + SIGNERS[3:])])
-def test_the_protocols_leave_no_secret_key(on, level, tmp_path):
-    architecture = require_cpu(on)
-    sources = level, *harness(target(on, "portable"), "signer.c"), *mock_sources(tmp_path)
-    assert signer_leaks(architecture, build_program(architecture, tmp_path, *sources)) == [[]] * 5
+@pytest.mark.parametrize("profile", ["suite", "hardened"])
+@pytest.mark.parametrize(("on", "level"), [HOSTS[2], *slow(HOSTS[:2] + HOSTS[3:])])
+def test_the_protocols_leave_no_secret_key(on, level, profile, tmp_path):
+    architecture, device = require_cpu(on), mock_sources(tmp_path, profile=profile)
+    sources = level, *harness(target(on, "portable"), "signer.c"), *device
+    assert signer_leaks(architecture, build_program(architecture, tmp_path, *sources)) == [[]] * 6
     header = (DRIVER / "paircore_wipe.h").read_text()
     (tmp_path / "paircore_wipe.h").write_text(
         header.replace("pc_wipe_down_to(lowest - b", "(void)(b")
@@ -248,7 +267,7 @@ def test_the_protocols_leave_no_secret_key_on_a_real_device(tmp_path):
     export(tmp_path, curve="bls12-381", on="x86-64", profile="suite")
     signer = *harness(target("x86-64", "asm"), "signer.c"), DRIVERS / "cpu_device.c"
     sources = "-O2", "-Iprotocols", *signer, *tmp_path.glob("protocols/*.c"), LIBRARY
-    assert signer_leaks(architecture, build_program(architecture, tmp_path, *sources)) == [[]] * 5
+    assert signer_leaks(architecture, build_program(architecture, tmp_path, *sources)) == [[]] * 6
 
 
 @pytest.mark.parametrize("dealt", [False, True])

@@ -15,6 +15,7 @@ import pytest
 
 from paircore.compiler import trace as t
 from paircore.exports.driver import DRIVER
+from paircore.machine.isa import Fault
 from paircore.microcode.pairing.pair import PAIR_WORDS, Pair, receive_pair
 from paircore.targets.choice import configure
 from paircore.toolchain.cpus import ARCHITECTURES
@@ -139,7 +140,7 @@ def protocol_seeds():
         body = b"".join(bytes([len(each)]) + each for each in elements)
         return bytes([function, choices, fault, 30, size]) + body
 
-    firsts = [g2, g2, g2, g2, secret, secret, secret, *[g1] * 6]
+    firsts = [g2, g2, g2, g2, secret, secret, secret, *[g1] * 6, secret]
     spoilt = [g1[1:], *(bytes([top]) + g1[1:] for top in (0, 0xC0, 0x9F)), b"\xc0" + bytes(47)]
     return [
         *(scene(function, first) for function, first in enumerate(firsts)),
@@ -151,6 +152,7 @@ def protocol_seeds():
             scene(12, choices=0b0010),
             scene(12, choices=0),
         ),
+        *(scene(13, secret, choices=0b11010), scene(5, secret, fault=Fault.ALERT)),
         *(scene(10, count=0), scene(10, b"\0" + g2[1:], choices=0b10110)),
     ]
 
@@ -212,8 +214,8 @@ def test_the_parsers_survive(clang, tmp_path):
     }
 
 
-def library_fuzzer(clang, folder, harness, curve="bls12-381"):
-    sources = [str(each) for each in mock_sources(folder, curve)]
+def library_fuzzer(clang, folder, harness, curve="bls12-381", profile=None):
+    sources = [str(each) for each in mock_sources(folder, curve, profile)]
     hashing = [each for each in sources if each.endswith("sha256.c") or each.startswith("-I")]
     others = [each for each in sources if not each.endswith("sha256.c")]
     untraced = "-fno-sanitize-coverage=trace-cmp", *hashing
@@ -230,12 +232,14 @@ def test_the_precompiles_and_the_proofs_files_survive(curve, clang, tmp_path):
     }
 
 
-def test_the_protocols_survive(clang, tmp_path):
-    fuzzer = library_fuzzer(clang, tmp_path, "protocols.c")
+@pytest.mark.parametrize("profile", ["suite", "hardened"])
+def test_the_protocols_survive(profile, clang, tmp_path):
+    """On a hardened device, signing goes through pcaxi_recode_shares."""
+    fuzzer = library_fuzzer(clang, tmp_path, "protocols.c", profile=profile)
     assert outcomes_of_a_clean_run(fuzzer, protocol_seeds(), tmp_path, 3000) >= {
         *("ok", "false", "repeated_message", "wrong_length", "wrong_flags", "stray_bits"),
         *("out_of_range", "not_on_curve", "not_in_subgroup", "infinity", "bad_argument"),
-        *("bad_count", "device_failed"),
+        *("bad_count", "device_failed", "alert"),
     }
 
 

@@ -83,16 +83,16 @@ def test_the_stack_is_flat_and_the_time_is_linear(host, tmp_path):
     assert many_time < 16.1 * few_time
 
 
-@pytest.mark.parametrize("device", ["mock", slow("cpu")])
+@pytest.mark.parametrize("device", ["mock", "hardened", slow("cpu")])
 def test_no_branch_or_address_depends_on_a_secret_key(device, host, tmp_path):
     """A proof hashes the public key, which is then secret to memcheck. A real job checks it."""
-    modes, sources = "4", mock_sources(tmp_path)
+    modes, sources = "5", mock_sources(tmp_path, profile=device if device == "hardened" else None)
     if device == "cpu":
         own = paircore.export(
             tmp_path / "e", curve="bls12-381", on=host.name, profile="suite"
         ).folder
         library = f"-I{own}/protocols", *own.glob("protocols/*.c"), own / "libpaircore.a"
-        modes, sources = "3", (DRIVERS / "cpu_device.c", *library)
+        modes, sources = "4", (DRIVERS / "cpu_device.c", *library)
     headers = "-isystem", Path(shutil.which("valgrind")).parents[1] / "include/valgrind"
     harness = DRIVERS / "signer_secrets.c", DRIVERS / "signer.c"
     program = build_program(host, tmp_path, "-O2", *headers, *harness, *sources)

@@ -9,7 +9,7 @@
 #include "mock_device.h"
 
 enum { FUNCTION, CHOICES, FAULT, FAULT_AT, SIZE, HEADER };
-enum { LISTS = 3, MOST = 5, FUNCTIONS = 13 };
+enum { LISTS = 3, MOST = 5, FUNCTIONS = 14 };
 
 typedef struct {
     pclib_device device;
@@ -64,8 +64,10 @@ static pclib_error call(scene *s, int function) {
         return pclib_bls_fast_aggregate_verify(d, suite, s->a, n, *s->b, *s->c, s->trust);
     case 11:
         return pclib_bls_batch_verify(d, suite, s->a, s->b, s->c, n, s->trust, *s->c);
-    default:
+    case 12:
         return aggregate_verify(s);
+    default:
+        return pclib_bls_sign_shared(outputs(s, 1), size, d, suite, s->a, *s->b);
     }
 }
 
@@ -94,7 +96,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     pclib_error error = call(&s, data[FUNCTION] % FUNCTIONS);
     tally(pclib_error_name(error));
-    assert(s.device.blame.index < s.count || s.device.blame.index == 0);
+    size_t elements = s.device.blame.element == PCLIB_SECRET_KEY ? 2 : s.count;
+    assert(s.device.blame.index < elements || s.device.blame.index == 0);
     for (size_t i = 0; error && i < s.outputs * s.size; i++) assert(s.out[i] == 0);
     for (size_t i = 0; i < LISTS * MOST; i++) free((void *)lists[i % LISTS][i / LISTS].data);
     free((void *)s.suite.tag.dst.data);

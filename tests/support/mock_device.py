@@ -12,9 +12,9 @@ INCLUDES = f"-I{PROTOCOLS}", f"-I{DRIVER}", f"-I{DRIVERS}", "-I."
 LIBRARY = *sorted(PROTOCOLS.glob("*.c")), DRIVER / "pcaxi_scalar.c"
 
 
-def mock_sources(folder, curve="bls12-381"):
+def mock_sources(folder, curve="bls12-381", profile=None):
     """Writes what tests/c/mock_device.c includes. Returns the compiler's arguments."""
-    machine = configure(curve)
+    machine = configure(curve, profile)
     design, words = Design.of(machine), machine.arithmetic.integer_words
     layouts = used_by_library(all_layouts(design))
     results = (f"{{{x.result.numbers * words}, {isinstance(x.output, Each):d}}}" for x in layouts)
