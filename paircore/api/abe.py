@@ -12,7 +12,7 @@ from paircore.formats.output import Output
 from paircore.formats.place import Place
 from paircore.formats.text import source_name
 from paircore.jobs.session import Session
-from paircore.machine.profile import DEFAULT_PROFILE, profile_file
+from paircore.machine.profile import DEFAULT_PROFILE, load_profile, profile_file
 from paircore.protocols.abe import files, keys
 from paircore.protocols.abe.names import parse_attributes
 from paircore.protocols.abe.policy import policy_text
@@ -110,9 +110,11 @@ def _output(path: str | Path, force: bool | None, where: Where, *inputs: object)
 
 
 def _back_end(where: Where) -> str:
-    """This machine's CPU by default, or the model where there is no build for it."""
+    """By default this machine's CPU, or the model for a hardened profile, or an unknown CPU."""
     hosts = (name for name, architecture in ARCHITECTURES.items() if architecture.is_host)
-    return where.get("on") or (next(hosts, "model") if sys.platform == "linux" else "model")
+    needs_core = load_profile(where.get("profile") or DEFAULT_PROFILE).hardened
+    on_host = sys.platform == "linux" and not needs_core
+    return where.get("on") or (next(hosts, "model") if on_host else "model")
 
 
 def _session(curve: str | Curve, validate: bool, where: Where) -> Session:

@@ -17,7 +17,8 @@ from paircore.targets.choice import BACK_ENDS
 _on = click.option(
     "--on",
     type=click.Choice(BACK_ENDS, case_sensitive=False),
-    help="The RTL in lock-step with the C model; the model alone; or a CPU. Default: this CPU.",
+    help="The RTL in lock-step with the C model; the model alone; or a CPU. Default: this CPU, "
+    "or the model if the profile is hardened.",
 )
 _force = click.option("--force", is_flag=True, help="Replace OUT, unless it is a key or an input.")
 _public = click.argument("public", metavar="PUB")

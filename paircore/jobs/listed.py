@@ -21,6 +21,7 @@ _CAUSES = {
     Fault.NOT_IN_G1: "a point is outside the subgroup G1",
     Fault.NOT_IN_G2: "a point is outside the subgroup G2",
     Fault.REFUSED: "a requirement does not hold",
+    Fault.ALERT: "a result fails its check, which raises the alert",
 }
 
 

@@ -74,7 +74,9 @@ def choose_target(
     if on in ARCHITECTURES:
         if multiplier is not None:
             raise InputError(f"--multiplier is for the core; on {on}, choose with --kernel")
-        chosen_profile(profile, curve)  # a CPU has no use for it, but a slip is still a slip
+        # A CPU has no use for a profile, but a slip is still a slip.
+        if chosen_profile(profile, curve).hardened:
+            raise InputError(f"only a core can be hardened, and not {on}; use --on rtl or model")
         design = Design(curve, STORAGE_WORDS, coordinates, squaring or "compressed", CPU_COSTS)
         return _cpu(on, design, kernel)
     if kernel is not None:

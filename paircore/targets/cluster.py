@@ -38,6 +38,11 @@ class Copies(Generic[Single]):
 class Cluster(Copies[Core]):
     """Copies of a core with their links, on that core's simulator."""
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.cores > 1 and self.single.machine.profile.hardened:
+            raise InputError("a cluster cannot be of hardened cores; use one, or another profile")
+
     def run(self, task: Task) -> Answer:
         core = self.single
         rom = core.rom(task.source)
