@@ -15,6 +15,13 @@ _ARITHMETIC = (
 _DATAPATH = *_ARITHMETIC, "pc_regfile", "pc_banked_regfile"
 
 
+# What flip_proof may flip, in the order of its state_t.
+_FLIPPED = (
+    *("phase_q", "busy_o", "done_o", "odd_q", "error_q"),
+    *(f"u_wiper.{name}" for name in ("stage_q", "register_q", "zeroes_q", "odd_q")),
+)
+
+
 def in_controller(module: str, sound: str, faulty: str) -> Fault:
     return Fault(f"rtl/microcode/pc_{module}.sv", sound, faulty)
 
@@ -38,6 +45,60 @@ def timing(machine: Machine, fault: Fault) -> Proof:
     cut = *_DATAPATH, "pc_shadow"
     return _for_width(
         Proof("timing_proof", machine, depth=1, reach=3, fault=fault, files=_FILES, cut=cut)
+    )
+
+
+def flips(machine: Machine, fault: Fault | None = None) -> Proof:
+    wires = [f"dut.{name}" for name in _FLIPPED]
+    script = (
+        "dffunmap",  # so that a flip-flop that holds takes the flipped value
+        "expose -cut " + " ".join(f"w:{wire}" for wire in wires),
+        "delete -port w:dut.*",
+        "connect -nomap -set stored " + ",".join(wires),
+        "connect -nomap -set " + ",".join(f"{wire}.i" for wire in wires) + " seen",
+    )
+    return Proof(
+        "flip_proof",
+        machine,
+        reach=8 * machine.beats,
+        fault=fault,
+        files=_FILES,
+        script=script,
+        hides_lemmas=True,
+    )
+
+
+def alert(machine: Machine, fault: Fault | None = None) -> Proof:
+    cut = *_DATAPATH, "pc_multiplier", "pc_inverter", "pc_shadow"
+    return Proof("alert_proof", machine, depth=4, reach=5, fault=fault, files=_FILES, cut=cut)
+
+
+def quiet(machine: Machine, fault: Fault | None = None) -> Proof:
+    return Proof(
+        "quiet_proof",
+        machine,
+        engine=CADICAL,
+        depth=1,
+        reach=10,
+        fault=fault,
+        files=_FILES,
+        cut=("pc_adder", "pc_multiplier", "pc_normaliser", "pc_regfile"),
+        hides_lemmas=True,
+    )
+
+
+def checks(machine: Machine, fault: Fault, **parameters: int) -> Proof:
+    return Proof(
+        "checks_proof",
+        machine,
+        depth=4,
+        reach=5,
+        fault=fault,
+        files=("formal/stubs/pc_program_memory.sv", "formal/stubs/pc_ram.sv"),
+        generated={"constants.hex": "0\n"},
+        cut=("pc_controller", "pc_io_buffer", "pc_shadow", "pc_guard", "pc_entropy"),
+        parameters=parameters,
+        script=("cutpoint w:u_core.sums w:u_core.product",),
     )
 
 

@@ -54,6 +54,7 @@ class Proof:
     script: tuple[str, ...] = ()  # Yosys commands for the flattened design
     timeout: int = 240  # seconds, for each run
     apart: str | None = None  # a generate block whose assertions get a run for each line
+    hides_lemmas: bool = False  # from the fault
 
 
 def check(proof: Proof, folder: Path) -> None:
@@ -66,7 +67,12 @@ def check(proof: Proof, folder: Path) -> None:
 
 
 def check_fault(proof: Proof, folder: Path) -> None:
-    """A failed induction shows nothing, so it takes a trace from the initial state."""
+    """A failed induction shows nothing, so it takes a trace from the initial state.
+
+    A harness may hide its lemmas behind CLAIMS_ONLY, so that the fault must break a claim itself.
+    """
+    if proof.hides_lemmas:
+        proof = replace(proof, defines={**proof.defines, "CLAIMS_ONLY": 1})
     expect("fail", _search(proof, "bmc"), folder / "fault", proof.fault)
 
 

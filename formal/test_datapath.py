@@ -146,6 +146,7 @@ SLOW = [
     adder(BLS),
     io_buffer(BLS),
     limbs(BLS),
+    io_buffer(configure("bls12-381", "hardened")),
     *hmm(configure("bn254")),
     *reducer(configure("bls12-381", "compact")),
     *hmm(configure("bls12-381", "turbo")),

@@ -42,7 +42,7 @@ module wipe_rule
   wire is_whole = done_q == '1 && (scrambled_q || !Hardened);
 
   always_ff @(posedge clk_i) begin
-    {running_q, was_whole_q} <= {running_i, is_whole};
+    {running_q, was_whole_q} <= spoilt_i ? '0 : {running_i, is_whole};
     if (wiping_o && stored_i) done_q[0] <= 1'b1;
     if (wipes && opcode == OpMul) done_q[1] <= 1'b1;
     if (wipes && opcode == OpHorner) done_q[2] <= done_q[1];

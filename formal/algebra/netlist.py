@@ -91,7 +91,8 @@ def read_netlist(top: str, machine: Machine, folder: Path, fault: Fault | None =
     if fault:
         fault.plant(folder)
     read = f"read_slang -j 1 --top {top} {' '.join(files)}"
-    script = f"{read}; dffunmap; opt_clean; write_json {top}.json"
+    # The check bits then drive nothing, and go.
+    script = f"{read}; delete -output w:flipped_o; dffunmap; opt_clean; write_json {top}.json"
     find_tool("yosys").run("-q", "-p", script, cwd=folder)
     return Netlist(json.loads((folder / f"{top}.json").read_text())["modules"][top])
 
