@@ -1,13 +1,13 @@
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2
 SHELL_SOURCES := $(wildcard scripts/*.sh) .ci/run sim/with-verilator.in
-C_SOURCES = $(shell find $(wildcard model sim firmware paircore/gate_level paircore/benchmarks tests) -name '*.[ch]' -o -name '*.[ch]pp')
+C_SOURCES = $(shell find $(wildcard model sim firmware paircore/gate_level paircore/benchmarks tests verification) -name '*.[ch]' -o -name '*.[ch]pp')
 
 ifneq ($(wildcard ../shared/pdk),)
 export PDK_ROOT ?= $(abspath ../shared/pdk)
 endif
 
-.PHONY: setup setup-run setup-cross run test test-slow formal fuzz soak coverage mutation cycles figures registers lint clean
+.PHONY: setup setup-run setup-cross run test test-slow formal fuzz soak coverage mutation faults leakage cycles figures registers lint clean
 
 setup:
 	@scripts/setup.sh
@@ -36,6 +36,10 @@ fuzz: setup-cross
 
 # docs/verification.md describes these three. They draw on the tests' generators.
 soak coverage mutation: setup
+	$(BIN)/python -m verification.$@ $(ARGS)
+
+# docs/assessment.md describes these two.
+faults leakage: setup-cross
 	$(BIN)/python -m verification.$@ $(ARGS)
 
 # docs/figures.md describes these two. The second is slow if the design has changed.

@@ -1,0 +1,19 @@
+"""What the tests of `make faults` and `make leakage` need."""
+
+import os
+
+import pytest
+
+from paircore.errors import ToolError
+from paircore.toolchain.estimates import llvm_tool
+from paircore.toolchain.tools import find_tool
+
+
+@pytest.fixture(scope="module", autouse=True)
+def simulator_tools():
+    try:
+        find_tool("yosys"), llvm_tool("opt"), llvm_tool("llc")
+    except ToolError as error:
+        if os.environ.get("PAIRCORE_REQUIRE_CPUS"):
+            raise
+        pytest.skip(str(error))
