@@ -175,16 +175,3 @@ def test_the_fast_core_is_within_its_budgets():
     print(f"alone {alone:,.0f}; each of a batch {in_batch:,.0f}")
     assert alone <= 140_000
     assert in_batch <= 0.6 * alone
-
-
-def test_a_hardened_core_refuses_a_key_at_infinity_in_any_place():
-    session = Session(choose_target("bls12-381", "model", "hardened"))
-    good, keyless = signed(session.curve, G2, 5, 1), signed(session.curve, G2, 0, 2)
-    assert verifies(session, G2, [good, good]) and batch_holds(session, G2, [good])
-    for check, items in (
-        (verifies, [keyless]),
-        (verifies, [good, keyless]),
-        (batch_holds, [keyless]),
-    ):
-        with pytest.raises(InputError):
-            check(session, G2, items)

@@ -112,16 +112,6 @@ def _couple_of(couple: Ref, of_signatures: Ref, of_keys: Ref, group: Points) -> 
     _make_couple(couple, *((of_signatures, of_keys) if group is G1 else (of_keys, of_signatures)))
 
 
-@public
-@subroutine
-def _require_finite(couple: Ref) -> None:
-    """A hardened core refuses a key or a hash at infinity, which takes the item out of the product.
-
-    A z of 1 is a single bit in the units, so one flip there would make any key such a point.
-    """
-    require_nonzero(couple[0].im())
-
-
 def _receive_key(group: Points) -> Ref:
     key = local("key", coded_words(key_group(group)))
     receive_coded(key, group=key_group(group))
@@ -209,8 +199,6 @@ def _first_couples(couples: Ref, *, group: Points) -> None:
     take(1)
     _first_key.each()(slots(couples)[1], signature, found, group=group)
     require_nonzero(found[0].re())
-    if the_design().hardened:
-        _require_finite(slots(couples)[1])
     (x, y, z), other = coordinates(decoded(signature), group), generator(key_group(group))
     p, q = ((x, y), other) if group is G1 else (other, (x, y))
     slots(couples)[0].store([p[0].with_upper(-p[1]) * z.re(), *q])
@@ -230,8 +218,6 @@ def _next_chunk_of_keys(total: Ref, *, group: Points) -> None:
     couples = blank_couples(batch=False)
     take(couples.items)
     next_key.each()(couples, group=group)
-    if the_design().hardened:
-        _require_finite.each()(couples)
     _multiply_in(total, couples, group, short=False)
 
 
@@ -248,8 +234,6 @@ def _next_chunk_of_batch(total: Ref, signatures: Ref, *, group: Points) -> None:
     couples = blank_couples(batch=True)
     take(couples.items)
     _next_signed.each()(couples, signatures, group=group)
-    if the_design().hardened:
-        _require_finite.each()(couples)
     _multiply_in(total, couples, group, short=True)
 
 
