@@ -1,7 +1,8 @@
-// With no flip, no check bit of a hardened core's datapath fails, from any state of any flip-flop.
+// Once the check bits of a hardened core's datapath have held for three cycles, none fails without
+// a flip. test_power_up.py shows that a wipe gets them there.
 //
 // Each row that goes into a RAM has the right check bits, so each that comes out has them too, once
-// the wipe or the loader has written it. The controller is cut out, and so is the arithmetic.
+// the wipe or the loader has written it. The controller is cut out, and so are the products.
 module checks_proof
   import pc_config_pkg::*;
   import pc_pkg::*;
@@ -41,14 +42,17 @@ module checks_proof
   end
 
   wire read_t read = u_core.reads[0][0];
+  wire fails = UnitsOnly ? u_core.multiplier_flipped || u_core.adder_flipped != '0 : u_core.flipped;
 
   always_comb begin
     // The first is proved with the hazards, and the second with the bus.
     assume (!(reads_ram(read) && u_core.stores[0].valid));
     assume (!(load_i.constant && read.valid && read.constant));
 
-    if (age_q == '1) assert (UnitsOnly ? {u_core.multiplier_flipped, u_core.adder_flipped} == '0 : !u_core.flipped);
-    cover (age_q != '1 && u_core.multiplier_flipped);
+    if (age_q != '1) assume (!fails);
+    else assert (!fails);
+
+    cover (age_q == '1 && u_core.u_multiplier.g_width.start);
     cover (age_q == '1 && u_core.g_width.u_regfile.g_port[0].u_row_check.g_checked.valid_q);
   end
 endmodule

@@ -88,6 +88,7 @@ def quiet(machine: Machine, fault: Fault | None = None) -> Proof:
 
 
 def checks(machine: Machine, fault: Fault, **parameters: int) -> Proof:
+    steering = "pc_controller", "pc_io_buffer", "pc_shadow", "pc_guard", "pc_entropy"
     return Proof(
         "checks_proof",
         machine,
@@ -96,7 +97,7 @@ def checks(machine: Machine, fault: Fault, **parameters: int) -> Proof:
         fault=fault,
         files=("formal/stubs/pc_program_memory.sv", "formal/stubs/pc_ram.sv"),
         generated={"constants.hex": "0\n"},
-        cut=("pc_controller", "pc_io_buffer", "pc_shadow", "pc_guard", "pc_entropy"),
+        cut=(*steering, "pc_preadder", "pc_half_mult", "pc_barrett_divider"),
         parameters=parameters,
         script=("cutpoint w:u_core.sums w:u_core.product",),
     )

@@ -92,6 +92,9 @@ module controller_proof
       assume (level < CallDepth);
       if (busy_o) assert (depth <= CallDepth);
       if (busy_o && !running) assert (depth == 0);
+      // An entry's frame is zero, so the stack does not store it.
+      if (busy_o && depth == 0) assert (`SEQUENCER.frame_q == '0);
+      if (busy_o && depth != 0) assert (`SEQUENCER.stack_q[0][FrameBits-PcBits-1:0] == '0);
       if (running && depth > level) assert (`SEQUENCER.stack_q[level] == StackBits'({^saved_q, saved_q}));
       // A return restores what its call left: the next address, the pointers and the loop.
       if (running && returned_q) assert ({pc, `SEQUENCER.frame_q} == saved_q);

@@ -31,7 +31,7 @@ FALSE_ALERTS = {
     "stale-address": in_hardened("guard", "if (!running) {", "if (1'b0) {"),
     "stale-tag": in_hardened("guard", "orders.clear || orders.tag.to == '0", "orders.clear"),
     "stale-row": in_hardened("program_check", "valid_q && ", ""),
-    "stack-bit": in_controller("sequencer", "^{following_i, frame_q}", "^frame_q"),
+    "stack-bit": in_controller("sequencer", "^{following_i, saved}", "^saved"),
 }
 
 
@@ -63,7 +63,7 @@ CHECKS = {
     "rom": checks(TOY, in_hardened("row_check", "valid_q && ", "")),
     "bls12-381": checks(
         configure("bls12-381", "hardened"),
-        Fault("rtl/hmm_mult/pc_barrett_reducer.sv", ".d_i({last_d, ", ".d_i({last_q, "),
+        Fault("rtl/hmm_mult/pc_barrett_reducer.sv", "(divided), .d_i(rest)", "(ends), .d_i(rest)"),
         UnitsOnly=1,
     ),
 }
@@ -79,7 +79,7 @@ def test_no_check_bit_of_the_datapath_fails_without_a_flip(name, tmp_path):
 @pytest.mark.parametrize("part", ["stack", "wipe"])
 def test_controller(part, tmp_path):
     faults = {
-        "stack": in_controller("sequencer", "^{following_i, frame_q}", "^frame_q"),
+        "stack": in_controller("sequencer", "^{following_i, saved}", "^saved"),
         "wipe": in_controller("wiper", "immediate[0] = scrambles_o", "immediate[0] = 1'b0"),
     }
     check(controller(TOY, part, faults[part]), tmp_path)

@@ -51,8 +51,8 @@ def program(machine):
     return Image(words, (), ("main",), (Note("power-up"),) * len(code))
 
 
-def final_values(folder, fault=None):
-    machine = configure(profile="hardened")
+def final_values(curve, folder, fault=None):
+    machine = configure(curve, "hardened")
     files = [
         *write_rtl(machine, folder),
         *copy_sources([SOURCE_ROOT / "formal/power_up.sv"], folder),
@@ -70,8 +70,9 @@ def final_values(folder, fault=None):
 
 
 @pytest.mark.slow
-def test_no_output_is_unknown_from_the_reset_to_the_end_of_a_job(tmp_path):
-    digest, *others = final_values(tmp_path)
+@pytest.mark.parametrize("curve", ["bn258", "bls12-381"])
+def test_no_output_is_unknown_from_the_reset_to_the_end_of_a_job(curve, tmp_path):
+    digest, *others = final_values(curve, tmp_path)
     assert digest in ("0", "1")
     assert others == ["1", "1"]
 
@@ -79,5 +80,5 @@ def test_no_output_is_unknown_from_the_reset_to_the_end_of_a_job(tmp_path):
 @pytest.mark.slow
 def test_a_comparison_of_flip_flops_that_nothing_has_set_is_noticed(tmp_path):
     fault = Fault("rtl/hardened/pc_guard.sv", "(running && (flipped_i", "(1'b1 && (flipped_i")
-    digest, *_ = final_values(tmp_path, fault)
+    digest, *_ = final_values("bn258", tmp_path, fault)
     assert digest == "x"
