@@ -3,10 +3,15 @@
 from dataclasses import replace
 
 from proof import CADICAL, PDR, YICES, Fault, Proof
+from toys import montgomery_toy
 
 from paircore.machine import Machine
 
-CONTRACT = "formal/core_contract.sv"
+CONTRACT, ROWS = "formal/core_contract.sv", "formal/rows_pkg.sv"
+# The IO buffer needs two words.
+HARDENED_TOY = montgomery_toy(
+    2**33 - 9, "hardened", registers=32, constant_words=2, call_depth=2, divsteps=0
+)
 _FILES = "formal/stubs/pc_program_memory.sv", "formal/wipe_rule.sv"
 _ARITHMETIC = (
     *("pc_adder", "pc_preadder", "pc_fp_mult", "pc_normaliser"),
@@ -24,6 +29,10 @@ _FLIPPED = (
 
 def in_controller(module: str, sound: str, faulty: str) -> Fault:
     return Fault(f"rtl/microcode/pc_{module}.sv", sound, faulty)
+
+
+def in_hardened(module: str, sound: str, faulty: str) -> Fault:
+    return Fault(f"rtl/hardened/pc_{module}.sv", sound, faulty)
 
 
 def controller(machine: Machine, part: str, fault: Fault, apart: str | None = None) -> Proof:
@@ -81,7 +90,7 @@ def quiet(machine: Machine, fault: Fault | None = None) -> Proof:
         depth=1,
         reach=10,
         fault=fault,
-        files=_FILES,
+        files=(*_FILES, ROWS),
         cut=("pc_adder", "pc_multiplier", "pc_normaliser", "pc_regfile"),
         hides_lemmas=True,
     )

@@ -11,6 +11,7 @@ import pytest
 
 from paircore.errors import ToolError
 from paircore.machine import Machine
+from paircore.toolchain import tools
 from paircore.toolchain.sources import copy_sources, write_rtl
 from paircore.toolchain.tools import SOURCE_ROOT, Tool, find_tool
 
@@ -196,4 +197,4 @@ def _sby() -> Tool:
     for name, tool in native.items():
         command += [f"--{name}", *tool.command]
     environment = yosys.environment | {"PATH": f"{scripts}:{yosys.environment['PATH']}"}
-    return Tool("sby", tuple(command), environment, yosys.identity)
+    return tools.Tool("sby", tuple(command), environment, yosys.identity)  # which mutation swaps

@@ -6,6 +6,7 @@
 module quiet_proof
   import pc_config_pkg::*;
   import pc_pkg::*;
+  import rows_pkg::*;
 (
   input logic                  clk_i,
   input logic                  rst_ni,
@@ -31,13 +32,6 @@ module quiet_proof
     .*, .load_i('0), .in_ready_o(), .out_data_o(),
     .entropy_ready_o(), .wants_entropy_o(), .instructions_o()
   );
-
-  function automatic program_row_t row_of(bundle_t bundle, pc_t address);
-    logic [ProgramCheckBits-1:0] check = '0;
-    for (int i = 0; i < $bits(bundle); i++) check[i%ProgramCheckBits] ^= bundle[0][i];
-    for (int i = 0; i < PcBits; i++) check[i%ProgramCheckBits] ^= address[i];
-    return {check, bundle};
-  endfunction
 
   assign u_core.u_program.any = row_of(bundle_i, u_core.address);
 

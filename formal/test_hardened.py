@@ -1,22 +1,12 @@
 """Unbounded proofs of a hardened core. docs/proofs.md states them."""
 
 import pytest
-from control import alert, checks, controller, in_controller, quiet, timing
+from control import HARDENED_TOY as TOY
+from control import alert, checks, controller, in_controller, in_hardened, quiet, timing
 from proof import Fault, check, check_fault
-from toys import montgomery_toy
 
 from paircore.targets.choice import configure
 from tests.support.configurations import slow
-
-# The IO buffer needs two words.
-TOY = montgomery_toy(
-    2**33 - 9, "hardened", registers=32, constant_words=2, call_depth=2, divsteps=0
-)
-
-
-def in_hardened(module: str, sound: str, faulty: str) -> Fault:
-    return Fault(f"rtl/hardened/pc_{module}.sv", sound, faulty)
-
 
 ALERT_FAULTS = {
     "alert-falls": in_hardened("guard", "detects || alert_o || ", "detects || "),

@@ -68,7 +68,7 @@ def line_counts(hits: Counter[Point]) -> tuple[int, int]:
 def _run(tests: Tests) -> None:
     # The counters tie a block's statements together, which Verilator can mistake for a loop.
     arguments = "--coverage-line", "-Wno-UNOPTFLAT", "writer.sv"
-    with Instrument("verilator", arguments, {"writer.sv": _WRITER}).fitted():
+    with Instrument(("verilator",), arguments, {"writer.sv": _WRITER}).fitted():
         for test in (test for own in tests.values() for test in own):
             require_pass(test, _FOLDER / "last-test.log")
             click.echo(f"passed: {test.nodeid}")

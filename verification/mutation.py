@@ -10,7 +10,6 @@ from contextlib import contextmanager
 import click
 import pytest
 
-from paircore.toolchain.sources import TOP
 from paircore.toolchain.tools import SOURCE_ROOT
 from verification.mutants import switched
 from verification.sample import Case, equivalents, population, sample
@@ -38,7 +37,7 @@ def _instrument(specimen: Specimen, cases: Sequence[Case]) -> Instrument:
         ]
         if own:
             files[name] = switched(source, own, "mutation_pkg::chosen")
-    return Instrument("verilator", ("-Wno-fatal", "mutation_pkg.sv"), files)
+    return Instrument(("verilator",), ("-Wno-fatal", "mutation_pkg.sv"), files)
 
 
 def _patience(usual_seconds: float) -> int:
@@ -54,19 +53,20 @@ class _Hunter:
         self._catches: defaultdict[str, Counter[pytest.Item]] = defaultdict(Counter)  # by file
 
     def catcher(self, case: Case) -> str | None:
-        return self._in_simulation(case) or self._in_the_wipe(case)
+        return self._in_simulation(case) or self._in_proofs(case)
 
-    def _in_the_wipe(self, case: Case) -> str | None:
-        """Yosys reads the mutant alone, in the first configuration that holds it."""
-        specimen, file = case.specimens[0], case.mutant.file
-        if specimen.top != TOP:
-            return None
-        (test,) = self._tests[specimen.erasure_test]
-        seconds = _patience(self._cost(specimen, test))
-        with Instrument(
-            "yosys", (), {file: case.mutant.applied_to(specimen.sources[file])}
-        ).fitted():
-            return test.nodeid if fails(test, _LOG, seconds) else None
+    def _in_proofs(self, case: Case) -> str | None:
+        """Yosys reads the mutant alone: in the first design that holds it, then a hardened one."""
+        first, *others = case.specimens
+        for specimen in (first, *(each for each in others if "hardened" in each.options)):
+            file = case.mutant.file
+            files = {file: case.mutant.applied_to(specimen.sources[file])}
+            for test in (test for name in specimen.proofs for test in self._tests[name]):
+                seconds = _patience(self._cost(specimen, test))
+                with Instrument(("yosys", "sby"), (), files).fitted():
+                    if fails(test, _LOG, seconds):
+                        return test.nodeid
+        return None
 
     def _in_simulation(self, case: Case) -> str | None:
         """Tries first the tests that have caught the most in this file for their cost."""
@@ -143,7 +143,7 @@ def main(resume: bool, names: tuple[str, ...]) -> None:
             click.echo(f"{case.label.name} {case.label.file}: {catcher or 'not caught'}")
 
     patterns = [
-        pattern for specimen in SPECIMENS for pattern in (*specimen.tests, specimen.erasure_test)
+        pattern for specimen in SPECIMENS for pattern in (*specimen.tests, *specimen.proofs)
     ]
     with_tests(patterns, hunt, _FOLDER / "tests")
     _report(cases, results)

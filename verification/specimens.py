@@ -25,6 +25,7 @@ class Specimen:
     tests: tuple[str, ...]  # patterns for pytest's ids, in which * is the only wildcard
     top: str = TOP
     parameters: tuple[str, ...] = ()
+    proofs: tuple[str, ...] = ()  # of what no port shows, or only after a flip. None plants a fault
 
     @cached_property
     def sources(self) -> dict[str, str]:
@@ -32,16 +33,11 @@ class Specimen:
             names = _WRITERS[self.top](configure(*self.options), Path(folder))
             return {name: Path(folder, name).read_text(encoding="ascii") for name in names}
 
-    @property
-    def erasure_test(self) -> str:
-        """It finds data that the wipe leaves where no port shows it."""
-        return f"formal/test_erasure.py::test_no_flip_flop_*[{'-'.join(self.options)}]"
-
     def elaborated(self) -> Node:
         return elaborate(self.sources, self.top, self.parameters)
 
 
-def _core(options: tuple[str, ...], *more: str) -> Specimen:
+def _core(options: tuple[str, ...], *more: str, proofs: tuple[str, ...] = ()) -> Specimen:
     """A mutant that survives runs every test named here, so most seeds are left out."""
     name = "-".join(options)
     tests = (
@@ -50,7 +46,8 @@ def _core(options: tuple[str, ...], *more: str) -> Specimen:
         f"tests/core/test_random_programs.py::test_an_abort_*[{name}-0]",
         f"tests/core/test_wipe.py::test_the_next_job_*[{name}-during-the-wipe]",
     )
-    return Specimen(options, (*tests, *more))
+    erasure = f"formal/test_erasure.py::test_no_flip_flop_*[{name}]"
+    return Specimen(options, (*tests, *more), proofs=(erasure, *proofs))
 
 
 def _axi(ram: int, *benches: str) -> Specimen:
@@ -75,6 +72,7 @@ SPECIMENS = (
         "tests/core/test_wipe.py::*_waits_*[bn258-fast]",
         "cocotb_tests/test_benches.py::*[bn258-fast-bench_core]",
         "cocotb_tests/test_benches.py::*[bn258-fast-bench_inverter]",
+        proofs=("formal/test_flips.py::test_no_flip_*[fast]",),
     ),
     _core(("bn258", "compact"), "cocotb_tests/test_benches.py::*[bn258-compact-bench_multiplier]"),
     _core(("bls12-381", "fast"), "cocotb_tests/test_benches.py::*[bls12-381-fast-bench_edges]"),
@@ -83,7 +81,25 @@ SPECIMENS = (
     _core(("bls12-381", "fpga")),
     _core(("bn254b", "compact", "montgomery")),  # and a beta other than -1
     _core(("bn254n", "wide"), "cocotb_tests/test_benches.py::*[bn254n-wide-bench_core]"),
+    _core(
+        ("bls12-381", "hardened"),
+        "tests/core/test_hardened.py::test_random_numbers_*",
+        "tests/core/test_hardened.py::test_a_stuck_source_*",
+        "tests/core/test_hardened.py::test_an_alert_locks_*",
+        proofs=(
+            "formal/test_detection.py::test_each_kind_*",
+            "formal/test_detection.py::test_every_check_*[bls12-381-hmm]",
+            "formal/test_hardened.py::test_the_alert_*",
+            "formal/test_hardened.py::test_the_two_copies_*",
+        ),
+    ),
     _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
     _axi(1, "axi_loading-1-0"),
+    Specimen(
+        ("bn254", "hardened"),
+        ("tests/firmware/test_hardened_driver.py::test_a_*",),
+        AXI_TOP,
+        ("ProgramRam=1",),
+    ),
     _cluster(4),
 )

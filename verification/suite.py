@@ -93,9 +93,9 @@ def _output_to(log: Path) -> Iterator[None]:
 
 @dataclass
 class Instrument:
-    """What to add to every run of a tool. It is part of the keys of its builds in the cache."""
+    """What to add to every run of some tools. It is part of their builds' keys in the cache."""
 
-    tool: str = field(repr=False)
+    names: Sequence[str] = field(repr=False)
     arguments: Sequence[str]
     files: Mapping[str, str]  # written into the build's folder, over its copies of the RTL
     build_seconds: float = field(default=0, repr=False)
@@ -115,7 +115,7 @@ class Instrument:
                 return log
 
         def tool(name: str, command: tuple[str, ...], env: dict[str, str], identity: str) -> Tool:
-            if name == self.tool:
+            if name in self.names:
                 return Fitted(name, command, env, f"{identity} {self}")
             return Tool(name, command, env, identity)
 

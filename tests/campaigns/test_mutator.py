@@ -65,10 +65,12 @@ def test_the_designs_take_every_branch_of_every_generate():
     for specimen in SPECIMENS:
         compilation = specimen.elaborated()
 
-        def note(node, files=compilation.sourceManager):
+        def note(node, files=compilation.sourceManager, sources=specimen.sources):
             # A g_refuse holds only the error for a bad parameter.
             if isinstance(node, ast.GenerateBlockSymbol) and node.name != "g_refuse":
-                place = files.getFileName(node.location), node.location.offset
+                # A hardened top has a `define above its first comment.
+                name = files.getFileName(node.location)
+                place = name, node.location.offset - sources[name].index("//")
                 written.add(place)
                 taken.update([] if node.isUninstantiated else [place])
 

@@ -15,6 +15,7 @@ from verification import rounds, soak
     [
         *("bn258/compact/hmm", "bn258/fast/hmm", "bls12-381/fast/hmm", "bn254/fast/montgomery"),
         slow("bn254n/wide/hmm"),
+        slow("bls12-381/hardened/hmm"),
     ],
 )
 def test_a_slice_of_the_soak_finds_no_mismatch(configuration):
