@@ -40,9 +40,10 @@ def table4(**where: Unpack[Where]) -> list[Row]:
         cycles = (busy.cycles - idle.cycles) / runs
         rows.append(Row(name, products // runs, cycles, FAN_CYCLES[name]))
     generators = samples.pairs(machine.curve, 1)
-    for entry, name in enumerate(PAIRINGS):
+    for name in PAIRINGS[:1] if machine.profile.suite else PAIRINGS:  # a suite has only the first
         (task,) = samples.pair_tasks(core, pairing_layout(core.design, name), generators)
-        result, products = core.run(task), _products(core.rom(task.source), entry, task.options)
+        result, rom = core.run(task), core.rom(task.source)
+        products = _products(rom, rom.image.entries.index(name), task.options)
         assert result.cycles is not None
         rows.append(Row(name, products, result.cycles, FAN_CYCLES.get(name)))
     return rows

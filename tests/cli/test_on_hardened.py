@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from paircore.benchmarks.selection import Selection
 from paircore.cli import main
 from paircore.curves import curve_named
 from tests.support.configurations import slow
@@ -131,6 +132,34 @@ def test_encryption_runs_on_the_core_unasked_and_opens_on_a_cpu(run):
         assert (status, printed["on"]) == (0, "model") and printed["cycles"]
     assert run("abe decrypt pub user sealed again", "suite")[0] == 0
     assert Path("opened").read_text() == Path("again").read_text() == "for a and c"
+
+
+@pytest.mark.slow
+def test_an_image_runs_and_is_listed(run):
+    Path("job").write_text('{"entry": "random", "items": 2, "inputs": []}')
+    assert run("compile --curve bls12-381 --program suite image")[0] == 0
+    first, second = run("run image job")[1]["outputs"]
+    assert first != second
+    assert "check_signature_g2:" in "".join(run("listing --image image")[1]["listing"])
+    assert "needs an entropy port" in run("run image job --on x86-64")[1]
+
+
+@pytest.mark.slow
+def test_the_commands_that_measure_take_it(run):
+    swept = run("sweep --curve bls12-381 --vary hardened=false,true")[1]["rows"]
+    cycles = [row["cycles"] for row in swept]
+    rows = run("bench --curve bls12-381 --operation pairing")[1]["rows"]
+    assert cycles[0] < cycles[1] == rows[0]["cycles"]
+    assert run("demo")[1]["table4"][-1]["name"] == "optimal-ate"
+
+
+def test_bench_leaves_it_out_unless_it_is_named():
+    def cores(*systems):
+        selection = Selection([CURVE.name], ["pairing"], systems, ["model"], [], [], None, None)
+        return [choice.system.name for choice in selection.choices(CURVE)]
+
+    assert "fast" in cores() and "hardened" not in cores()
+    assert cores("hardened") == ["hardened"]
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,15 @@ def test_the_printed_recoder_gives_a_secret_scalar_s_flags(curve, on):
             assert [*flags(comb.lattice.odd_parts(k), *shape)] == comb.flags(k)
 
 
+def test_the_printed_blinding_is_what_a_hardened_core_adds():
+    design, blinding = choose_target("bls12-381", "model").design, printed("blinding")
+    for comb in recoding.all_combs(design):
+        flags, lattice = Random(0).choices((0, 1), k=64), comb.lattice
+        shape = comb.images, comb.ranks, comb.spacing, comb.doublings, comb.steps
+        value = blinding(flags, lattice.eigenvalue, len(lattice.basis), *shape)
+        assert value % lattice.r == comb.blinding(flags)
+
+
 @pytest.mark.parametrize("group", GROUPS.values(), ids=str)
 def test_the_printed_recoder_gives_a_public_scalar_s_flags(group):
     curve, flags = choose_target("bn254", "model").design.curve, printed("public_flags")

@@ -286,25 +286,27 @@ def as_bytes(value):
 
 
 def verified(keys, messages):
-    return lambda x, on: (
-        paircore.bls_verify(x[keys], x["signature"], x[messages], dst=tag("g1"), on=on).result
+    return lambda x, **where: (
+        paircore.bls_verify(x[keys], x["signature"], x[messages], dst=tag("g1"), **where).result
     )
 
 
-def batch_verified(given, on):
+def batch_verified(given, **where):
     rows = zip(given["pubkeys"], given["messages"], given["signatures"], strict=True)
     batch = [{"pk": pk, "message": message, "sig": sig} for pk, message, sig in rows]
-    return paircore.bls_verify_batch(batch, dst=tag("g1"), on=on).result
+    return paircore.bls_verify_batch(batch, dst=tag("g1"), **where).result
 
 
 def deserialised(name, group):
     """The vectors take only the compressed form."""
-    return lambda x, on: paircore.compress(x[name], group=group, on=on).point == x[name]
+    return lambda x, **where: paircore.compress(x[name], group=group, **where).point == x[name]
 
 
 HANDLERS = {
-    "sign": lambda x, on: paircore.bls_sign(x["privkey"], x["message"], dst=tag("g1"), on=on).sig,
-    "aggregate": lambda given, on: paircore.bls_aggregate(sig=given, on=on).sig,
+    "sign": lambda x, **where: (
+        paircore.bls_sign(x["privkey"], x["message"], dst=tag("g1"), **where).sig
+    ),
+    "aggregate": lambda given, **where: paircore.bls_aggregate(sig=given, **where).sig,
     "verify": verified("pubkey", "message"),
     "aggregate_verify": verified("pubkeys", "messages"),
     "fast_aggregate_verify": verified("pubkeys", "message"),
@@ -315,12 +317,15 @@ HANDLERS = {
 
 
 @pytest.mark.parametrize("name", HANDLERS)
-@pytest.mark.parametrize("on", ["model", slow("x86-64"), slow("rtl")])
-def test_ethereums_vectors_hold(name, on):
+@pytest.mark.parametrize(
+    ("on", "profile"),
+    [("model", None), slow("model", "hardened"), slow("x86-64", None), slow("rtl", None)],
+)
+def test_ethereums_vectors_hold(name, on, profile):
     """They do not tell a refusal from false. The RTL runs a sample."""
     for case in public_json(f"bls/{name}.json")[:: 4 if on == "rtl" else 1]:
         try:
-            outcome = HANDLERS[name](as_bytes(case["input"]), on)
+            outcome = HANDLERS[name](as_bytes(case["input"]), on=on, profile=profile)
         except InputError:
             outcome = None
         assert (outcome or None) == (as_bytes(case["output"]) or None), case["name"]
