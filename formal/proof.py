@@ -119,7 +119,7 @@ def _steps(proof: Proof) -> list[Proof]:
 def expect(verdict: str, proof: Proof, folder: Path, fault: Fault | None = None) -> None:
     """Runs SymbiYosys once. Its log and traces stay in `folder`/proof."""
     sby = _sby()
-    names = _write_sources(proof, folder)
+    names = write_sources(proof, folder)
     if fault:
         fault.plant(folder)
     (folder / "proof.sby").write_text(_sby_file(verdict, proof, names))
@@ -140,7 +140,7 @@ def _reason(run: Path) -> str:
     return "\n".join([*ending, *(line for line in lines("model/design.log") if "error:" in line)])
 
 
-def _write_sources(proof: Proof, folder: Path) -> list[str]:
+def write_sources(proof: Proof, folder: Path) -> list[str]:
     own = (*proof.files, f"formal/{proof.harness}.sv")
     replaced = {Path(name).name for name in (*own, *proof.generated)}
     core = [name for name in write_rtl(proof.machine, folder) if Path(name).name not in replaced]
@@ -150,7 +150,7 @@ def _write_sources(proof: Proof, folder: Path) -> list[str]:
     return [*core, *proof.generated, *copy_sources((SOURCE_ROOT / name for name in own), folder)]
 
 
-def _sby_file(verdict: str, proof: Proof, names: list[str]) -> str:
+def read_command(proof: Proof, names: list[str]) -> str:
     read = [
         f"read_slang -j 1 --top {proof.harness}",
         *(f"--blackboxed-module {name}" for name in proof.cut),
@@ -158,6 +158,10 @@ def _sby_file(verdict: str, proof: Proof, names: list[str]) -> str:
         *(f"-G {name}={value}" for name, value in proof.parameters.items()),
         *(name for name in names if name.endswith(".sv")),
     ]
+    return " ".join(read)
+
+
+def _sby_file(verdict: str, proof: Proof, names: list[str]) -> str:
     sections = {
         "options": [
             f"mode {proof.mode}",
@@ -167,7 +171,7 @@ def _sby_file(verdict: str, proof: Proof, names: list[str]) -> str:
         ],
         "engines": [proof.engine],
         "script": [
-            " ".join(read),
+            read_command(proof, names),
             *["cutpoint -blackbox"] * bool(proof.cut),
             *proof.script,
             # `prep`, but for its narrowing of adders: Yices can reorder a sum of one width only.

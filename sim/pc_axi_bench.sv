@@ -28,6 +28,15 @@ module pc_axi_bench
   wire s_axil_bready = 1'b1, s_axil_rready = 1'b1, m_axis_tready = 1'b1;
   wire [3:0] s_axil_wstrb = '1;
 
+`ifdef PC_HARDENED
+  logic entropy_ready_o, alert_o;
+  logic [31:0] entropy_i;
+  wire entropy_valid_i = 1'b1;
+  wire unused_alert = alert_o;  // the error register shows it too
+
+  pc_entropy_source #(.Seed(EntropySeed)) u_source (.ready_i(entropy_ready_o), .word_o(entropy_i), .*);
+`endif
+
   paircore_axi #(
     .ProgramRam(ProgramRam), .ProgramFile(ProgramFile), .ConstantFile(ConstantFile)
   ) u_top (.*);

@@ -23,6 +23,16 @@ module pc_bench
 
   int sent = 0, received = 0, cycles = 0;
 
+`ifdef PC_HARDENED
+  logic entropy_ready_o, alert_o;
+  logic [31:0] entropy_i, instructions_o;
+  wire entropy_valid_i = 1'b1;
+  wire unused_count = ^instructions_o;
+
+  pc_entropy_source #(.Seed(EntropySeed)) u_source (.ready_i(entropy_ready_o), .word_o(entropy_i), .*);
+  always @(negedge clk_i) if (cycles > 0 && alert_o) $fatal(1, "FAIL: the core raised its alert");
+`endif
+
 `ifdef NETLIST
   paircore u_core (.*);
 `else

@@ -12,10 +12,11 @@ from litex.gen import LiteXModule
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.interconnect.axi import AXILiteInterface, AXIStreamInterface
 from litex.soc.interconnect.csr_eventmanager import EventManager, EventSourceLevel
-from migen import ClockSignal, Instance, ResetSignal
+from migen import ClockSignal, Instance, ResetSignal, Signal
 
 EXPORT = Path(__file__).resolve().parent
 ADDRESS_BITS = 12
+_HARDENED = "`define PC_HARDENED"
 
 # The core's inputs and its outputs, on each channel of the bus.
 _CHANNELS = {
@@ -31,6 +32,7 @@ class Paircore(LiteXModule):
     """`bus` has the registers, and `ev` the interrupt. The streams may be left unconnected.
 
     `folder` is an export. With `program_ram`, the firmware must load its image.
+    A hardened core also has `alert`, and the stream `entropy` for a true random source.
     """
 
     def __init__(self, platform, folder=EXPORT, program_ram=False):
@@ -51,6 +53,10 @@ class Paircore(LiteXModule):
         for name in ("valid", "data", "last"):
             ports[f"i_s_axis_t{name}"] = getattr(self.sink, name)
             ports[f"o_m_axis_t{name}"] = getattr(self.source, name)
+        if Path(folder, "rtl/axi/paircore_axi.sv").read_text("utf-8").startswith(_HARDENED):
+            self.entropy, self.alert = AXIStreamInterface(data_width=32), Signal()
+            ports["i_entropy_valid_i"], ports["i_entropy_i"] = self.entropy.valid, self.entropy.data
+            ports["o_entropy_ready_o"], ports["o_alert_o"] = self.entropy.ready, self.alert
         self.comb += self.source.keep.eq(0b1111)
         self.specials += Instance(
             "paircore_axi",

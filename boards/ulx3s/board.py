@@ -53,6 +53,7 @@ class Board:
         self._identify()
         self._exchange([_set("command", abort=1, detach=1)])  # an earlier host may have died
         self._await()
+        self._exchange([_set("status", alert=1)])  # or left an alert, which would fail every job
         entry = pairing_rom(self.machine).image.entries.index(task.entry)
         job = _set("job", **job_fields(entry, task.options, task.items))
         self._exchange([job, _set("irq_enable", done=1), _set("command", start=1)])

@@ -7,7 +7,7 @@ import click
 
 from paircore.cli import options
 from paircore.curves import Curve
-from paircore.errors import PaircoreError
+from paircore.errors import InputError, PaircoreError
 from paircore.machine import Machine
 from paircore.microcode.programs.catalog import DEFAULT_PROGRAM
 from paircore.targets.choice import configure
@@ -26,7 +26,10 @@ def core_options(command: options.Command) -> options.Command:
 
 def board_core(curve: str | Curve, profile: str, multiplier: str | None) -> Machine:
     """With larger memories than the profile's, if the program needs them."""
-    return program_rom(configure(curve, profile, multiplier), DEFAULT_PROGRAM).machine
+    machine = configure(curve, profile, multiplier)
+    if machine.profile.hardened:
+        raise InputError("the board has no entropy source for a hardened core; use another profile")
+    return program_rom(machine, DEFAULT_PROGRAM).machine
 
 
 def run(command: click.Command) -> None:

@@ -29,7 +29,7 @@ from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
 from paircore.targets.spread import SHARED, sharing
 from paircore.toolchain.roms import Compiled, built_in_code, pairing_rom, saved
-from paircore.toolchain.sources import CLUSTER_SIZES
+from paircore.toolchain.sources import CLUSTER_SIZES, require_cluster
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,8 @@ def export(
 
 
 def _of_pairing(core: Core, cores: int) -> CoreExport:
+    if cores > 1:
+        require_cluster(core.machine)
     split = {
         name: built_in_code(source, core.machine, sharing(core, cores).design)
         for name, source in SHARED.items()
@@ -89,7 +91,8 @@ def _of_pairing(core: Core, cores: int) -> CoreExport:
     rom, source = pairing_rom(machine), held_by(machine.profile, pairing_program)
     layouts, bench = layouts_of(source, core.design, rom.image.entries), pairing_bench(rom)
     file = built_in_image(machine, DEFAULT_PROGRAM)
-    dealt, shared = dealt_pairings(rom, max(cores, CLUSTER_SIZES[0])), {}
+    dealt = None if machine.profile.hardened else dealt_pairings(rom, max(cores, CLUSTER_SIZES[0]))
+    shared = {}
     for name, image in split.items():
         own = saved(image, machine)
         shared[name] = own, shared_pairing(own, cores, name, bench, f"cluster/{name}")
@@ -107,7 +110,8 @@ def _of_image(
         return LibraryExport(target, source, file, listed)
     bench = image_bench(file, listed) if listed else None
     rom, text = target.rom(source), assembly(file.image, file.machine)
-    dealt = dealt_sample(file, rom, CLUSTER_SIZES[0], listed) if listed else None
+    can_deal = listed and not file.machine.profile.hardened
+    dealt = dealt_sample(file, rom, CLUSTER_SIZES[0], listed) if can_deal else None
     return CoreExport(rom, layouts, file, OWN_IMAGE, text, bench, dealt, {})
 
 

@@ -27,7 +27,7 @@ from paircore.synthesis.fpga import synthesise_fpga
 from paircore.targets.choice import configure
 from paircore.targets.testbench import Bench
 from paircore.toolchain.roms import Compiled, Rom, compiled
-from paircore.toolchain.sources import AXI_TOP, DEFAULT_TOP, Top, top_named
+from paircore.toolchain.sources import AXI_TOP, DEFAULT_TOP, Top, require_cluster, top_named
 
 TARGETS = ("sg13g2", "ecp5", "xc7")
 _WRAPPER_BLOCKS = ("(top)", "u_wrapper", "g_hardened")
@@ -109,6 +109,8 @@ def synth(
         name = f"{file.program.entries[0]} of {source_name(Path(image).name)}"
     else:
         raise InputError("choose --program or --image, not both")
+    if chosen.cores > 1:
+        require_cluster(machine)
     if out is not None:
         require_publishable(out, SYNTHESIS, [liberty, image])
     rom = compiled(source, machine)

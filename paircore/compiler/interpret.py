@@ -1,7 +1,7 @@
 """Runs a traced program on plain integers: what every back end must compute."""
 
-from collections.abc import Iterable
-from itertools import count, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import count, repeat, takewhile
 from random import Random
 from typing import assert_never
 
@@ -19,17 +19,26 @@ class RefusedError(Exception):
 
 
 class Interpreter:
-    """One job. `products` counts its Fp multiplications, and `inversions` the rest."""
+    """One job. `products` counts its Fp multiplications, and `inversions` the rest.
+
+    `draws` are the numbers of `random`, if they must be those of some core.
+    """
 
     def __init__(
-        self, program: ir.Program, inputs: Iterable[int], items: int = 0, options: int = 0
+        self,
+        program: ir.Program,
+        inputs: Iterable[int],
+        items: int = 0,
+        options: int = 0,
+        draws: Iterator[int] | None = None,
     ) -> None:
         self._routines = {routine.name: routine for routine in program.routines}
         self._field = program.curve.field
         self._inputs = iter(inputs)
         self._remaining, self._options = items, options
         self._chunk, self._flag = 0, False
-        self._entropy = Random(0)  # a reference needs no secrets
+        bits = repeat(self._field.p.bit_length() - 1)
+        self._draws = draws or map(Random(0).getrandbits, bits)  # a reference needs no secrets
         self.outputs: list[int] = []
         self.is_flag: list[bool] = []  # for each input taken
         self.branches: list[bool] = []  # the flag at each call on it
@@ -101,7 +110,7 @@ class Interpreter:
                     raise RefusedError(Fault.OUT_OF_RANGE)
                 return field(number)
             case ir.Random():
-                return field(self._entropy.getrandbits(field.p.bit_length() - 1))
+                return field(next(self._draws))
             case ir.Barrier(value):
                 return values[value]
             case ir.Store(place, value):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paircore.compiler.room import is_enlarged
+from paircore.exports.counts import constant_counts
 from paircore.exports.driver import write_driver
 from paircore.exports.entries import entries_text
 from paircore.exports.fusesoc import core_file
@@ -31,6 +32,7 @@ from paircore.toolchain.sources import (
     TOP,
     axi_files,
     cluster_files,
+    copy_rtl,
     copy_sources,
     write_rtl,
 )
@@ -62,30 +64,39 @@ class CoreExport:
                 shutil.copyfile(image, draft / place / image.name)
         (draft / self.image_name).write_bytes(self.file.to_bytes())
         copy_sources([REGISTER_MAP], draft)
-        write_driver(machine, jobs, bench, draft)
+        counts, has_cluster = constant_counts(rom, self.layouts), not machine.profile.hardened
+        write_driver(machine, jobs, counts, bench, draft)
         protocols = write_protocols(
-            draft, Design.of(machine), words, entries, self.layouts, machine, example=bool(bench)
+            draft,
+            Design.of(machine),
+            words,
+            entries,
+            self.layouts,
+            machine,
+            example=bool(bench),
+            counts=counts,
         )
         write_launcher(draft)
         shutil.copyfile(LITEX_WRAPPER, draft / LITEX_WRAPPER.name)
         lists = {
             "core": write_rtl(machine, draft),
-            "axi": copy_sources(axi_files(), draft),
-            "cluster": copy_sources(cluster_files(), draft),
-            "cluster_bench": self.dealt.write(draft) if self.dealt else [],
-            "bench": bench.write(draft) if bench else [],
-            "axi_bench": bench.write(draft, AXI_BENCH_FILE) if bench else [],
+            "axi": copy_rtl(axi_files(), machine, draft),
+            "cluster": copy_sources(cluster_files(), draft) if has_cluster else [],
+            "cluster_bench": self.dealt.write(machine, draft) if self.dealt else [],
+            "bench": bench.write(machine, draft) if bench else [],
+            "axi_bench": bench.write(machine, draft, AXI_BENCH_FILE) if bench else [],
         }
-        shared = {job.roms: job.write(draft) for _, job in self.shared.values()}
+        shared = {job.roms: job.write(machine, draft) for _, job in self.shared.values()}
         texts = {
             "rtl.f": "\n".join(lists["core"]),
             "axi.f": "\n".join(["-F rtl.f", *lists["axi"]]),
-            "cluster.f": "\n".join(["-F rtl.f", *lists["cluster"]]),
             "paircore.core": core_file(machine, lists, shared, self.image_name, draft),
             "constraints.sdc": _constraints(machine),
             "listing.txt": self.listing,
             "README.md": self._readme(jobs, protocols) + _enlargement(machine.profile),
         }
+        if has_cluster:
+            texts["cluster.f"] = "\n".join(["-F rtl.f", *lists["cluster"]])
         if bench:
             texts["bench.f"] = "\n".join(["-F rtl.f", *lists["bench"]])
             texts["axi_bench.f"] = "\n".join(["-F axi.f", *lists["axi_bench"]])
@@ -107,6 +118,9 @@ class CoreExport:
             SOURCE_ROOT / "sim/README.md.in",
             machine=machine,
             multiplier=f"`{machine.multiplier}`",
+            hardened=machine.profile.hardened,
+            cluster=not machine.profile.hardened,
+            random=bench and bench.is_random,
             own=is_own,
             image=self.image_name,
             bench=bench is not None,
@@ -156,5 +170,7 @@ constant_words = {profile.constant_words}
 
 def _constraints(machine: Machine) -> str:
     top = (SOURCE_ROOT / "rtl" / f"{TOP}.sv").read_text(encoding="utf-8")
+    if not machine.profile.hardened:
+        top = re.sub(r"(?s)`ifdef.*?`endif", "", top)
     inputs = re.findall(r"^ *input .* (\w+_n?i)\b", top, re.M)
     return constraints(TOP, inputs, round(1000 / target_mhz(machine), 3))

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from paircore.exports.counts import Count
 from paircore.jobs.c_data import combs_source, word_array
 from paircore.jobs.descriptor import Descriptor
 from paircore.machine import Machine
@@ -27,12 +28,20 @@ _JOBS = """\
 
 {}
 """
+_COUNTS = """
+
+/* For pcaxi_expect: the instructions of each job whose count is fixed. */
+"""
 
 
-def write_driver(machine: Machine, jobs: Descriptor, bench: Bench | None, folder: Path) -> None:
+def write_driver(
+    machine: Machine, jobs: Descriptor, counts: Sequence[Count], bench: Bench | None, folder: Path
+) -> None:
     """Makes driver/ in `folder`. The example runs the job of `bench`, if there is one."""
     copy = shutil.copytree(DRIVER, folder / DRIVER.name, copy_function=shutil.copyfile)
     described = jobs.text(x for x in Option if x not in (Option.VALIDATE, Option.NO_VALIDATE))
+    if counts:
+        described += _COUNTS + jobs.enum((x.name, x.instructions, "") for x in counts)
     (copy / JOBS_HEADER).write_text(_JOBS.format(described), encoding="utf-8")
     if machine.curve.degree == 12 and jobs.layouts:  # the other curves have no group arithmetic
         combs = combs_header(Design.of(machine), jobs.integer_words)
@@ -43,6 +52,7 @@ def write_driver(machine: Machine, jobs: Descriptor, bench: Bench | None, folder
     layout = Layout(machine)
     header = f"""{example_header(bench.job, bench.results)}
 #define EXAMPLE_NAME "{bench.name}"
+#define EXAMPLE_IS_RANDOM {bench.is_random:d}
 #define EXAMPLE_CURVE_ID UINT32_C({layout.curve_id:#x})
 #define EXAMPLE_IMAGE_BYTES {layout.words * WORD_BYTES}
 """

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paircore.cpu.names import c_name
+from paircore.exports.counts import Count
 from paircore.jobs.catalog import all_layouts
 from paircore.jobs.layout import Layout
 from paircore.machine import Machine, loading
@@ -26,6 +27,7 @@ def write_protocols(
     core: Machine | None = None,
     *,
     example: bool = True,
+    counts: Sequence[Count] = (),
 ) -> dict[str, object]:
     """Makes protocols/ in `folder`, for a CPU's library unless there is a `core`.
 
@@ -43,6 +45,9 @@ def write_protocols(
     values = {
         "core": core is not None,
         "name": name,
+        "counts": "\n".join(
+            f"    {{{x.entry}, {x.options:#04x}, {x.instructions}}}," for x in counts
+        ),
         "curve": c_name(curve),
         "prefix": f"PCLIB_{c_name(curve).upper()}",
         "g1_bytes": ceiling(number, 8),

@@ -73,7 +73,7 @@ def _checked(
             logic, wrong = read()
             simulator = Simulator(logic)
             if rom.machine.profile.hardened:
-                hosts.supply_entropy(simulator)
+                hosts.supply_entropy(simulator, bench)
             if host:
                 host(simulator)
             elif "irq_o" in logic.outputs:

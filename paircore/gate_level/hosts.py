@@ -2,20 +2,29 @@
 
 import struct
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from random import Random
 
 from paircore.errors import MismatchError
 from paircore.gate_level.simulator import Simulator
 from paircore.machine.registers import REGISTERS, job_fields
-from paircore.targets.testbench import Bench, ClusterBench
+from paircore.targets.testbench import Bench, ClusterBench, entropy_words
 
 _BUS_CYCLES = 100  # ample for all the register accesses of a run
+_RESET_CYCLES = 2
 
 
-def supply_entropy(top: Simulator) -> None:
-    top.sources = {"entropy_valid_i": lambda: 1, "entropy_i": partial(Random(1).getrandbits, 32)}
+def supply_entropy(top: Simulator, bench: Bench) -> None:
+    """The model's words, since the answer may depend on them."""
+
+    def offers() -> Iterator[int]:
+        yield from [0] * _RESET_CYCLES  # in which `ready` may be anything
+        for word in entropy_words(bench.job.entropy_seed):
+            yield word
+            while not top.read("entropy_ready_o"):
+                yield word
+
+    top.sources = {"entropy_valid_i": lambda: 1, "entropy_i": partial(next, offers())}
 
 
 def run_bare(core: Simulator, bench: Bench) -> None:
@@ -112,7 +121,7 @@ def _cluster_inputs(bench: Bench, unsent: int) -> dict[str, int]:
 
 
 def _reset(top: Simulator) -> None:
-    for _ in range(2):
+    for _ in range(_RESET_CYCLES):
         top.cycle(rst_ni=0)
 
 

@@ -61,9 +61,9 @@ class Simulator:
 
     def cycle(self, **inputs: int) -> None:
         """Ends a cycle with a clock edge, and starts the next. Other inputs keep their values."""
+        inputs |= {port: source() for port, source in self.sources.items()}
         self._access()
         self._edge()
-        inputs |= {port: source() for port, source in self.sources.items()}
         for port, value in inputs.items():
             for bit, slot in enumerate(self._slots[port]):
                 self._nets[slot] = _HIGH * (value >> bit & 1)

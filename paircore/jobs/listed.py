@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, chain, repeat
 
@@ -51,9 +52,9 @@ class ListedJob:
             raise MismatchError(f"the job stopped {when}, with fault {fault}")
         return answer
 
-    def interpreted(self, program: ir.Program) -> list[int]:
+    def interpreted(self, program: ir.Program, draws: Iterator[int] | None = None) -> list[int]:
         """The outputs, from plain integers and no compiler."""
-        job = Interpreter(program, self.given.inputs, self.given.items, self.given.options)
+        job = Interpreter(program, self.given.inputs, self.given.items, self.given.options, draws)
         try:
             return job.run(self.entry)
         except RefusedError as refused:
@@ -61,7 +62,8 @@ class ListedJob:
 
     def _refusal(self, fault: Fault, taken: int) -> InputError:
         when = f"after inputs[{taken - 1}]" if taken else "before any input"
-        return self.given.place.refusal(f"refused by {self.entry} {when}: {_CAUSES[fault]}")
+        cause = "its check of its own result fails" if fault is Fault.ALERT else _CAUSES[fault]
+        return self.given.place.refusal(f"refused by {self.entry} {when}: {cause}")
 
     def _fields(self, target: Target) -> list[list[int]]:
         return [

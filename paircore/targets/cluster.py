@@ -10,6 +10,7 @@ from paircore.jobs.task import Answer, Task
 from paircore.microcode.design import CORES, Design
 from paircore.targets.core import Core, simulate
 from paircore.targets.cpu import Cpu
+from paircore.toolchain.sources import require_cluster
 
 Single = TypeVar("Single", bound=Core | Cpu)
 
@@ -40,8 +41,8 @@ class Cluster(Copies[Core]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.cores > 1 and self.single.machine.profile.hardened:
-            raise InputError("a cluster cannot be of hardened cores; use one, or another profile")
+        if self.cores > 1:
+            require_cluster(self.single.machine)
 
     def run(self, task: Task) -> Answer:
         core = self.single

@@ -14,6 +14,7 @@ from paircore.targets.choice import configure
 from paircore.targets.cluster import Cluster, Copies, Single, Threads
 from paircore.targets.core import Core
 from paircore.targets.cpu import Cpu
+from paircore.toolchain.sources import require_cluster
 
 SHARED = {PAIRINGS[0]: split_program, BETA_WEIL: weil_program}
 
@@ -21,6 +22,7 @@ SHARED = {PAIRINGS[0]: split_program, BETA_WEIL: weil_program}
 def sharing(target: Single, cores: int) -> Single:
     """The same target, with programs that are split. Threads split them as `fast` cores do."""
     machine = target.machine if isinstance(target, Core) else configure(target.design.curve)
+    require_cluster(machine)
     if machine.profile.suite:
         raise InputError("the suite's ROM holds no split pairing; use another profile")
     return replace(target, design=replace(target.design, cores=cores, timed_on=machine))

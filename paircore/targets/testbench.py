@@ -1,19 +1,21 @@
 """The stand-alone test benches, and their jobs as SystemVerilog packages."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from paircore.machine import Machine
 from paircore.machine.isa import IO_WORD_BITS
 from paircore.targets.core import Job
-from paircore.toolchain.sources import copy_sources
+from paircore.toolchain.sources import copy_rtl
 from paircore.toolchain.tools import SOURCE_ROOT
 
 BENCH_TOP = "pc_bench"
 BENCH_FILE = SOURCE_ROOT / "sim" / f"{BENCH_TOP}.sv"
 AXI_BENCH_FILE = BENCH_FILE.with_stem("pc_axi_bench")
 CLUSTER_BENCH_FILE = BENCH_FILE.with_stem("pc_cluster_bench")
+_SOURCE_FILE = BENCH_FILE.with_stem("pc_entropy_source")
 _PACKAGE = "sim/pc_job_pkg.sv"
 _CLUSTER_PACKAGE = "pc_cluster_job_pkg"
 _BESIDE_THE_RTL = "."
@@ -29,10 +31,11 @@ class Bench:
     wipe_cycles: int
     name: str = "pairing"  # of its result
     image: str = "pairing.img"  # the file that holds its program
+    is_random: bool = False  # other entropy gives another answer
 
-    def write(self, folder: Path, bench: Path = BENCH_FILE) -> list[str]:
+    def write(self, machine: Machine, folder: Path, bench: Path = BENCH_FILE) -> list[str]:
         """Returns the files to read after the configuration package and the core."""
-        names = copy_sources([bench], folder)
+        names = copy_rtl([*[_SOURCE_FILE] * machine.profile.hardened, bench], machine, folder)
         (folder / _PACKAGE).write_text(self.package(), encoding="utf-8")
         return [_PACKAGE, *names]
 
@@ -42,6 +45,7 @@ class Bench:
 package pc_job_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam ImageName = "{self.image}";  // only the AXI bench loads it
+  localparam logic [31:0] EntropySeed = 32'h{self.job.entropy_seed:x};  // only for a hardened core
   /* verilator lint_on UNUSEDPARAM */
 {self._job_parameters()}
 endpackage
@@ -71,10 +75,10 @@ class ClusterBench(Bench):
     def packet_words(self) -> int:
         return self.job.dealt_words or len(self.job.words)
 
-    def write(self, folder: Path, bench: Path = CLUSTER_BENCH_FILE) -> list[str]:
+    def write(self, machine: Machine, folder: Path, bench: Path = CLUSTER_BENCH_FILE) -> list[str]:
         """A split program's job lies beside its ROMs."""
         package = f"{'sim' if self.roms == _BESIDE_THE_RTL else self.roms}/{_CLUSTER_PACKAGE}.sv"
-        names = copy_sources([bench], folder)
+        names = copy_rtl([bench], machine, folder)
         (folder / package).write_text(self.package(), encoding="utf-8")
         return [package, *names]
 
@@ -89,6 +93,14 @@ package {_CLUSTER_PACKAGE};
 {self._job_parameters()}
 endpackage
 """
+
+
+def entropy_words(seed: int) -> Iterator[int]:
+    """What the model's host and the benches offer a hardened core."""
+    while True:
+        yield seed
+        for shift in 13, -17, 5:
+            seed ^= (seed << shift if shift > 0 else seed >> -shift) % (1 << IO_WORD_BITS)
 
 
 def _array(name: str, words: Sequence[int]) -> str:

@@ -14,6 +14,7 @@ from paircore.toolchain.sources import (
     cluster_files,
     copy_sources,
     model_files,
+    require_cluster,
     rtl_files,
     write_cluster_rtl,
     write_model,
@@ -39,6 +40,8 @@ def model_simulator(
     cores: int = 1,
 ) -> Path:
     """For this host, or else for `architecture`, whose launcher then starts it."""
+    if cores > 1:
+        require_cluster(machine)
     compiler = architecture.tool("cc") if architecture else find_tool("cc")
     flags = (*flags, f"-DPC_CORES={cores}")
     if architecture:

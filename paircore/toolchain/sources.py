@@ -83,7 +83,17 @@ def write_axi_rtl(machine: Machine, folder: Path) -> list[str]:
     return [*write_rtl(machine, folder), *copy_rtl(axi_files(), machine, folder)]
 
 
+def require_cluster(machine: Machine) -> None:
+    """A cluster's links have no check bits, and its ports no entropy and no alert."""
+    if machine.profile.hardened:
+        name = machine.profile.name
+        raise InputError(
+            f"a cluster cannot be hardened; use one core, or another profile than {name}"
+        )
+
+
 def write_cluster_rtl(machine: Machine, folder: Path) -> list[str]:
+    require_cluster(machine)
     return [*write_rtl(machine, folder), *copy_sources(cluster_files(), folder)]
 
 

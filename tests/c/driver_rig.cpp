@@ -49,6 +49,10 @@ void rig_stall_sink(Rig *rig, bool stalls) {
     rig->sink_stalls = stalls;
 }
 
+void rig_seed_entropy(Rig *rig, uint32_t seed) {
+    rig->entropy = seed;
+}
+
 bool rig_receive(Rig *rig, uint64_t *beat) {
     if (rig->sink.empty()) return false;
     *beat = rig->sink.front();

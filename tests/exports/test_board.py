@@ -15,6 +15,7 @@ import pytest
 from bitstream import TOP, write_rtl
 from command import CURVE, PROFILE, board_core
 
+from paircore.errors import InputError
 from paircore.machine.registers import REGISTERS
 from paircore.targets.choice import configure
 from paircore.toolchain.cache import cached
@@ -175,6 +176,11 @@ def test_the_top_has_no_warning_and_a_pin_for_each_port(tmp_path):
     assert "%Warning" not in find_tool("verilator").run(*flags, *write_rtl(DEFAULT, tmp_path))
     ports = re.findall(r"^  (?:in|out)put +logic (\w+)", (BOARD / f"{TOP}.sv").read_text(), re.M)
     assert re.findall(r'LOCATE COMP "(\w+)"', (BOARD / "ulx3s.lpf").read_text()) == ports
+
+
+def test_the_board_refuses_a_hardened_core():
+    with pytest.raises(InputError, match="no entropy source"):
+        board_core("bn254", "hardened", None)
 
 
 def test_the_board_has_larger_memories_than_a_profile_that_the_program_outgrows(tmp_path):

@@ -111,6 +111,7 @@ def test_the_constraints_cover_the_inputs(tmp_path):
     paircore.export(tmp_path)
     constrained = re.findall(r"get_ports (\w+)", (tmp_path / "constraints.sdc").read_text())
     ports = (tmp_path / "rtl/paircore.sv").read_text().partition(");")[0]
+    ports = re.sub(r"(?s)`ifdef.*?`endif", "", ports)
     assert constrained == re.findall(r"(\w+_n?i),", ports)
 
 

@@ -216,6 +216,30 @@ def test_every_fault_of_a_program_is_returned(ram, image_of):
         assert job.output == [0] * 2 * WORDS
 
 
+def test_an_alert_fails_every_job_until_an_abort_clears_it(ram, image_of):
+    alert = Instruction(Opcode.REQUIRE, count=Fault.ALERT)
+    assert ram.load(image_of([RECEIVE, SEND, alert, HALT])) == "ok"
+    assert_fails(ram, echo(interrupt=True), "alert")
+    assert (ram.load(image_of(ECHO)), ram.interrupts_within(2)) == ("alert", False)
+    assert ram.write("irq_enable", REGISTERS["irq_enable"].pack(alert=1))
+    assert ram.interrupts_within(2)
+    ram.send(NUMBERS)  # a host that does not look still stays in step
+    assert ram.write("job", REGISTERS["job"].pack(stream_in=1, stream_out=1))
+    assert ram.write("command", REGISTERS["command"].pack(start=1))
+    while not ram.read("status")["done"]:
+        pass
+    assert ram.received() == [LAST + Fault.ALERT]
+    assert (ram.call("abort"), ram.load(image_of(ECHO))) == ("ok", "ok")
+    assert_usable(ram)
+
+
+def test_a_core_that_does_not_count_is_never_asked_for_a_count(rom):
+    """The released map has no such register."""
+    rom.core.bus = rom.tapped(lambda name, word: None if name == "instructions" else word)
+    assert (rom.core.hardened, rom.call("expect", 5)) == (False, "wrong_profile")
+    assert (rom.run(job := echo(instructions=7)), job.instructions) == ("ok", 0)
+
+
 def test_a_fault_while_a_word_is_due_is_not_taken_for_a_bus_error(ram, image_of):
     for delay in range(12):
         pause = [Instruction(Opcode.TAKE)] * delay

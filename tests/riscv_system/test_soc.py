@@ -18,6 +18,7 @@ from paircore.riscv_system.operations import OPERATIONS
 from paircore.riscv_system.simulator import required_tools
 from paircore.targets.choice import choose_target
 from tests.support.cpus import require_cpu
+from tests.support.small_hardened import small_image
 
 CURVE = "bls12-381"
 
@@ -114,6 +115,16 @@ def test_an_exports_wrapper_joins_a_users_own_system(tools, tmp_path):
     assert said.count("paircore_axi #(") == 2
     for part in ("SECOND_INTERRUPT", folder / "program.hex", folder / "rtl/axi/paircore_axi.sv"):
         assert str(part) in said
+    assert "entropy" not in said.partition("paircore_axi #(")[2].partition(");\n")[0]
+
+
+def test_a_hardened_core_s_wrapper_connects_its_further_ports(tools, tmp_path):
+    folder = export(tmp_path / "core", image=small_image(tmp_path)).folder
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    command = [sys.executable, "-B", "-c", OWN_SYSTEM]
+    said = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+    for port in ("entropy_valid_i", "entropy_ready_o", "entropy_i", "alert_o"):
+        assert said.count(f".{port} ") == 2
 
 
 @pytest.mark.parametrize(

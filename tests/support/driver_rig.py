@@ -155,6 +155,10 @@ class Rig:
     def stall_sink(self, stalls):
         self.library.rig_stall_sink(self._top, stalls)
 
+    def seed_entropy(self, seed):
+        """With 0, the source is stuck."""
+        self.library.rig_seed_entropy(self._top, seed)
+
     def received(self):
         beat, beats = c.c_uint64(), []
         while self.library.rig_receive(self._top, c.byref(beat)):

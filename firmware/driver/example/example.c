@@ -52,6 +52,10 @@ int main(int argc, char **argv) {
         for (size_t i = core.number_words; i-- > 0;) printf("%08" PRIx32, out[number + i]);
         printf("\n");
     }
+    if (EXAMPLE_IS_RANDOM) {
+        printf("the " EXAMPLE_NAME " depends on the entropy, so it is not checked\n");
+        return EXIT_SUCCESS;
+    }
     bool right = job.words_sent == job.out_room && memcmp(out, example_out, sizeof out) == 0;
     printf("the " EXAMPLE_NAME " is %s, after %" PRIu32 " cycles\n", right ? "right" : "wrong",
            job.cycles);

@@ -22,10 +22,10 @@ public:
     }
 
     virtual void tick() {
-        offer_entropy(pins, 0);
         for (int level : {0, 1}) {
             pins.clk_i = level;
             pins.eval();
+            if (!level) offer_entropy(pins, 0);
         }
         cycles++;
     }
@@ -37,11 +37,12 @@ public:
 private:
     // The first is chosen if the top has the port.
     template <class Pins> auto offer_entropy(Pins &top, int) -> decltype(void(top.entropy_i)) {
+        top.entropy_i = entropy;
+        top.entropy_valid_i = 1;
+        if (!top.rst_ni || !top.entropy_ready_o) return;
         entropy ^= entropy << 13;
         entropy ^= entropy >> 17;
         entropy ^= entropy << 5;
-        top.entropy_i = entropy;
-        top.entropy_valid_i = 1;
     }
 
     template <class Pins> void offer_entropy(Pins &, long) {}
