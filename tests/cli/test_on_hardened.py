@@ -167,7 +167,7 @@ def test_bench_leaves_it_out_unless_it_is_named():
     [
         ("pair pairs --coordinates affine", "cannot be affine"),
         ("pair pairs --pairing beta-weil", "holds no beta-weil"),
-        ("pair pairs --cores 2", "holds no split pairing"),
+        ("pair pairs --cores 2", "cannot be hardened"),
         ("pair pairs --cores 2 --each", "a cluster cannot be hardened"),
         ("bls-prove --key key --on x86-64", "only a core can be hardened"),
         ("abe setup pub master --on x86-64", "only a core can be hardened"),
