@@ -88,7 +88,7 @@ module adder_proof
       for (genvar slice = 0; slice < Beats; slice++) begin : g_slice
         localparam int I = slice * SliceCoefs + k;
         localparam exact_t Most = MaxGain * StoredBound[I];
-        wire chosen = adds && tag_q.slice == slice_index_t'(slice);
+        wire chosen = adds && (Beats == 1 || tag_q.slice == slice_index_t'(slice));
         wire exact_t shown = exact_t'($signed(sum_o[lane][I]));
         wire exact_t held = exact_t'(dut.g_lane[lane].g_coef[k].g_slice[slice].sum_q);
         logic fits_q = 1'b0;

@@ -28,7 +28,7 @@ module limb_proof
 
     always_comb begin
       if (started_q && read.valid && read.limb && !read.constant && !read.forwarded) begin
-        assert (operands_o[port] == (slice_q == '0 ? slice_t'(limb) : '0));
+        assert (operands_o[port] == (Beats == 1 || slice_q == '0 ? slice_t'(limb) : '0));
         cover (read.address == Limbs - 1 && operands_o[port][0][0][LimbBits-1]);
       end
     end
