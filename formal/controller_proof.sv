@@ -51,7 +51,9 @@ module controller_proof
 
   always_comb begin
     assert (u_core.u_controller.phase_q inside {3'b000, 3'b001, 3'b101, 3'b110});
-    assert (!u_core.u_controller.flipped);
+    // No check bit fails by itself. The other parts prove that, which spares the search here.
+    if (Part == "handshakes") assume (!u_core.u_controller.flipped);
+    else assert (!u_core.u_controller.flipped);
     if (running) assert (busy_o);
     if (!clear) assert (u_core.slice < Beats);
     if (!clear) assert (!u_core.io_free || u_core.u_io_buffer.state_q == '0);
