@@ -153,8 +153,8 @@ module paircore_cluster
     end
   end
 
-  wire [Levels-1:0] in_turn = in_turn_q + Levels'(dealt_q && operand.ends && delivers);
-  wire [Levels-1:0] out_turn = out_turn_q + Levels'(dealt_q && result.ends);
+  wire [Levels-1:0] in_turn = dealt_q && operand.ends && delivers ? in_turn_q + 1'b1 : in_turn_q;
+  wire [Levels-1:0] out_turn = dealt_q && result.ends ? out_turn_q + 1'b1 : out_turn_q;
 
   always_ff @(posedge clk_i) begin
     if (clear) begin

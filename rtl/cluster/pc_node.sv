@@ -37,7 +37,7 @@ module pc_node
   parcel_t joined, operand, result;
   logic inbox_ready, inbox_empty, outbox_ready, outbox_empty, busy, done, asks, sends;
   logic odd_q, was_busy_q;
-  logic [ErrorBits-1:0] error, fault;
+  logic [ErrorBits-1:0] error, fault_d;
   logic [IoWordBits-1:0] word;
 
   wire starts = state_q == Waiting && operand.has_word && !clear_i;
@@ -57,9 +57,9 @@ module pc_node
     else if (starts) state_d = Running;
     else if (state_q == Running && done) state_d = Closing;
 
-    if (clear_i) fault = FaultNone;
-    else if (state_q == Running && done) fault = error;
-    else fault = too_short || too_long || jammed ? FaultAborted : FaultNone;
+    if (clear_i) fault_d = FaultNone;
+    else if (state_q == Running && done) fault_d = error;
+    else fault_d = too_short || too_long || jammed ? FaultAborted : FaultNone;
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -68,7 +68,7 @@ module pc_node
       {fault_o, odd_q, was_busy_q, alarm_o} <= '0;
     end else begin
       state_q <= state_d;
-      {fault_o, odd_q, was_busy_q} <= {fault, ^{state_d, fault}, busy};
+      {fault_o, odd_q, was_busy_q} <= {fault_d, ^{state_d, fault_d}, busy};
       alarm_o <= ^{odd_q, state_q, fault_o} || (done && !was_busy_q);
     end
   end

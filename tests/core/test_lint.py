@@ -109,8 +109,13 @@ def test_no_output_of_the_axi_top_depends_on_an_input_of_the_same_cycle(top, tmp
 
 
 def test_a_streamed_operand_reaches_no_flip_flop_of_the_wrapper(tmp_path):
-    reached = f"i:s_axis_tdata {THROUGH_LOGIC} %co1 t:$*ff* %i"
-    checks = f"select -assert-any {reached}", f"select -assert-none {reached} c:*u_core.* %d"
+    reached = f"i:s_axis_tdata* {THROUGH_LOGIC} %co1 t:$*ff* %i"
+    checks = (
+        "splitnets -ports; opt_clean -purge",  # or it would share a wire with every other input
+        f"select -assert-any {reached.replace('s_axis_tdata', 's_axil_wdata')} c:*u_core.* %d",
+        f"select -assert-any {reached}",
+        f"select -assert-none {reached} c:*u_core.* %d",
+    )
     run_yosys(configure(), TOPS["axi"], tmp_path, *checks)
 
 

@@ -117,7 +117,7 @@ def test_the_library_signs_only_with_the_right_count(tmp_path):
     for count in re.findall(r"PCAXI_BLS_SIGN_G\d_INSTRUCTIONS\w* = (\d+)", header):
         device.write_text(device.read_text().replace(f" {count}}}", f" {count} + 1}}"))
     (tmp_path / "signature/Vpaircore_axi").unlink()
-    assert example().returncode != 0
+    assert example().stdout.splitlines()[-1] == "alert"
 
 
 @pytest.mark.parametrize(
