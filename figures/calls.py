@@ -7,8 +7,7 @@ from types import ModuleType
 
 from figures.baselines import plain, ungated
 from figures.checks import check_values
-from paircore import bls_verify
-from paircore.curves import curve_named
+from figures.secret_jobs import secrets, verify_cycles
 from paircore.machine import Machine
 from paircore.targets.choice import configure
 from paircore.targets.core import wipe_cycles
@@ -23,14 +22,7 @@ def wipe(curve: str, profile: str) -> dict[str, int | float]:
 
 
 def verify(group: str) -> dict[str, int | float]:
-    """A BLS signature in this group. Any valid points take the same time, so generators serve."""
-    curve = curve_named("bls12-381")
-    (x, _), ((x0, x1), _), compressed = curve.g1, curve.g2, 1 << 383
-    g1, g2 = (x | compressed).to_bytes(48), (x1 | compressed).to_bytes(48) + x0.to_bytes(48)
-    key, signature = {"g1": (g2, g1), "g2": (g1, g2)}[group]
-    cycles = bls_verify(key, signature, b"abc", dst="x", curve=curve.name, on="model").cycles
-    assert cycles is not None
-    return {"cycles": cycles}
+    return {"cycles": verify_cycles(group)}
 
 
 def board_flow() -> ModuleType:
@@ -51,5 +43,5 @@ def board() -> dict[str, int | float]:
 
 
 CALLS: dict[str, Callable[..., dict[str, int | float]]] = {
-    call.__name__: call for call in (wipe, verify, board, plain, ungated)
+    call.__name__: call for call in (wipe, verify, secrets, board, plain, ungated)
 }

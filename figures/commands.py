@@ -34,6 +34,11 @@ PARTS = {
     "Controller and program ROM": ("u_controller", "u_program"),
     "IO buffer": ("u_io_buffer",),
 }
+HARDENED_PARTS = {
+    "Second controller and IO buffer": "u_shadow",
+    "Comparison and program check": "u_guard",
+    "Entropy port": "u_entropy",
+}
 
 
 def run(command: str) -> Values:
@@ -86,6 +91,8 @@ def _synth(printed: Any) -> _Picked:
     elif "blocks" in printed:
         for part, blocks in PARTS.items():
             yield part, round(sum(printed["blocks"][block] for block in blocks), 1)
+        for part, block in HARDENED_PARTS.items():
+            yield part, round(printed["blocks"][block], 1) if block in printed["blocks"] else None
 
 
 def _soc(printed: Any) -> _Picked:

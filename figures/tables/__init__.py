@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from figures.tables import bench, cpus, cycles, jobs, runs, silicon, wide
+from figures.tables import bench, cpus, cycles, hardened, jobs, runs, silicon, wide
 from figures.view import Cell, View
 from paircore.jobs.tables import options_text
 
@@ -52,6 +52,9 @@ TABLES: dict[str, Callable[[View], str]] = {
     "tour": bench.tour,
     "long-runs": runs.long_runs,
     "mutants": runs.mutants,
+    "countermeasures": lambda _: hardened.countermeasures(),
+    "hardened-jobs": lambda _: hardened.jobs(),
+    "hardened-costs": hardened.costs,
     "job-options": lambda _: options_text(),
     "job-programs": lambda _: jobs.programs(),
     "jobs": lambda _: jobs.suite(),

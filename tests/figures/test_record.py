@@ -125,6 +125,23 @@ def test_placed_clocks_meet_their_targets(size, least):
     assert RECORD[f"asic/placed/{size}"].values["mhz_placed"] >= least
 
 
+def test_hardening_costs_no_more_than_its_targets():
+    def ratio(family, key):
+        plain, hardened = (RECORD[family.format(p)].values[key] for p in ("suite", "hardened"))
+        return hardened / plain
+
+    silicon, cycles = "asic/bls12-381/{}/hmm", "cycles/secrets/{}"
+    assert ratio(silicon, "kge") <= 1.25 and ratio(silicon, "mhz") >= 0.9
+    assert all(ratio(cycles, f"verify {group}") <= 1.15 for group in ("g1", "g2"))
+    jobs = (f"{job} {group}" for job in ("multiply", "comb") for group in ("g1", "g2", "gt"))
+    assert all(ratio(cycles, job) <= 2.5 for job in jobs)
+
+
+def test_synthesis_keeps_the_second_controller_and_io_buffer():
+    parts = RECORD["asic/bls12-381/hardened/hmm"].values
+    assert parts["Second controller and IO buffer"] > parts["IO buffer"] + 5
+
+
 def milliseconds(design):
     cycles, core = RECORD[f"cycles/exact/{design}"].values, RECORD[f"asic/{design}"].values
     return cycles["cycles"] / core["mhz"] / 1000
