@@ -89,8 +89,8 @@ SPECIMENS = (
         proofs=(
             "formal/test_detection.py::test_each_kind_*",
             "formal/test_detection.py::test_every_check_*[bls12-381-hmm]",
-            "formal/test_hardened.py::test_the_alert_*",
-            "formal/test_hardened.py::test_the_two_copies_*",
+            "formal/test_hardened_proofs.py::test_the_alert_*",
+            "formal/test_hardened_proofs.py::test_the_two_copies_*",
         ),
     ),
     _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
