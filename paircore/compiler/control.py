@@ -53,6 +53,8 @@ def check_control(image: Image, machine: Machine) -> list[Instruction]:
         is_public = image.notes[routine.start].routine in image.public
         if image.notes[pc].routine != image.notes[routine.start].routine:
             raise unsound(image, pc, "the routine before it does not return")
+        if machine.profile.hardened and this.opcode is Opcode.REQUIRE:
+            is_public |= this.count == Fault.ALERT  # only a fault can fail it
         if problem := _follow(this, routine, routines, is_public=is_public):
             raise unsound(image, pc, problem)
         if this.opcode is Opcode.RETURN:
@@ -80,8 +82,7 @@ def _follow(
 ) -> str | None:
     """Adds an instruction to its routine, and returns the rule that it breaks, if any."""
     on_flag = this.opcode is Opcode.CALL and this.mode == Repeat.FLAG
-    refuses = this.opcode is Opcode.REQUIRE and this.count != Fault.ALERT  # which takes a fault
-    if (on_flag or refuses) and not is_public:
+    if (on_flag or this.opcode is Opcode.REQUIRE) and not is_public:
         return "it branches on a value, and the routine is not public"
     if any(source.bank is Bank.LIMB for source in this.sources) and not routine.has_limbs:
         return "it reads a limb of an integer that it did not receive or invert"

@@ -8,6 +8,8 @@ from paircore.errors import SourceError
 from paircore.machine import Machine
 from paircore.machine.isa import Bank, Operand, Repeat
 
+_LEVELS = "levels of call stack (call_depth)"
+
 
 @dataclass
 class Frame:
@@ -60,7 +62,7 @@ def lay_out(program: ir.Program, machine: Machine) -> dict[str, Frame]:
     for name, caller in reversed(frames.items()):
         line = caller.routine.line
         require_fit(name, caller.end, machine.profile.registers, "registers", line)
-        require_fit(name, caller.depth, machine.profile.call_depth, "levels of call stack", line)
+        require_fit(name, caller.depth, machine.profile.call_depth, _LEVELS, line)
         for call in caller.routine.calls:
             callee = frames[call.routine]
             callee.base = max(callee.base, caller.end)

@@ -156,7 +156,7 @@ def test_a_profile_file_changes_the_machine_but_not_the_result():
         ("registers = 100", "registers must be a power of two"),
         ("unrolled = 1", "unrolled must be true or false"),
         ("read_ports = 2", "shared_port needs read_ports = 1"),
-        ("call_depth = 2", "levels of call stack; this configuration has 2"),
+        ("call_depth = 2", "levels of call stack (call_depth); this configuration has 2"),
     ],
 )
 def test_a_bad_profile_file_is_refused_in_one_line(text, cause):

@@ -8,6 +8,7 @@ import pytest
 from paircore.benchmarks.selection import Selection
 from paircore.cli import main
 from paircore.curves import curve_named
+from paircore.jobs.session import Session
 from tests.support.configurations import slow
 from tests.support.kzg import SETUP, opening
 from tests.support.multiples import cases
@@ -132,6 +133,27 @@ def test_encryption_runs_on_the_core_unasked_and_opens_on_a_cpu(run):
         assert (status, printed["on"]) == (0, "model") and printed["cycles"]
     assert run("abe decrypt pub user sealed again", "suite")[0] == 0
     assert Path("opened").read_text() == Path("again").read_text() == "for a and c"
+
+
+def test_decryption_gives_the_key_only_to_jobs_that_mask_it(run, monkeypatch, capsys):
+    Path("text").write_text("for two")
+    for line in ("setup pub master", "keygen pub master user --attributes a,c"):
+        assert run(f"abe {line}")[0] == 0
+    policy = ["--policy", "2 of (a, b, c)", "--on", "model", "--profile", "suite"]
+    assert main(["abe", "encrypt", "pub", "text", "sealed", *policy]) == 0
+    capsys.readouterr()
+    tasks, answer = [], Session.answer
+    monkeypatch.setattr(
+        Session, "answer", lambda self, task: tasks.append(task) or answer(self, task)
+    )
+    assert run("abe decrypt pub user sealed opened")[0] == 0
+    assert Path("opened").read_text() == "for two"
+    ciphertext_rows, key_points, root = ("public-sums", 2), ("multiply", 3), ("multiply", 1)
+    assert [(task.entry, task.items) for task in tasks if task.entry != "mixed-product"] == [
+        ciphertext_rows,
+        key_points,
+        root,
+    ]
 
 
 @pytest.mark.slow

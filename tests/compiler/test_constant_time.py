@@ -113,6 +113,7 @@ NOT_PUBLIC = "it branches on a value, and the routine is not public"
 TAMPERINGS = [
     (NOT_PUBLIC, "main", Opcode.CALL, {"calling": "square", "mode": Repeat.FLAG, "count": 1}),
     (NOT_PUBLIC, "main", Opcode.TEST, {"opcode_": Opcode.REQUIRE}),
+    (NOT_PUBLIC, "main", Opcode.TEST, {"opcode_": Opcode.REQUIRE, "count": Fault.ALERT}),
     ("an entry must call one routine", "entry", Opcode.CALL, {"mode": Repeat.FLAG}),
     ("an entry must call one routine", "entry", Opcode.HALT, {"opcode_": Opcode.REQUIRE}),
     ("a take depends on the flag", "square", Opcode.SQUARE, {"opcode_": Opcode.TAKE}),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from paircore import InputError
+from paircore import InputError, pair
 from paircore.compiler.replay import replay
 from paircore.errors import MismatchError
 from paircore.formats.elements import from_numbers
@@ -129,6 +129,12 @@ def test_a_datapath_that_it_does_not_guard_is_refused(keys, tmp_path):
     (path := tmp_path / "own.toml").write_text(f"hardened = true\ndigit_bits = 32\n{keys}")
     with pytest.raises(InputError, match="hardened needs read_ports = 1"):
         load_profile(path)
+
+
+def test_the_pairing_that_it_cannot_mask_is_refused(tmp_path):
+    (path := tmp_path / "own.toml").write_text("hardened = true\ncall_depth = 8")
+    with pytest.raises(InputError, match="has no beta-weil pairing"):
+        pair(curve="bn254", pairing="beta-weil", profile=path, on="model")
 
 
 def test_affine_coordinates_are_refused():

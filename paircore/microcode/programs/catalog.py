@@ -51,6 +51,8 @@ def held_by(profile: Profile, source: Source) -> Source:
     """The program that a core of this profile holds, to run `source`'s entry points."""
     if profile.suite and source is weil_program:
         raise InputError("the suite holds no beta-weil pairing; use another profile")
+    if profile.hardened and source is weil_program:
+        raise InputError("a hardened core has no beta-weil pairing, which would not be masked")
     is_built_in = source in (*PROGRAMS.values(), lone_pairing_program)
     return suite_program if profile.suite and is_built_in else source
 

@@ -98,7 +98,11 @@ def decapsulate(session: Session, key: UserKey, capsule: Capsule) -> Element:
         terms.append(Term(omega, key.attributes[names[i]], key.place["attributes"][names[i]]))
         partners.append((capsule.rows[i][1], rows[i]["d"]))
 
-    sums = iter(public_sums(session, G1, [shared, *([term] for term in terms if term.k != 1)]))
+    scaled = [term for term in terms if term.k != 1]
+    if session.design.hardened:  # the sender picks these scalars, and the points are the key
+        sums = iter([*public_sums(session, G1, [shared]), *products(session, G1, scaled)])
+    else:
+        sums = iter(public_sums(session, G1, [shared, *([term] for term in scaled)]))
     total = next(sums), rows
     points = [(term.element if term.k == 1 else next(sums), term.place) for term in terms]
     pairs = list(zip(points, partners, strict=True))
@@ -106,6 +110,8 @@ def decapsulate(session: Session, key: UserKey, capsule: Capsule) -> Element:
     if plan.delta == 1:
         return product
     root = Term(pow(plan.delta, -1, session.curve.r), product, _MADE)
+    if session.design.hardened:
+        return products(session, GT, [root], trusted=True)[0]
     return public_sums(session, GT, [[root]], trusted=True)[0]
 
 
