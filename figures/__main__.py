@@ -11,7 +11,7 @@ from typing import TypeVar
 import click
 from filelock import Timeout
 
-from figures import record, syntheses
+from figures import assessments, record, syntheses
 from figures.calls import CALLS
 from figures.commands import run
 from figures.pages import write_pages
@@ -33,8 +33,9 @@ def commands() -> None:
 
 @commands.command()
 def pages() -> None:
-    """Mark the areas and clocks that are stale, and write every table and the plot."""
+    """Mark the figures that are stale, and write every table and the plot."""
     syntheses.mark_stale()
+    record.mark_stale(record.ASSESSMENTS, assessments.is_stale)
     for page in write_pages():
         click.echo(f"wrote {page}")
 
@@ -74,6 +75,18 @@ def synthesise(patterns: tuple[str, ...]) -> None:
             failed, outcome = True, f"failed: {error}"
         click.echo(f"{name}: {outcome} ({time.monotonic() - start:.0f} s)")
     sys.exit(failed)
+
+
+@commands.command()
+@_patterns
+def assess(patterns: tuple[str, ...]) -> None:
+    """Record `make faults` and `make leakage`, where their digest differs."""
+    failures = []
+    for name in record.names(record.ASSESSMENTS, patterns):
+        if assessments.is_stale(name, read_record()[name]):
+            failures += assessments.redo(name)
+    if failures:
+        raise click.ClickException("\n".join(failures))
 
 
 @commands.command()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from figures.record import ASSESSMENTS
 from figures.tables import PHRASES, TABLES
 from figures.tables.silicon import plotted
 from figures.view import View, text
@@ -54,7 +55,8 @@ def _table(name: str, view: View) -> str:
     if view.mark(*view.read):
         if STALE_MARK not in body:
             raise InputError(f"table {name} shows a stale figure without its mark")
-        body += f"\n\n{STALE_MARK} Synthesis figures {STALE}."
+        assessed = all(read.startswith(ASSESSMENTS) for read in view.read)
+        body += f"\n\n{STALE_MARK} {'Results' if assessed else 'Synthesis figures'} {STALE}."
     return f"\n\n{body}\n\n"
 
 

@@ -1,7 +1,7 @@
 """Chooses and saves entries of the record. The first part of a name says how it is kept fresh."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
@@ -15,6 +15,7 @@ from paircore.toolchain.tools import SOURCE_ROOT
 
 CYCLES = ("cycles/",)  # exact, so the tests run every one
 SYNTHESES = ("asic/", "fpga/")  # slow, so each has a digest
+ASSESSMENTS = ("assessment/",)  # likewise
 TIMES = ("cpu/",)  # these depend on the processor and its compiler
 
 
@@ -46,6 +47,15 @@ def editing() -> Iterator[dict[str, Figures]]:
         ]
         with writing(Output(RECORD, force=True)) as (file,):
             file.write("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def mark_stale(family: tuple[str, ...], is_stale: Callable[[str, Figures], bool]) -> None:
+    seen = {name: entry for name, entry in read_record().items() if name.startswith(family)}
+    stale = {name: is_stale(name, entry) for name, entry in seen.items()}
+    with editing() as entries:
+        for name, entry in seen.items():
+            if entries[name] == entry:  # or else a recorder has just replaced it
+                entries[name] = msgspec.structs.replace(entry, stale=stale[name])
 
 
 def update(name: str, **changes: object) -> None:

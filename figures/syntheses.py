@@ -3,8 +3,6 @@
 import hashlib
 from importlib.metadata import version
 
-import msgspec
-
 from figures import record
 from figures.checks import require_checked
 from figures.commands import run
@@ -20,12 +18,7 @@ def is_stale(name: str, entry: Figures) -> bool:
 
 
 def mark_stale() -> None:
-    seen = {name: read_record()[name] for name in record.names(record.SYNTHESES)}
-    stale = {name: is_stale(name, entry) for name, entry in seen.items()}
-    with record.editing() as entries:
-        for name, entry in seen.items():
-            if entries[name] == entry:  # or else a recorder has just replaced it
-                entries[name] = msgspec.structs.replace(entry, stale=stale[name])
+    record.mark_stale(record.SYNTHESES, is_stale)
 
 
 def redo(name: str) -> bool:

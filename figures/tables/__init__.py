@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from figures.tables import bench, cpus, cycles, hardened, jobs, runs, silicon, wide
+from figures.tables import assessment, bench, cpus, cycles, hardened, jobs, runs, silicon, wide
 from figures.view import Cell, View
 from paircore.jobs.tables import options_text
 
@@ -55,6 +55,12 @@ TABLES: dict[str, Callable[[View], str]] = {
     "countermeasures": lambda _: hardened.countermeasures(),
     "hardened-jobs": lambda _: hardened.jobs(),
     "hardened-costs": hardened.costs,
+    "faults": assessment.whole_jobs,
+    "faults-aimed": assessment.aimed,
+    "faults-strata": assessment.by_stratum,
+    "fault-sites": assessment.sites,
+    "leakage": assessment.leakage,
+    "assessment-runs": assessment.runs,
     "job-options": lambda _: options_text(),
     "job-programs": lambda _: jobs.programs(),
     "jobs": lambda _: jobs.suite(),
