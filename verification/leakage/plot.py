@@ -24,6 +24,8 @@ def plot(results: Mapping[str, Result], path: Path) -> None:
                 public = "the public signature: not judged"
                 axes.axvspan(result.judged, cycles, color="0.85", zorder=0, label=public)
             axes.set(xlim=(0, cycles), yscale="log", ylim=(1, HIGHEST), ylabel="|t|")
+            axes.set_yticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
+            axes.minorticks_off()
             axes.set_title(f"{name}, {result.traces:,} traces", loc="left", fontsize=10)
         panels[-1].set_xlabel("cycle (simulated switching activity, with no noise)")
         legends = (axes.get_legend_handles_labels() for axes in panels)
