@@ -11,7 +11,7 @@ NAMED = re.compile(r"`((?:tests|formal|cocotb_tests|verification)/[^`:]+)(?:::(\
 
 
 def test_every_promise_names_a_test():
-    promises = re.findall(r"^\| (?!promise \|).*", PAGE, re.M)
+    promises = re.findall(r"^\| (?!promise \||countermeasure \||--- ).*", PAGE, re.M)
     assert promises and [row for row in promises if not NAMED.search(row)] == []
 
 
