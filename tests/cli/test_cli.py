@@ -120,7 +120,7 @@ def test_bad_input_is_refused_in_one_line_that_names_file_place_and_cause(text, 
     [
         ("pair absent.json", "absent.json"),
         ("pair --curve p256", "p256"),
-        ("pair --profile warp", "compact, fast, fpga, suite, turbo"),
+        ("pair --profile warp", "compact, fast, fpga, hardened, suite, turbo"),
         ("pair --on abacus", "abacus"),
         ("pair --pairing eta", "eta"),
         ("pair - --pairing ate", "but --pairing is 'ate'"),

@@ -1,7 +1,7 @@
 """Shares, blinding and random coordinates: what differs from run to run, and what must not."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import product, repeat
 from random import Random
 
 import pytest
@@ -75,8 +75,9 @@ class Watched(Interpreter):
                 size = 1 if self.is_flag[-1] else Interpreted(design).integer_words
                 yield from from_words([next(words) for _ in range(size)], size)
 
-        super().__init__(traced(task.source, design), inputs(), task.items, task.options)
-        self._entropy, self.watched, self.depth, self.operands = Random(entropy), routines, 0, []
+        draws = map(Random(entropy).randrange, repeat(CURVE.p))
+        super().__init__(traced(task.source, design), inputs(), task.items, task.options, draws)
+        self.watched, self.depth, self.operands = routines, 0, []
 
     def _call(self, call, caller):
         self.depth += (inside := call.routine.startswith(self.watched))
