@@ -137,7 +137,7 @@ def test_the_lockstep_harness_is_clean_cpp_around_a_cluster(tmp_path):
 def check_harness(machine, cores, tmp_path):
     write_harness(tmp_path)
     write_model(machine, tmp_path)
-    design = sim_top(write_cluster_rtl(machine, tmp_path), cores)
+    design = sim_top((write_rtl if cores == 1 else write_cluster_rtl)(machine, tmp_path), cores)
     find_tool("verilator").run("--cc", "--trace-fst", *design, cwd=tmp_path)
     makefile = (tmp_path / "obj_dir/Vsimulated.mk").read_text()
     include = Path(re.search(r"^VERILATOR_ROOT = (.*)$", makefile, re.MULTILINE)[1], "include")

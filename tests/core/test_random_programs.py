@@ -97,6 +97,7 @@ def test_the_random_programs_run_the_whole_instruction_set(machine):
     ]
     code = {step.instruction for step in steps}
     unused = set() if machine.curve.beta == -1 else {Opcode.SQUARE}
+    unused.add(Opcode.RANDOM)  # whose numbers test_hardened.py predicts
     assert {i.opcode for i in code} == set(machine.unit_of) - unused
     assert {operand.bank for i in code for operand in i.sources} == set(Bank)
     assert {i.mode for i in code if i.opcode is Opcode.TAKE} == {0, *TakeMode}
