@@ -62,8 +62,7 @@ class ListedJob:
 
     def _refusal(self, fault: Fault, taken: int) -> InputError:
         when = f"after inputs[{taken - 1}]" if taken else "before any input"
-        cause = "its check of its own result fails" if fault is Fault.ALERT else _CAUSES[fault]
-        return self.given.place.refusal(f"refused by {self.entry} {when}: {cause}")
+        return self.given.place.refusal(f"refused by {self.entry} {when}: {_CAUSES[fault]}")
 
     def _fields(self, target: Target) -> list[list[int]]:
         return [
