@@ -1,5 +1,6 @@
 """Seeded samples of `make faults`."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.campaigns import simulator_tools  # noqa: F401 (a fixture)
-from verification.bls_jobs import HARDENED, PLAIN
+from verification.bls_jobs import HARDENED, PLAIN, signer_on
 from verification.campaigns import SEED
 from verification.faults import campaign
 from verification.faults.__main__ import main
@@ -73,6 +74,27 @@ def test_a_flip_takes_a_key_out_of_the_product_only_on_suite(profile):
     in_adder = [flip for flip in found if "u_adder" in flip.site.name]
     chosen = [flip for flip in in_adder if bench.routines[flip.cycle] == "make_couple"]
     require_true_only_on_suite(profile, seen(bench, chosen))
+
+
+@pytest.mark.xfail(
+    strict=True, raises=AssertionError, reason="most bits of the units' data have no check bit"
+)
+def test_no_flip_mends_a_signature_that_is_one_bit_from_a_true_one():
+    signer, bit = signer_on(HARDENED), 9
+    signed, simulator = signer.signed(Random(1)), signer.simulator
+    true = signer.verification(signed, signed.signature)
+    false = replace(true, words=[true.words[0] ^ 1 << bit, *true.words[1:]])
+    (start,) = simulator.play([simulator.start(false, 1)])
+
+    def verdict(cycle, operand):
+        run = start.copy()
+        yield from run.advance(cycle)
+        run.flip(simulator.layout.flip_flops[f"u_multiplier.g_width.{operand}_q[0][0][0]"], 0, bit)
+        yield from run.advance()
+        return run.host.output
+
+    while_x_is_converted = [verdict(cycle, each) for cycle in range(30, 60) for each in "ab"]
+    assert signer.verdict(True) not in simulator.play(while_x_is_converted)
 
 
 def test_a_bit_that_is_set_in_a_wiped_register_is_no_jobs_data():
