@@ -151,7 +151,7 @@ module pc_bench_top
     slice_t held;  // as the normaliser would hold it
 
     pc_midway #($bits(held)) u_held (
-      .clk_i(clk), .write_i(regfile_write), .d_i(regfile_write_data), .q_o(held)
+      .clk_i(clk), .write_i(regfile_write), .d_i(regfile_write_data), .q_o(held), .flipped_o()
     );
 
     pc_regfile u_regfile (

@@ -16,7 +16,7 @@ module hmm_divider_proof
   quotient_t quotient_o, quotient_q;
   logic signed [RestBits-1:0] rest_o;
 
-  pc_barrett_divider dut (.enable_i(1'b1), .*);
+  pc_barrett_divider dut (.enable_i(1'b1), .flipped_o(), .*);
 
   logic first_q = 1'b1;
   exact_t dividend_q, rows[BarrettRows], signs[BarrettRows];

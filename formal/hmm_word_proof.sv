@@ -21,7 +21,9 @@ module hmm_word_proof
 
   wire [Done:0] turn = {turn_q, start_i};
 
-  pc_word_mult #(.XWidth(XWidth), .YWidth(YWidth)) dut (.turn_i(turn[Done-1:0]), .*);
+  pc_word_mult #(.XWidth(XWidth), .YWidth(YWidth)) dut (
+    .turn_i(turn[Done-1:0]), .flipped_o(), .*
+  );
 
   always_ff @(posedge clk_i) begin
     turn_q     <= turn[Done-1:0];

@@ -12,13 +12,12 @@ from paircore.toolchain.tools import find_tool
 from tests.support.configurations import slow
 
 BLIND = {
-    "steering": in_hardened("parity", "odd_q != ^q_i", "1'b0"),
-    "number": in_hardened("low_parity", "4'b1111", "4'b1110"),
+    "register": in_hardened("parity", "half > 0;", "half > 1;"),
+    "second": in_hardened("parity", "flipped != '0", "flipped[0]"),
     "row": in_hardened("row_check", "syndrome_q != '0", "syndrome_q > 1"),
-    "held": in_hardened("held_check", "checks_q[0] != checks_q[1]", "checks_q[0] > checks_q[1]"),
     "address": in_hardened("program_check", "(addresses_q[1])", "(addresses_q[1] >> 1 << 1)"),
 }
-CHECKS = "w:*parity.flipped_o w:*.u_row_check.flipped_o w:*.u_held_check.flipped_o"
+CHECKS = "w:*parity.flipped_o w:*.u_row_check.flipped_o"
 
 
 def detection(fault=None):
@@ -68,6 +67,6 @@ def test_every_check_of_the_datapath_reaches_the_guard(choice, tmp_path):
 
 @pytest.mark.slow
 def test_a_check_that_nothing_hears_is_noticed(tmp_path):
-    fault = Fault("rtl/hmm_mult/pc_fp_mult.sv", "|| y_flipped ", "")
+    fault = Fault("rtl/hmm_mult/pc_fp_mult.sv", "|| factor_flipped ", "")
     with pytest.raises(ToolError, match="proof did fail"):
         heard_checks(configure(profile="hardened"), tmp_path, fault)

@@ -49,11 +49,11 @@ def test_that_proof_notices_each_false_alert(name, tmp_path):
 
 
 CHECKS = {
-    "ram": checks(TOY, in_hardened("held_check", "!written_q[1]", "!written_q[0]"), ProgramRam=1),
+    "ram": checks(TOY, in_hardened("parity", "if (enable_i[n]) ", ""), ProgramRam=1),
     "rom": checks(TOY, in_hardened("row_check", "valid_q && ", "")),
     "bls12-381": checks(
         configure("bls12-381", "hardened"),
-        Fault("rtl/hmm_mult/pc_barrett_reducer.sv", "(divided), .d_i(rest)", "(ends), .d_i(rest)"),
+        Fault("rtl/hmm_mult/pc_barrett_reducer.sv", ".enable_i(divided)", ".enable_i(~divided)"),
         UnitsOnly=1,
     ),
 }

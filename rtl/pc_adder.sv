@@ -67,12 +67,12 @@ module pc_adder
   end
 
   pc_parity #($bits({valid_q, digits_q, restarts})) u_parity (
-    .clk_i, .flipped_o(plan_flipped),
+    .clk_i, .enable_i(1'b1), .flipped_o(plan_flipped),
     .d_i({tag_i.to[Unit], tag_i.to[Unit] ? digits : digits_q, {$bits(restarts){restarts_next}}}),
     .q_i({valid_q, digits_q, restarts})
   );
 
-  pc_low_parity #(CoefBits, $bits(operands_q) / CoefBits) u_operand_parity (
+  pc_parity #($bits(operands_q)) u_operand_parity (
     .clk_i, .enable_i(tag_i.to[Unit]), .d_i(operands_i), .q_i(operands_q),
     .flipped_o(operand_flipped)
   );
@@ -114,7 +114,7 @@ module pc_adder
 
         always_ff @(posedge clk_i) if (adds) sum_q <= SumBits[I]'(sum_d);
 
-        pc_low_parity #(SumBits[I]) u_parity (
+        pc_parity #(SumBits[I]) u_parity (
           .clk_i, .enable_i(adds), .d_i(SumBits[I]'(sum_d)), .q_i(sum_q),
           .flipped_o(sum_flipped[lane][I])
         );

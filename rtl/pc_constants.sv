@@ -54,7 +54,8 @@ module pc_constants
       assign constants_o[port] = checked_row_t'(ram_row_of(word[Beats > 1 ? slice_q : '0]));
 
       pc_parity #($bits(index_t)) u_parity (
-        .clk_i, .d_i(index_t'(reads_i[port].address)), .q_i(index_q), .flipped_o(flipped_o[port])
+        .clk_i, .enable_i(1'b1), .d_i(index_t'(reads_i[port].address)), .q_i(index_q),
+        .flipped_o(flipped_o[port])
       );
     end
   end

@@ -53,11 +53,7 @@ module pc_fold
   end
 
   pc_midway #($bits(picked_o) + $bits(quotients)) u_midway (
-    .clk_i, .write_i, .d_i({picked_o, quotients}), .q_o({loose_o, quotients_o})
-  );
-
-  pc_low_parity #(MaxLooseBits, 2 * Coefs) u_parity (
-    .clk_i, .enable_i(write_i), .d_i(picked_o), .q_i(loose_o), .flipped_o
+    .clk_i, .write_i, .d_i({picked_o, quotients}), .q_o({loose_o, quotients_o}), .flipped_o
   );
 
   wire unused_slice = ^slice_i;

@@ -11,12 +11,17 @@ module pc_midway
   input  logic             clk_i,
   input  logic             write_i,
   input  logic [Width-1:0] d_i,
-  output logic [Width-1:0] q_o
+  output logic [Width-1:0] q_o,
+  output logic             flipped_o
 );
   if (Beats == 1) begin : g_register
-    always_ff @(posedge clk_i) if (write_i || DeepPipeline) q_o <= d_i;
+    wire takes = write_i || DeepPipeline;
+
+    always_ff @(posedge clk_i) if (takes) q_o <= d_i;
+
+    pc_parity #(Width) u_parity (.clk_i, .enable_i(takes), .d_i, .q_i(q_o), .flipped_o);
   end else begin : g_wire
-    assign q_o = d_i;
+    assign {q_o, flipped_o} = {d_i, 1'b0};
     wire unused_control = ^{clk_i, write_i};
   end
 endmodule

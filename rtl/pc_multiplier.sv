@@ -83,7 +83,7 @@ module pc_multiplier
     recipe_t recipe_d, recipe_q;
     route_t [InFlight-1:0] routes_d, routes_q;
     route_t route;
-    logic [Beats-1:0][1:0] operand_flipped;
+    logic [Beats-1:0] operand_flipped;
     logic [Coefs-1:0][1:0] lane_flipped;
 
     assign loaded = tag_i.to[Unit] && tag_i.last && tag_i.slice == '0;
@@ -98,14 +98,10 @@ module pc_multiplier
         if (arrives && tag_i.last) b_q[slice] <= b;
       end
 
-      pc_low_parity #(CoefBits, 2 * SliceCoefs) u_a_parity (
-        .clk_i, .enable_i(arrives && tag_i.first), .d_i(operands_i[0]), .q_i(a_q[slice]),
-        .flipped_o(operand_flipped[slice][0])
-      );
-
-      pc_low_parity #(CoefBits, 2 * SliceCoefs) u_b_parity (
-        .clk_i, .enable_i(arrives && tag_i.last), .d_i(b), .q_i(b_q[slice]),
-        .flipped_o(operand_flipped[slice][1])
+      // A hardened core has one read port, so both operands come that way.
+      pc_parity #($bits(slice_t), 2) u_parity (
+        .clk_i, .enable_i({arrives && tag_i.first, arrives && tag_i.last}), .d_i(operands_i[0]),
+        .q_i({a_q[slice], b_q[slice]}), .flipped_o(operand_flipped[slice])
       );
     end
 
@@ -137,7 +133,7 @@ module pc_multiplier
     end
 
     pc_parity #(OpcodeBits + 4 + PaceBits + $bits({recipe_q, routes_q})) u_parity (
-      .clk_i, .flipped_o(plan_flipped),
+      .clk_i, .enable_i(1'b1), .flipped_o(plan_flipped),
       .d_i({opcode_d, upper_d, pending_d, next_d, pace_d, recipe_d, routes_d}),
       .q_i({opcode_q, upper_q, pending_q, next_q, pace_q, recipe_q, routes_q})
     );
@@ -166,11 +162,11 @@ module pc_multiplier
         if (route[1]) upper_lane_q <= upper_lane_d;
       end
 
-      pc_low_parity #(LooseBits[i]) u_lower_parity (
+      pc_parity #(LooseBits[i]) u_lower_parity (
         .clk_i, .enable_i(route[0]), .d_i(lower_d), .q_i(lower_q), .flipped_o(lane_flipped[i][0])
       );
 
-      pc_low_parity #(LooseBits[i]) u_upper_parity (
+      pc_parity #(LooseBits[i]) u_upper_parity (
         .clk_i, .enable_i(route[1]), .d_i(upper_lane_d), .q_i(upper_lane_q),
         .flipped_o(lane_flipped[i][1])
       );

@@ -52,11 +52,11 @@ package pc_pkg;
   typedef logic [RowCheckBits+RamRowBits-1:0] checked_row_t;
 
   function automatic checked_row_t checked(ram_row_t row);
-    checked_row_t check = '0;
+    ram_row_t check = '0;
     for (int low = 0; low < RamRowBits; low += Hardened ? RowCheckBits : RamRowBits) begin
-      check ^= checked_row_t'(row) >> low;
+      check ^= row >> low;
     end
-    return check << RamRowBits | checked_row_t'(row);
+    return checked_row_t'({check, row});
   endfunction
 
   // One lane on its way into the multiplier, and on its way to the normaliser. Coefficient i

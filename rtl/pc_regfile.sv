@@ -32,7 +32,6 @@ module pc_regfile
   index_t [ReadPorts-1:0] ram_index;
   checked_row_t [ReadPorts-1:0] ram_data, constants;
   logic [ReadPorts-1:0] read_flipped, index_flipped, row_flipped;
-  logic held_flipped;
   ram_row_t store_data, forwarded;
   slice_index_t slice_q;
 
@@ -47,9 +46,7 @@ module pc_regfile
 
   wire checked_row_t stored = checked(store_data);
 
-  assign flipped_o = held_flipped || {read_flipped, index_flipped, row_flipped} != '0;
-
-  pc_held_check u_held_check (.clk_i, .write_i, .held_i(stored), .flipped_o(held_flipped));
+  assign flipped_o = {read_flipped, index_flipped, row_flipped} != '0;
 
   pc_ram #(
     .Width($bits(stored)), .Depth(Depth), .ReadPorts(ReadPorts), .SharedPort(SharedPort)
@@ -83,7 +80,7 @@ module pc_regfile
     wire is_constant = ProgramRam && read_q.valid && read_q.constant;
 
     pc_parity #($bits(read_t)) u_parity (
-      .clk_i, .d_i(reads_i[port]), .q_i(read_q), .flipped_o(read_flipped[port])
+      .clk_i, .enable_i(1'b1), .d_i(reads_i[port]), .q_i(read_q), .flipped_o(read_flipped[port])
     );
 
     pc_row_check u_row_check (

@@ -27,6 +27,7 @@ PLAIN, HARDENED = "suite", "hardened"
 class Case(NamedTuple):
     job: Job
     right: list[int]  # the words that it must send
+    twin: Job | None = None  # a verification that holds, and differs in one bit of its input
 
 
 class Signed(NamedTuple):
@@ -106,6 +107,19 @@ class Signer:
             x, y = signed.signature
             false = ((x, -y), multiple(other, signed.secret), None)[number % 3]
             cases.append(Case(self.verification(signed, false), self.verdict(False)))
+        return cases
+
+    def near_misses(self, rng: Random, count: int) -> list[Case]:
+        """True signatures, but one bit is wrong in a number of the hashed message."""
+        cases = []
+        for number in range(count):
+            signed = self.signed(rng)
+            u = list(signed.u)
+            u[number % len(u)] ^= 1 << rng.randrange(self.target.design.curve.r.bit_length())
+            false, true = (
+                self.verification(x, x.signature) for x in (signed._replace(u=u), signed)
+            )
+            cases.append(Case(false, self.verdict(False), true))
         return cases
 
     def words(self, point: Point) -> list[int]:

@@ -20,6 +20,8 @@ def target_mhz(machine: Machine) -> float:
     if machine.profile.is_wide:
         return 151 if machine.arithmetic.name == "hmm" else 101
     if machine.arithmetic.name == "hmm":
+        if machine.profile.hardened:
+            return 210  # check bits follow every sum
         return 208 if machine.profile.serial_words else 230
     return 101 if machine.profile.unrolled else 151
 

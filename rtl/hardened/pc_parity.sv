@@ -1,23 +1,40 @@
-// A check bit for a register that steers the datapath. Only a hardened core has it.
+// Check bits for registers that take their value from the same wires. Only a hardened core has them.
 //
-// One wrong select can make a whole result zero, and a zero can take a pair out of a product.
+// A check bit covers 16 bits, as a deeper tree would lengthen every path. Neighbouring bits go to
+// different check bits, so a flip shows even where synthesis merges the copies of a sign bit.
 module pc_parity
   import pc_config_pkg::*;
 #(
-  parameter int Width = 1
+  parameter int Width = 1,
+  parameter int Count = 1
 ) (
-  input  logic             clk_i,
-  input  logic [Width-1:0] d_i,       // what the register takes at the next edge
-  input  logic [Width-1:0] q_i,
-  output logic             flipped_o  // it no longer holds what it took
+  input  logic                        clk_i,
+  input  logic [Count-1:0]            enable_i,  // which of them take d_i at the next edge
+  input  logic            [Width-1:0] d_i,
+  input  logic [Count-1:0][Width-1:0] q_i,
+  output logic                        flipped_o  // one no longer holds what it took
 );
-  if (Hardened) begin : g_checked
-    logic odd_q;
+  localparam int Covered = 16, Checks = (Width + Covered - 1) / Covered;
 
-    always_ff @(posedge clk_i) odd_q <= ^d_i;
-    assign flipped_o = odd_q != ^q_i;
+  function automatic logic [Checks-1:0] checks_of(logic [Width-1:0] word);
+    logic [Covered*Checks-1:0] folded = (Covered * Checks)'(word);
+    for (int half = Covered / 2; half > 0; half /= 2) folded ^= folded >> half * Checks;
+    return Checks'(folded);
+  endfunction
+
+  if (Hardened) begin : g_checked
+    logic [Count-1:0] flipped;
+
+    for (genvar n = 0; n < Count; n++) begin : g_register
+      logic [Checks-1:0] checks_q;
+
+      always_ff @(posedge clk_i) if (enable_i[n]) checks_q <= checks_of(d_i);
+      assign flipped[n] = checks_q != checks_of(q_i[n]);
+    end
+
+    assign flipped_o = flipped != '0;
   end else begin : g_trusted
     assign flipped_o = 1'b0;
-    wire unused_register = ^{clk_i, d_i, q_i};
+    wire unused_register = ^{clk_i, enable_i, d_i, q_i};
   end
 endmodule

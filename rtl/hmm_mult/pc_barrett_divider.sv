@@ -10,7 +10,8 @@ module pc_barrett_divider
   input  logic                            enable_i,
   input  logic signed [MaxColumnBits-1:0] dividend_i,
   output logic signed [  BarrettBits-1:0] quotient_o,
-  output logic signed [     RestBits-1:0] rest_o
+  output logic signed [     RestBits-1:0] rest_o,
+  output logic                            flipped_o
 );
   localparam int SumRows = DeepPipeline ? 8 : BarrettRows;
   localparam int Sums = (BarrettRows + SumRows - 1) / SumRows;
@@ -45,13 +46,17 @@ module pc_barrett_divider
     for (int s = 1; s < Sums; s++) estimate += sums[s];
   end
 
+  wire [BarrettBits+RestBits-1:0] divided = {estimate[GuardBits+:BarrettBits], low};
+
   if (pc_pkg::Wide) begin : g_at_once
-    assign {quotient_o, low_q} = {estimate[GuardBits+:BarrettBits], low};
+    assign {quotient_o, low_q, flipped_o} = {divided, 1'b0};
     wire unused_enable = estimating;
   end else begin : g_held
-    always_ff @(posedge clk_i) begin
-      if (estimating) {quotient_o, low_q} <= {estimate[GuardBits+:BarrettBits], low};
-    end
+    always_ff @(posedge clk_i) if (estimating) {quotient_o, low_q} <= divided;
+
+    pc_parity #($bits(divided)) u_parity (
+      .clk_i, .enable_i(estimating), .d_i(divided), .q_i({quotient_o, low_q}), .flipped_o
+    );
   end
 
   assign rest_o = low_q - rest_t'(quotient_o) * rest_t'(Radix);

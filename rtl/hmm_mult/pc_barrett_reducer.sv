@@ -27,10 +27,11 @@ module pc_barrett_reducer
   logic [Columns-1:0][BarrettBits-1:0] quotients;
   logic [Columns:0][RestBits-1:0] rests;
 
-  logic [Columns-1:0][1:0] divided_flipped;
+  logic [Dividers-1:0][1:0] divider_flipped;
+  logic [Groups-1:0] queue_flipped;
   logic columns_flipped, turn_flipped;
 
-  assign flipped_o = columns_flipped || turn_flipped || divided_flipped != '0;
+  assign flipped_o = columns_flipped || turn_flipped || {queue_flipped, divider_flipped} != '0;
 
   pc_hmm_columns u_columns (
     .clk_i, .beat_i, .inputs_i(parts_i), .columns_o(columns), .flipped_o(columns_flipped)
@@ -44,18 +45,26 @@ module pc_barrett_reducer
   always_ff @(posedge clk_i) {last_q, turn_q} <= {last_d, turn_d};
 
   pc_parity #(1 + $bits(turn_q)) u_parity (
-    .clk_i, .d_i({last_d, turn_d}), .q_i({last_q, turn_q}), .flipped_o(turn_flipped)
+    .clk_i, .enable_i(1'b1), .d_i({last_d, turn_d}), .q_i({last_q, turn_q}), .flipped_o(turn_flipped)
   );
 
   if (Groups == 1) begin : g_at_once
-    assign dividends = columns[0];
+    assign {dividends, queue_flipped} = {columns[0], 1'b0};
   end else begin : g_in_turn
     // The next product may take the columns at once, so they wait here.
     group_t [Groups-1:0] queue_q;
 
-    always_ff @(posedge clk_i) begin
-      if (turn_q[0]) queue_q <= columns;
-      else if (turn_q[Groups-1:1] != '0) queue_q[Groups-2:0] <= queue_q[Groups-1:1];
+    for (genvar n = 0; n < Groups; n++) begin : g_group
+      localparam bit IsLast = n == Groups - 1;
+
+      wire moves = IsLast ? turn_q[0] : turn_q[Groups-1:0] != '0;
+      wire group_t next = IsLast || turn_q[0] ? columns[n] : queue_q[(n+1)%Groups];
+
+      always_ff @(posedge clk_i) if (moves) queue_q[n] <= next;
+
+      pc_parity #($bits(group_t)) u_parity (
+        .clk_i, .enable_i(moves), .d_i(next), .q_i(queue_q[n]), .flipped_o(queue_flipped[n])
+      );
     end
 
     assign dividends = queue_q[0];
@@ -64,28 +73,26 @@ module pc_barrett_reducer
   for (genvar d = 0; d < Dividers; d++) begin : g_divider
     logic [BarrettBits-1:0] quotient;
     logic [RestBits-1:0] rest;
+    logic [Groups-1:0][BarrettBits+RestBits-1:0] held;
+
+    wire [Groups-1:0] divided = turn_q[Queues+Dividing+:Groups];
 
     pc_barrett_divider u_divider (
       .clk_i, .enable_i(turn_q[Queues+:Groups] != '0), .dividend_i(dividends[d]),
-      .quotient_o(quotient), .rest_o(rest)
+      .quotient_o(quotient), .rest_o(rest), .flipped_o(divider_flipped[d][0])
     );
 
     for (genvar n = 0; n < Groups; n++) begin : g_group
       localparam int K = n * Dividers + d;
 
-      wire divided = turn_q[Queues+n+Dividing];
-
-      always_ff @(posedge clk_i) if (divided) {quotients[K], rests[K]} <= {quotient, rest};
-
-      pc_low_parity #(BarrettBits) u_quotient_parity (
-        .clk_i, .enable_i(divided), .d_i(quotient), .q_i(quotients[K]),
-        .flipped_o(divided_flipped[K][0])
-      );
-
-      pc_low_parity #(RestBits) u_rest_parity (
-        .clk_i, .enable_i(divided), .d_i(rest), .q_i(rests[K]), .flipped_o(divided_flipped[K][1])
-      );
+      always_ff @(posedge clk_i) if (divided[n]) {quotients[K], rests[K]} <= {quotient, rest};
+      assign held[n] = {quotients[K], rests[K]};
     end
+
+    pc_parity #(BarrettBits + RestBits, Groups) u_parity (
+      .clk_i, .enable_i(divided), .d_i({quotient, rest}), .q_i(held),
+      .flipped_o(divider_flipped[d][1])
+    );
   end
 
   assign rests[Columns] = '0;

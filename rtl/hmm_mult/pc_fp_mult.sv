@@ -32,7 +32,9 @@ module pc_fp_mult
   part_t [Parts-1:0] parts;
 
   logic [HalfLatency-1:0] turn;
-  logic own_flipped, x_flipped, y_flipped, reducer_flipped;
+  logic [Parts-1:0][Half-1:0] halves_flipped;
+  logic [Parts-1:0] part_flipped;
+  logic own_flipped, factor_flipped, reducer_flipped;
 
   always_comb begin
     turn = {turn_q, begins != '0};
@@ -42,7 +44,8 @@ module pc_fp_mult
   assign age_d     = clear_i ? '0 : LastBeat'({age_q, start_i});
   assign turn_d    = clear_i ? '0 : turn[HalfLatency-2:0];
   assign roles_d   = clear_i ? '0 : $bits(roles_q)'({roles_q, start_i ? role_i : role_t'(0)});
-  assign flipped_o = own_flipped || x_flipped || y_flipped || reducer_flipped;
+  assign flipped_o = own_flipped || factor_flipped || reducer_flipped
+                  || {halves_flipped, part_flipped} != '0;
 
   always_ff @(posedge clk_i) begin
     {age_q, turn_q, roles_q} <= {age_d, turn_d, roles_d};
@@ -50,15 +53,12 @@ module pc_fp_mult
   end
 
   pc_parity #($bits({age_q, turn_q, roles_q})) u_parity (
-    .clk_i, .d_i({age_d, turn_d, roles_d}), .q_i({age_q, turn_q, roles_q}), .flipped_o(own_flipped)
+    .clk_i, .enable_i(1'b1), .d_i({age_d, turn_d, roles_d}), .q_i({age_q, turn_q, roles_q}),
+    .flipped_o(own_flipped)
   );
 
-  pc_low_parity #(MaxXBits, Coefs) u_x_parity (
-    .clk_i, .enable_i(start_i), .d_i(x_i), .q_i(x_q), .flipped_o(x_flipped)
-  );
-
-  pc_low_parity #(MaxYBits, Coefs) u_y_parity (
-    .clk_i, .enable_i(start_i), .d_i(y_i), .q_i(y_q), .flipped_o(y_flipped)
+  pc_parity #($bits({x_q, y_q})) u_factor_parity (
+    .clk_i, .enable_i(start_i), .d_i({x_i, y_i}), .q_i({x_q, y_q}), .flipped_o(factor_flipped)
   );
 
   for (genvar phase = 0; phase < Phases; phase++) begin : g_phase
@@ -80,11 +80,17 @@ module pc_fp_mult
 
       if (Phases == 1) begin : g_fixed
         assign {x_halves, y_halves} = {2{n != 0, n != 2}};
+        assign halves_flipped[n][i] = 1'b0;
       end else begin : g_in_turn
         wire [1:0] next_halves = {!start_i, !age_q[2*Passes]};
 
         pc_local_copy #(2) u_x_halves (.clk_i, .d_i(next_halves), .q_o(x_halves));
         pc_local_copy #(2) u_y_halves (.clk_i, .d_i(next_halves), .q_o(y_halves));
+
+        pc_parity #(4) u_parity (
+          .clk_i, .enable_i(1'b1), .d_i({2{next_halves}}), .q_i({x_halves, y_halves}),
+          .flipped_o(halves_flipped[n][i])
+        );
       end
 
       wire x_word_t x_word = (x_halves[0] ? x_word_t'($signed(x_q[i])) : x_word_t'(0))
@@ -96,7 +102,9 @@ module pc_fp_mult
       assign y[i] = MaxYWordBits'(y_word);
     end
 
-    pc_half_mult u_half (.clk_i, .turn_i(turn), .x_i(x), .y_i(y), .part_o(parts[n]));
+    pc_half_mult u_half (
+      .clk_i, .turn_i(turn), .x_i(x), .y_i(y), .part_o(parts[n]), .flipped_o(part_flipped[n])
+    );
   end
 
   if (DividesByShifts) begin : g_shifts

@@ -11,18 +11,23 @@ module pc_half_mult
   input  logic [HalfLatency-1:0] turn_i,
   input  half_x_t                x_i,
   input  half_y_t                y_i,
-  output part_t                  part_o
+  output part_t                  part_o,
+  output logic                   flipped_o
 );
   typedef logic signed [MaxPartBits-1:0] product_t;
 
   product_t [Half-1:0][Half-1:0] products;
+  logic [Half-1:0][Half-1:0] word_flipped;
+  logic [Coefs-2:0] column_flipped;
+
+  assign flipped_o = {word_flipped, column_flipped} != '0;
 
   for (genvar i = 0; i < Half; i++) begin : g_i
     for (genvar j = 0; j < Half; j++) begin : g_j
       localparam int XWidth = XWordBits[i*Half+j], YWidth = YWordBits[i*Half+j];
 
       if (j < i) begin : g_unused
-        assign products[i][j] = '0;
+        assign {products[i][j], word_flipped[i][j]} = '0;
       end else begin : g_word
         logic signed [XWidth+YWidth-1:0] product;
 
@@ -31,7 +36,8 @@ module pc_half_mult
           .turn_i(turn_i[HalfLatency-2:0]),
           .x_i(i == j ? XWidth'(x_i[i]) : XWidth'(x_i[i]) - XWidth'(x_i[j])),
           .y_i(i == j ? YWidth'(y_i[i]) : YWidth'(y_i[i]) - YWidth'(y_i[j])),
-          .product_o(product)
+          .product_o(product),
+          .flipped_o(word_flipped[i][j])
         );
 
         assign products[i][j] = product_t'(product);
@@ -53,6 +59,12 @@ module pc_half_mult
     end
 
     always_ff @(posedge clk_i) if (turn_i[HalfLatency-1]) column_q <= column_d;
+
+    pc_parity #(PartBits[k]) u_parity (
+      .clk_i, .enable_i(turn_i[HalfLatency-1]), .d_i(column_d), .q_i(column_q),
+      .flipped_o(column_flipped[k])
+    );
+
     assign part_o[k] = MaxPartBits'(pc_pkg::Wide ? column_d : column_q);
   end
 

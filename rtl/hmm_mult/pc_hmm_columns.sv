@@ -35,7 +35,7 @@ module pc_hmm_columns
   endfunction
 
   logic [Sources-1:0][SourceBits-1:0] sources;
-  logic [Columns-1:0] flipped;
+  logic [Columns-1:0][1:0] flipped;
 
   assign flipped_o = flipped != '0;
 
@@ -49,6 +49,7 @@ module pc_hmm_columns
     column_t [ColumnSlots-1:0] terms, ones;
     column_t column_d, column_q, common_q;
     beat_t beat, adding;
+    logic [ColumnSlots-1:0][Phases-1:0] own_phases;
 
     pc_local_copy #($bits(beat_t)) u_beat (.clk_i, .d_i(beat_i), .q_o(beat));
     pc_stage #($bits(beat_t)) u_adding (.clk_i, .d_i(beat), .q_o(adding));
@@ -61,12 +62,11 @@ module pc_hmm_columns
 
       term_t term, held;
       column_t one;  // -x is ~x + 1
-      logic [Phases-1:0] own_phases;
 
-      pc_local_copy #(Phases) u_phases (.clk_i, .d_i(beat_i.phase), .q_o(own_phases));
+      pc_local_copy #(Phases) u_phases (.clk_i, .d_i(beat_i.phase), .q_o(own_phases[slot]));
 
       // A core that is built for area shares its selects, and with them some gates.
-      wire [Phases-1:0] phases = Beats > 1 ? beat.phase : own_phases;
+      wire [Phases-1:0] phases = Beats > 1 ? beat.phase : own_phases[slot];
 
       always_comb begin
         {term, one} = '0;
@@ -96,8 +96,14 @@ module pc_hmm_columns
       if (adding.role.is_common) common_q <= column_d;
     end
 
-    pc_low_parity #(ColumnBits[k]) u_parity (
-      .clk_i, .enable_i(adding.phase != '0), .d_i(column_d), .q_i(column_q), .flipped_o(flipped[k])
+    pc_parity #($bits({beat, own_phases})) u_beat_parity (
+      .clk_i, .enable_i(1'b1), .d_i({beat_i, {ColumnSlots{beat_i.phase}}}), .q_i({beat, own_phases}),
+      .flipped_o(flipped[k][0])
+    );
+
+    pc_parity #(ColumnBits[k], 2) u_parity (
+      .clk_i, .enable_i({adding.phase != '0, adding.role.is_common}), .d_i(column_d),
+      .q_i({column_q, common_q}), .flipped_o(flipped[k][1])
     );
 
     wire adds_common = !pc_pkg::Wide && beat.role.adds_common;

@@ -30,10 +30,14 @@ module pc_normaliser
 
   loose_t [1:0] picked, loose;
   quotient_t [1:0] quotients;
+  logic [1:0][Top-1:0] carry_flipped;
+  logic fold_flipped;
+
+  assign flipped_o = fold_flipped || carry_flipped != '0;
 
   pc_fold u_fold (
     .clk_i, .slice_i, .write_i, .unit_i, .results_i,
-    .picked_o(picked), .loose_o(loose), .quotients_o(quotients), .flipped_o
+    .picked_o(picked), .loose_o(loose), .quotients_o(quotients), .flipped_o(fold_flipped)
   );
 
   for (genvar lane = 0; lane < 2; lane++) begin : g_lane
@@ -46,7 +50,8 @@ module pc_normaliser
       wire signed [LooseBits[i]-1:0] value = LooseBits[i]'(picked[lane][i]);
 
       pc_midway #(CarriedBits) u_midway (
-        .clk_i, .write_i, .d_i(carry_of(MaxLooseBits'(value))), .q_o(carries[i+1])
+        .clk_i, .write_i, .d_i(carry_of(MaxLooseBits'(value))), .q_o(carries[i+1]),
+        .flipped_o(carry_flipped[lane][i])
       );
     end
 

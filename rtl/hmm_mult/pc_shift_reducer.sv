@@ -16,6 +16,10 @@ module pc_shift_reducer
 );
   input_t [Parts-1:0] inputs;
   columns_t columns;
+  logic [Parts-1:0][Inputs-1:0] input_flipped;
+  logic columns_flipped;
+
+  assign flipped_o = columns_flipped || input_flipped != '0;
 
   for (genvar n = 0; n < Parts; n++) begin : g_part
     wire [Inputs:0][MaxPartBits-1:0] padded = {MaxPartBits'(0), parts_i[n], MaxPartBits'(0)};
@@ -27,10 +31,14 @@ module pc_shift_reducer
       wire column_t low = column_t'(padded[k+1][RadixBits-1:0]);
       wire column_t high = column_t'($signed(padded[k+1][MaxPartBits-1:RadixBits]));
       wire column_t carried = column_t'($signed(padded[k][MaxPartBits-1:RadixBits]));
+      wire column_t column_d = low - high * column_t'(RadixOffset) + carried;
 
-      always_ff @(posedge clk_i) begin
-        if (beat_i.phase != '0) column_q <= low - high * column_t'(RadixOffset) + carried;
-      end
+      always_ff @(posedge clk_i) if (beat_i.phase != '0) column_q <= column_d;
+
+      pc_parity #(InputBits[k]) u_parity (
+        .clk_i, .enable_i(beat_i.phase != '0), .d_i(column_d), .q_i(column_q),
+        .flipped_o(input_flipped[n][k])
+      );
 
       assign inputs[n][k] = MaxInputBits'(column_q);
     end
@@ -38,7 +46,9 @@ module pc_shift_reducer
     wire unused_padding = ^padded;
   end
 
-  pc_hmm_columns u_columns (.clk_i, .beat_i, .inputs_i(inputs), .columns_o(columns), .flipped_o);
+  pc_hmm_columns u_columns (
+    .clk_i, .beat_i, .inputs_i(inputs), .columns_o(columns), .flipped_o(columns_flipped)
+  );
 
   // The last Montgomery step. Unlike the others it reduces its quotient digit first, modulo t,
   // which is what keeps the top coefficient of the result small.

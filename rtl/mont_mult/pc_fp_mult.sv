@@ -23,6 +23,9 @@ module pc_fp_mult
 
   logic [Digits+1:0] age_d, age_q;  // bit n: a product started n + 1 cycles ago
   logic multiplying, last_digit, adding, first_row, finishing;
+  logic own_flipped, common_flipped, x_flipped, y_flipped, row_flipped, sum_flipped;
+
+  assign flipped_o = |{own_flipped, common_flipped, x_flipped, y_flipped, row_flipped, sum_flipped};
 
   assign multiplying = age_q[Digits-1:0] != '0;
   assign last_digit  = Digits == 1 || age_q[Digits-1];
@@ -44,28 +47,48 @@ module pc_fp_mult
   end
 
   pc_parity #($bits({age_q, roles_q})) u_parity (
-    .clk_i, .d_i({age_d, roles_d}), .q_i({age_q, roles_q}), .flipped_o
+    .clk_i, .enable_i(1'b1), .d_i({age_d, roles_d}), .q_i({age_q, roles_q}), .flipped_o(own_flipped)
+  );
+
+  pc_parity #($bits(common_q)) u_common_parity (
+    .clk_i, .enable_i(roles_q[Digits+1].is_common), .d_i(result_o), .q_i(common_q),
+    .flipped_o(common_flipped)
   );
 
   // The product row. Only the last digit of y is signed.
   logic signed [MaxXBits-1:0] x_q;
-  logic [Digits*DigitBits-1:0] y_q;
+  logic [Digits*DigitBits-1:0] y_d, y_q;
   logic signed [DigitBits:0] digit;
-  row_t row_q;
+  row_t row_d, row_q;
+
+  wire y_moves = start_i || (Digits > 1 && multiplying);
 
   assign digit = {last_digit && y_q[DigitBits-1], y_q[DigitBits-1:0]};
+  assign y_d   = Digits == 1 || start_i ? (Digits * DigitBits)'($signed(y_i)) : y_q >> DigitBits;
+  assign row_d = row_t'(x_q) * row_t'(digit);
 
   always_ff @(posedge clk_i) begin
     if (start_i) x_q <= x_i;
-    if (start_i) y_q <= (Digits * DigitBits)'($signed(y_i));
-    else if (Digits > 1 && multiplying) y_q <= y_q >> DigitBits;
-    if (multiplying) row_q <= row_t'(x_q) * row_t'(digit);
+    if (y_moves) y_q <= y_d;
+    if (multiplying) row_q <= row_d;
   end
+
+  pc_parity #($bits(x_q)) u_x_parity (
+    .clk_i, .enable_i(start_i), .d_i(x_i), .q_i(x_q), .flipped_o(x_flipped)
+  );
+
+  pc_parity #($bits(y_q)) u_y_parity (
+    .clk_i, .enable_i(y_moves), .d_i(y_d), .q_i(y_q), .flipped_o(y_flipped)
+  );
+
+  pc_parity #($bits(row_q)) u_row_parity (
+    .clk_i, .enable_i(multiplying), .d_i(row_d), .q_i(row_q), .flipped_o(row_flipped)
+  );
 
   // The reduction row. A product's first row has nothing before it to reduce, which leaves that
   // cycle free for the last reduction of the product ahead.
-  logic [DigitBits-1:0] quotient_q;
-  sum_t sum_q, incoming;
+  logic [DigitBits-1:0] quotient_d, quotient_q;
+  sum_t sum_d, sum_q, incoming;
   total_t total;
 
   assign incoming = finishing ? sum_t'($signed(addend)) : sum_t'(row_q);
@@ -81,12 +104,15 @@ module pc_fp_mult
   assign window = (first_row ? '0 : window_t'(sum_q)) + (window_t'(row_q) << DigitBits);
   assign quotients = window * window_t'(NegatedInverse);
 
-  always_ff @(posedge clk_i) begin
-    if (adding) begin
-      sum_q      <= first_row ? sum_t'(row_q) : sum_t'(total >>> DigitBits);
-      quotient_q <= quotients[DigitBits+:DigitBits];
-    end
-  end
+  assign sum_d      = first_row ? sum_t'(row_q) : sum_t'(total >>> DigitBits);
+  assign quotient_d = quotients[DigitBits+:DigitBits];
+
+  always_ff @(posedge clk_i) if (adding) {sum_q, quotient_q} <= {sum_d, quotient_d};
+
+  pc_parity #($bits({sum_q, quotient_q})) u_sum_parity (
+    .clk_i, .enable_i(adding), .d_i({sum_d, quotient_d}), .q_i({sum_q, quotient_q}),
+    .flipped_o(sum_flipped)
+  );
 
   wire unused_digit = ^quotients[DigitBits-1:0];
 endmodule

@@ -5,14 +5,19 @@ from functools import cache
 from random import Random
 
 import numpy as np
+import pytest
 
-from tests.support.campaigns import simulator_tools  # noqa: F401 (a fixture)
-from verification.bls_jobs import HARDENED, PLAIN, Case, signer_on
+from paircore.targets.choice import choose_target
+from tests.support.campaigns import seen, simulator_tools  # noqa: F401 (a fixture)
+from tests.support.configurations import slow
+from verification.bls_jobs import CURVE, HARDENED, PLAIN, Case, Signer, signer_on
+from verification.faults.aims import glitches
 from verification.faults.bench import Bench, Flip, Outcome
-from verification.faults.sites import DATA, REGISTERS, Stratum
+from verification.faults.sites import REGISTERS, Stratum
 
 HARMLESS = {Outcome.NO_EFFECT, Outcome.ALERT}
 SPAN = 2000  # cycles at the job's end, so that each run is short
+UNITS = r"u_(adder|multiplier|normaliser)|u_regfile.*\.read_q"
 
 
 @cache
@@ -26,8 +31,7 @@ def bench_on(profile, entropy=1):
 
 def outcomes(bench, sites, cycles, count):
     rng = Random(1)
-    flips = [Flip(0, rng.choice(cycles), sites.draw(rng)) for _ in range(count)]
-    return {each for seen in bench.simulator.play(map(bench.outcomes, flips)) for each in seen}
+    return seen(bench, [Flip(0, rng.choice(cycles), sites.draw(rng)) for _ in range(count)])
 
 
 def named(bench, pattern):
@@ -39,11 +43,11 @@ def require_caught_only_on_hardened(pattern, count):
     for profile in (PLAIN, HARDENED):
         bench = bench_on(profile)
         cycles = range(bench.clean.done - SPAN, bench.clean.done)
-        seen = outcomes(bench, named(bench, pattern), cycles, count)
+        found = outcomes(bench, named(bench, pattern), cycles, count)
         if profile == PLAIN:
-            assert Outcome.WRONG_RESULT in seen
+            assert Outcome.WRONG_RESULT in found
         else:
-            assert Outcome.ALERT in seen and seen <= HARMLESS
+            assert Outcome.ALERT in found and found <= HARMLESS
 
 
 def test_a_flip_in_a_register_is_caught():
@@ -63,17 +67,51 @@ def test_a_flip_in_an_io_buffer_is_caught():
     require_caught_only_on_hardened(r"u_io_buffer", 200)
 
 
-def test_a_flip_in_what_steers_the_units_is_caught():
-    steering = r"\.(digits|valid|recipe|routes|pace|age|turn|roles)_q|u_restart|\.read_q"
-    require_caught_only_on_hardened(rf"u_(adder|multiplier|regfile).*({steering})", 400)
+def test_a_flip_in_a_unit_is_caught():
+    require_caught_only_on_hardened(UNITS, 400)
 
 
-def test_once_sending_has_begun_no_flip_in_the_data_changes_a_word():
+@pytest.mark.parametrize(
+    "choice",
+    [(CURVE, "hmm"), slow(("bn258", "hmm")), slow(("bn254", "montgomery"))],
+    ids="-".join,
+)
+def test_every_flip_flop_of_the_units_raises_the_alert_at_once(choice):
+    signer, rng = Signer(choose_target(choice[0], "model", HARDENED, choice[1])), Random(1)
+    simulator, job = signer.simulator, signer.multiplication(signer.point(rng), 5, rng)
+
+    def midway():
+        run = yield from simulator.start(job, 1)
+        yield from run.advance(SPAN)
+        return run
+
+    def alerts(place=None, bit=0):
+        run = busy.copy()
+        if place:
+            run.flip(place, 0, bit)
+        yield from run.advance(SPAN + 3)
+        return run.state[simulator.layout.ports["alert_o"].offset]
+
+    (busy,) = simulator.play([midway()])
+    assert simulator.play([alerts()]) == [0]
+    places = {n: p for n, p in simulator.layout.flip_flops.items() if re.search(UNITS, n)}
+    assert sum(place.width for place in places.values()) > 4000
+    for name, place in places.items():
+        assert all(simulator.play(alerts(place, bit) for bit in range(place.width))), name
+
+
+def test_a_glitch_passes_the_check_bits():
+    bench = bench_on(HARDENED)
+    cycles = range(bench.clean.done - 2 * SPAN, bench.clean.done - SPAN)
+    assert Outcome.WRONG_RESULT in seen(bench, glitches(bench, cycles, 40, Random(1)))
+
+
+def test_once_sending_has_begun_no_glitch_changes_a_word():
     for profile in (PLAIN, HARDENED):
         bench = bench_on(profile)
         cycles = range(bench.clean.first_sent, bench.clean.done)
-        seen = outcomes(bench, bench.strata[DATA], cycles, 3000)
-        assert (seen <= HARMLESS) == (profile == HARDENED)
+        found = seen(bench, glitches(bench, cycles, 3000, Random(1)))
+        assert (found <= HARMLESS) == (profile == HARDENED)
 
 
 def after_flips_in_both(bench, cycle, name, bit):

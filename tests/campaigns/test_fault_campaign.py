@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from tests.support.campaigns import simulator_tools  # noqa: F401 (a fixture)
+from tests.support.campaigns import seen, simulator_tools  # noqa: F401 (a fixture)
 from verification.bls_jobs import HARDENED, PLAIN, signer_on
 from verification.campaigns import SEED
 from verification.faults import campaign
 from verification.faults.__main__ import main
-from verification.faults.aims import WINDOWS, flips, lone_bits
+from verification.faults.aims import WINDOWS, flips, lone_bits, mends
 from verification.faults.bench import FORBIDDEN, Flip, Outcome
 from verification.faults.campaign import bench_for, trials
-from verification.faults.sites import REGISTERS, Site
+from verification.faults.sites import REGISTERS, Site, check_bit, results
 
 NEGATED, INFINITY = 0, 2  # among the false signatures
 BOTH = pytest.mark.parametrize("profile", [PLAIN, HARDENED])
@@ -23,10 +23,6 @@ BOTH = pytest.mark.parametrize("profile", [PLAIN, HARDENED])
 
 def sampled(scenario, count):
     return {outcome for trial in trials(scenario, count, SEED) for outcome in trial.outcomes}
-
-
-def seen(bench, chosen):
-    return {o for outcomes in bench.simulator.play(map(bench.outcomes, chosen)) for o in outcomes}
 
 
 def require_true_only_on_suite(profile, outcomes):
@@ -58,12 +54,27 @@ def test_a_flipped_word_of_the_verdict_is_true_only_on_suite(profile):
     require_true_only_on_suite(profile, seen(bench, chosen))
 
 
+def test_the_signature_s_check_catches_a_glitch():
+    outcomes = sampled(f"{HARDENED}/sign/glitches", 24)
+    assert outcomes.isdisjoint(FORBIDDEN) and Outcome.ALERT in outcomes
+
+
 @BOTH
-def test_a_flip_chooses_a_signatures_other_root_only_on_suite(profile):
+def test_a_glitch_in_the_verdict_is_true_only_on_suite(profile):
+    bench = bench_for(profile, "verify", SEED)
+    layout = bench.simulator.layout
+    sites = [Site(name, 0, 0) for name in results(layout).places]
+    cycles = range(bench.clean.first_sent - 400, bench.clean.first_sent)
+    chosen = [Flip(NEGATED, at, site, check_bit(layout, site)) for at in cycles for site in sites]
+    require_true_only_on_suite(profile, seen(bench, chosen))
+
+
+@BOTH
+def test_a_glitch_chooses_a_signatures_other_root_only_on_suite(profile):
     bench = bench_for(profile, "verify", SEED)
     cycles = [at for at in WINDOWS["roots"](bench) if bench.routines[at].startswith("negate")]
-    sites = [Site("u_multiplier.g_width.a_q[0][2][0]", 0, bit) for bit in (7, 19, 40)]
-    chosen = [Flip(NEGATED, cycle, site) for cycle in cycles for site in sites]
+    site = Site("u_multiplier.g_width.g_coef[0].lower_q", 0, 0)
+    chosen = [Flip(NEGATED, at, site, check_bit(bench.simulator.layout, site)) for at in cycles]
     require_true_only_on_suite(profile, seen(bench, chosen))
 
 
@@ -76,25 +87,31 @@ def test_a_flip_takes_a_key_out_of_the_product_only_on_suite(profile):
     require_true_only_on_suite(profile, seen(bench, chosen))
 
 
-@pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="most bits of the units' data have no check bit"
-)
-def test_no_flip_mends_a_signature_that_is_one_bit_from_a_true_one():
-    signer, bit = signer_on(HARDENED), 9
+@BOTH
+def test_a_flip_mends_a_message_that_is_one_bit_from_the_signed_one_only_on_suite(profile):
+    bench = bench_for(profile, "near-miss", SEED)
+    (found,) = bench.simulator.play([mends(bench, 0)])
+    in_multiplier = [flip for flip in found if "u_multiplier" in flip.site.name]
+    require_true_only_on_suite(profile, seen(bench, in_multiplier[:8]))
+
+
+@BOTH
+def test_a_flip_mends_a_signature_that_is_one_bit_from_a_true_one_only_on_suite(profile):
+    signer, bit = signer_on(profile), 9
     signed, simulator = signer.signed(Random(1)), signer.simulator
     true = signer.verification(signed, signed.signature)
     false = replace(true, words=[true.words[0] ^ 1 << bit, *true.words[1:]])
     (start,) = simulator.play([simulator.start(false, 1)])
 
-    def verdict(cycle, operand):
+    def verdict(cycle):
         run = start.copy()
         yield from run.advance(cycle)
-        run.flip(simulator.layout.flip_flops[f"u_multiplier.g_width.{operand}_q[0][0][0]"], 0, bit)
+        run.flip(simulator.layout.flip_flops["u_multiplier.g_width.b_q[0][0][0]"], 0, bit)
         yield from run.advance()
         return run.host.output
 
-    while_x_is_converted = [verdict(cycle, each) for cycle in range(30, 60) for each in "ab"]
-    assert signer.verdict(True) not in simulator.play(while_x_is_converted)
+    while_x_is_converted = simulator.play(map(verdict, range(44, 60)))
+    assert (signer.verdict(True) in while_x_is_converted) == (profile == PLAIN)
 
 
 def test_a_bit_that_is_set_in_a_wiped_register_is_no_jobs_data():

@@ -17,3 +17,8 @@ def simulator_tools():
         if os.environ.get("PAIRCORE_REQUIRE_CPUS"):
             raise
         pytest.skip(str(error))
+
+
+def seen(bench, flips):
+    """Every outcome that one of these flips has."""
+    return {o for outcomes in bench.simulator.play(map(bench.outcomes, flips)) for o in outcomes}

@@ -30,12 +30,14 @@ class Flip(NamedTuple):
     case: int
     cycle: int
     site: Site
+    check: Site | None = None  # a check bit that flips with it, which makes it a glitch
 
 
 class Bench:
     """The cases differ in all their data, and share their timing and their entropy."""
 
     def __init__(self, signer: Signer, cases: Sequence[Case], entropy: int) -> None:
+        self.cases, self.entropy = cases, entropy
         self.simulator = simulator = signer.simulator
         self.references = simulator.play(Reference.of(simulator, case, entropy) for case in cases)
         self.strata = strata(simulator.layout)
@@ -72,6 +74,8 @@ class Bench:
     def _faulted(self, flip: Flip) -> Script[Run]:
         reference = self.references[flip.case]
         run = yield from reference.flipped(flip.site, flip.cycle)
+        if flip.check:
+            run.flip(self.simulator.layout.flip_flops[flip.check.name], 0, flip.check.bit)
         return (yield from reference.finished(run))
 
     def _seen(self, host: Host, clean: Host) -> Outcome:

@@ -10,7 +10,7 @@ import click
 
 from verification.bls_jobs import HARDENED, PLAIN, Case, Signer, signer_on
 from verification.campaigns import SEED, THREADS, Report, chosen
-from verification.faults.aims import LONE_BITS, WINDOWS, flips
+from verification.faults.aims import GLITCHES, LONE_BITS, MENDS, flips, window
 from verification.faults.bench import FORBIDDEN, Bench, Flip, Outcome
 from verification.faults.sites import SHARES
 
@@ -21,6 +21,7 @@ JOBS: dict[str, Callable[[Signer, Random, int], list[Case]]] = {
     "hash": Signer.hashes,
     "sign": Signer.signatures,
     "verify": Signer.forgeries,
+    "near-miss": Signer.near_misses,
 }
 _AIMED = {
     "sign/result": 50_000,
@@ -29,11 +30,14 @@ _AIMED = {
     "verify/roots": 20_000,
     "verify/result": 100_000,
     f"verify/{LONE_BITS}": 10_000,
+    f"near-miss/{MENDS}": 10_000,
 }
 SCENARIOS = {
     **{f"{HARDENED}/{job}/all": 20_000 for job in ("sign", "verify")},
-    **{f"{PLAIN}/{job}/all": 5000 for job in JOBS},
+    f"{HARDENED}/hash/all": 5000,
+    **{f"{PLAIN}/{job}/all": 5000 for job in ("sign", "verify", "hash")},
     **{f"{profile}/{aim}": n for profile in (HARDENED, PLAIN) for aim, n in _AIMED.items()},
+    **{f"{HARDENED}/{job}/{GLITCHES}": 5000 for job in ("sign", "verify")},
 }
 """profile/job/aim, and its number of faults."""
 
@@ -73,7 +77,7 @@ def assess(
         )
         counts.update((trial.stratum, "faults") for trial in done)
         _show(name, counts)
-        report.values[f"{name} cycles"] = len(WINDOWS.get(aim, WINDOWS["all"])(bench))
+        report.values[f"{name} cycles"] = len(window(bench, aim))
         report.values |= {f"{profile} {kind} bits": s.bits for kind, s in bench.strata.items()}
         report.values |= {f"{name} {kind} {what}": n for (kind, what), n in sorted(counts.items())}
         if profile == HARDENED:
@@ -85,7 +89,7 @@ def assess(
 
 
 def _described(bench: Bench, found: Sequence[Trial]) -> Iterator[str]:
-    for _, (case, at, site), outcomes in found:
+    for _, (case, at, site, _), outcomes in found:
         routine = bench.routines[at] if at < bench.clean.done else "the wipe"
         yield (
             f"{' and '.join(outcomes)} after bit {site.bit} of row {site.row} of {site.name} "

@@ -20,6 +20,8 @@ SHARES = {CONTROL: 4, DATA: 4} | dict.fromkeys(reversed(_MEMORIES), 1)
 """Of the faults: a third for each kind of flip-flop, and a third for the memories."""
 
 _NARROWEST_DATA = 16  # bits
+_RESULTS = {"sum_q": "u_parity", "lower_q": "u_lower_parity", "upper_lane_q": "u_upper_parity"}
+"""The registers of a sum and of a product, and the pc_parity beside each."""
 
 
 class Site(NamedTuple):
@@ -53,6 +55,20 @@ def strata(layout: Layout) -> dict[str, Stratum]:
         kind = next(kind for kind, pattern in _MEMORIES.items() if re.search(pattern, name))
         places[kind][name] = place
     return {name: Stratum(each) for name, each in places.items()}
+
+
+def results(layout: Layout) -> Stratum:
+    """The flip-flops in which the adder and the multiplier leave their results."""
+    ends = tuple(f"].{register}" for register in _RESULTS)
+    return Stratum({name: p for name, p in layout.flip_flops.items() if name.endswith(ends)})
+
+
+def check_bit(layout: Layout, site: Site) -> Site | None:
+    """Of a bit in `results`. Only a hardened core has one."""
+    scope, _, register = site.name.rpartition(".")
+    name = f"{scope}.{_RESULTS[register]}.g_checked.g_register[0].checks_q"
+    place = layout.flip_flops.get(name)
+    return Site(name, 0, site.bit % place.width) if place else None
 
 
 def datapath_words(layout: Layout) -> list[int]:
