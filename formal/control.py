@@ -106,9 +106,9 @@ def checks(machine: Machine, fault: Fault, **parameters: int) -> Proof:
         fault=fault,
         files=("formal/stubs/pc_program_memory.sv", "formal/stubs/pc_ram.sv"),
         generated={"constants.hex": "0\n"},
-        cut=(*steering, "pc_preadder", "pc_half_mult", "pc_barrett_divider"),
+        cut=(*steering, "pc_preadder"),
         parameters=parameters,
-        script=("cutpoint w:u_core.sums w:u_core.product",),
+        script=("cutpoint w:u_core.sums w:u_core.product w:*.tile_d w:*.u_divider.estimate",),
     )
 
 

@@ -15,9 +15,10 @@ from verification.faults.__main__ import main
 from verification.faults.aims import WINDOWS, flips, lone_bits, mends
 from verification.faults.bench import FORBIDDEN, Flip, Outcome
 from verification.faults.campaign import bench_for, trials
-from verification.faults.sites import REGISTERS, Site, check_bit, results
+from verification.faults.sites import REGISTERS, Site, check_bit
 
 NEGATED, INFINITY = 0, 2  # among the false signatures
+LOWEST_OF_PRODUCT = Site("u_multiplier.g_width.g_coef[0].lower_q", 0, 0)
 BOTH = pytest.mark.parametrize("profile", [PLAIN, HARDENED])
 
 
@@ -63,8 +64,9 @@ def test_the_signature_s_check_catches_a_glitch():
 def test_a_glitch_in_the_verdict_is_true_only_on_suite(profile):
     bench = bench_for(profile, "verify", SEED)
     layout = bench.simulator.layout
-    sites = [Site(name, 0, 0) for name in results(layout).places]
-    cycles = range(bench.clean.first_sent - 400, bench.clean.first_sent)
+    ones = "g_adder[0].u_adder.g_lane[0].g_coef[5].g_slice[0].sum_q", LOWEST_OF_PRODUCT.name
+    sites = [Site(name, 0, 0) for name in ones]  # the number 1, in Montgomery form and out of it
+    cycles = range(bench.clean.first_sent - 800, bench.clean.first_sent)
     chosen = [Flip(NEGATED, at, site, check_bit(layout, site)) for at in cycles for site in sites]
     require_true_only_on_suite(profile, seen(bench, chosen))
 
@@ -73,7 +75,7 @@ def test_a_glitch_in_the_verdict_is_true_only_on_suite(profile):
 def test_a_glitch_chooses_a_signatures_other_root_only_on_suite(profile):
     bench = bench_for(profile, "verify", SEED)
     cycles = [at for at in WINDOWS["roots"](bench) if bench.routines[at].startswith("negate")]
-    site = Site("u_multiplier.g_width.g_coef[0].lower_q", 0, 0)
+    site = LOWEST_OF_PRODUCT
     chosen = [Flip(NEGATED, at, site, check_bit(bench.simulator.layout, site)) for at in cycles]
     require_true_only_on_suite(profile, seen(bench, chosen))
 
