@@ -1,4 +1,4 @@
-// Check bits for registers that take their value from the same wires. Only a hardened core has them.
+// Check bits for a register, or for several with the same input. Only a hardened core has them.
 //
 // A check bit covers 16 bits, as a deeper tree would lengthen every path. Neighbouring bits go to
 // different check bits, so a flip shows even where synthesis merges the copies of a sign bit.

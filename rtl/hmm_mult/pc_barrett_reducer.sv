@@ -45,7 +45,8 @@ module pc_barrett_reducer
   always_ff @(posedge clk_i) {last_q, turn_q} <= {last_d, turn_d};
 
   pc_parity #(1 + $bits(turn_q)) u_parity (
-    .clk_i, .enable_i(1'b1), .d_i({last_d, turn_d}), .q_i({last_q, turn_q}), .flipped_o(turn_flipped)
+    .clk_i, .enable_i(1'b1), .d_i({last_d, turn_d}), .q_i({last_q, turn_q}),
+    .flipped_o(turn_flipped)
   );
 
   if (Groups == 1) begin : g_at_once

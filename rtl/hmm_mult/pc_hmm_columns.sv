@@ -97,8 +97,8 @@ module pc_hmm_columns
     end
 
     pc_parity #($bits({beat, own_phases})) u_beat_parity (
-      .clk_i, .enable_i(1'b1), .d_i({beat_i, {ColumnSlots{beat_i.phase}}}), .q_i({beat, own_phases}),
-      .flipped_o(flipped[k][0])
+      .clk_i, .enable_i(1'b1), .d_i({beat_i, {ColumnSlots{beat_i.phase}}}),
+      .q_i({beat, own_phases}), .flipped_o(flipped[k][0])
     );
 
     pc_parity #(ColumnBits[k], 2) u_parity (
