@@ -2,13 +2,13 @@
 // a flip. test_power_up.py shows that a wipe gets them there.
 //
 // Each row that goes into a RAM has the right check bits, so each that comes out has them too, once
-// the wipe or the loader has written it. The controller is cut out, and so are the products.
+// the wipe or the loader has written it. The controller is cut out, and so are all sums and products.
 module checks_proof
   import pc_config_pkg::*;
   import pc_pkg::*;
 #(
   parameter bit ProgramRam = 1'b0,
-  parameter bit UnitsOnly  = 1'b0   // at full width, the normaliser is too much for the solver
+  parameter bit UnitsOnly  = 1'b0   // at full width, the register file is left out
 ) (
   input logic               clk_i,
   input load_t              load_i,
@@ -42,7 +42,8 @@ module checks_proof
   end
 
   wire read_t read = u_core.reads[0][0];
-  wire fails = UnitsOnly ? u_core.multiplier_flipped || u_core.adder_flipped != '0 : u_core.flipped;
+  wire in_units = |{u_core.multiplier_flipped, u_core.adder_flipped, u_core.normaliser_flipped};
+  wire fails = UnitsOnly ? in_units : u_core.flipped;
 
   always_comb begin
     // The first is proved with the hazards, and the second with the bus.

@@ -96,19 +96,20 @@ def quiet(machine: Machine, fault: Fault | None = None) -> Proof:
     )
 
 
-def checks(machine: Machine, fault: Fault, **parameters: int) -> Proof:
+def checks(machine: Machine, fault: Fault, *, ram: bool = False, units_only: bool = False) -> Proof:
     steering = "pc_controller", "pc_io_buffer", "pc_shadow", "pc_guard", "pc_entropy"
     return Proof(
         "checks_proof",
         machine,
-        depth=4,
+        engine=CADICAL if units_only else YICES,
+        depth=1 if units_only else 4,
         reach=5,
         fault=fault,
         files=("formal/stubs/pc_program_memory.sv", "formal/stubs/pc_ram.sv"),
         generated={"constants.hex": "0\n"},
-        cut=(*steering, "pc_preadder"),
-        parameters=parameters,
-        script=("cutpoint w:u_core.sums w:u_core.product w:*.tile_d w:*.u_divider.estimate",),
+        cut=steering,
+        parameters={"ProgramRam": int(ram), "UnitsOnly": int(units_only)},
+        script=("cutpoint t:$add t:$sub t:$mul %% a:src=*rtl/* %i",),
     )
 
 

@@ -49,12 +49,12 @@ def test_that_proof_notices_each_false_alert(name, tmp_path):
 
 
 CHECKS = {
-    "ram": checks(TOY, in_hardened("parity", "if (enable_i[n]) ", ""), ProgramRam=1),
+    "ram": checks(TOY, in_hardened("parity", "if (enable_i[n]) ", ""), ram=True),
     "rom": checks(TOY, in_hardened("row_check", "valid_q && ", "")),
     "bls12-381": checks(
         configure("bls12-381", "hardened"),
         Fault("rtl/hmm_mult/pc_barrett_reducer.sv", ".enable_i(divided)", ".enable_i(~divided)"),
-        UnitsOnly=1,
+        units_only=True,
     ),
 }
 
