@@ -69,22 +69,24 @@ CLUSTER_FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("depth", "faults"), [(16, 1), slow(24, None)])
+# `make mutation` takes the runs with no planted fault.
+@pytest.mark.parametrize(("depth", "faults"), [(16, 1), slow(16, 0), slow(24, None)])
 def test_no_flip_of_a_job_s_state_gives_a_success_or_an_early_end(depth, faults, tmp_path):
     on_the_bus("fast", JOB, depth, JOB_FAULTS[:faults], tmp_path)
 
 
-def test_no_flip_of_the_loader_s_state_gives_a_success_or_a_program(tmp_path):
+@pytest.mark.parametrize("faults", [1, slow(0)])
+def test_no_flip_of_the_loader_s_state_gives_a_success_or_a_program(faults, tmp_path):
     fault = in_axi("loader", "^{odd_q, state_q, done_o, has_program_o, error_o};", "1'b0;")
-    on_the_bus("fast", LOADER, 16, [fault], tmp_path, ram=1)
+    on_the_bus("fast", LOADER, 16, [fault][:faults], tmp_path, ram=1)
 
 
-@pytest.mark.parametrize(("depth", "faults"), [(11, 1), slow(16, None)])
+@pytest.mark.parametrize(("depth", "faults"), [(11, 1), slow(11, 0), slow(16, None)])
 def test_no_flip_in_a_hardened_wrapper_lets_a_wrong_word_or_job_through(depth, faults, tmp_path):
     on_the_bus("hardened", WRAPPERS, depth, GUARD_FAULTS[:faults], tmp_path)
 
 
-@pytest.mark.parametrize(("depth", "faults"), [(14, 1), slow(18, None)])
+@pytest.mark.parametrize(("depth", "faults"), [(14, 1), slow(14, 0), slow(18, None)])
 def test_no_flip_in_a_cluster_gives_a_success(depth, faults, tmp_path):
     design = "cluster_flips_proof", "fast", cluster_files(), CLUSTER
     under_one_flip(*design, depth, CLUSTER_FAULTS[:faults], tmp_path, Together=int(depth >= 18))

@@ -58,7 +58,10 @@ module pc_adder
   logic [1:0][Coefs-1:0] sum_flipped;
   logic plan_flipped, operand_flipped;
 
-  assign flipped_o = plan_flipped || operand_flipped || sum_flipped != '0;
+  wire restart = restarts[0][0];
+
+  assign flipped_o = plan_flipped || operand_flipped || sum_flipped != '0
+                  || (Hardened && restarts != {$bits(restarts){restart}});
 
   wire restarts_next = tag_i.first && !mode_has(tag_i.mode, ModeChain);
 
@@ -66,10 +69,10 @@ module pc_adder
     assign digits[port] = decode(tag_i.terms[port]);
   end
 
-  pc_parity #($bits({valid_q, digits_q, restarts})) u_parity (
+  pc_parity #($bits({valid_q, digits_q, restart})) u_parity (
     .clk_i, .enable_i(1'b1), .flipped_o(plan_flipped),
-    .d_i({tag_i.to[Unit], tag_i.to[Unit] ? digits : digits_q, {$bits(restarts){restarts_next}}}),
-    .q_i({valid_q, digits_q, restarts})
+    .d_i({tag_i.to[Unit], tag_i.to[Unit] ? digits : digits_q, restarts_next}),
+    .q_i({valid_q, digits_q, restart})
   );
 
   pc_parity #($bits(operands_q)) u_operand_parity (

@@ -17,6 +17,7 @@ from paircore.toolchain.sources import (
 from verification.operators import Node, elaborate
 
 _WRITERS = {TOP: write_rtl, AXI_TOP: write_axi_rtl, CLUSTER_TOP: write_cluster_rtl}
+_FLIPS = "formal/test_wrapper_flips.py::test_no_flip_"
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,16 @@ def _core(options: tuple[str, ...], *more: str, proofs: tuple[str, ...] = ()) ->
     return Specimen(options, (*tests, *more), proofs=(erasure, *proofs))
 
 
-def _axi(ram: int, *benches: str) -> Specimen:
+def _axi(ram: int, *benches: str, proof: str) -> Specimen:
     """The benches shrink this machine's memories, which changes no line of the RTL."""
     tests = tuple(f"cocotb_tests/test_axi.py::*[{bench}]" for bench in benches)
-    return Specimen(("bn258", "fast"), tests, AXI_TOP, (f"ProgramRam={ram}",))
+    return Specimen(("bn258", "fast"), tests, AXI_TOP, (f"ProgramRam={ram}",), (_FLIPS + proof,))
 
 
 def _cluster(cores: int) -> Specimen:
     tests = (f"tests/core/test_cluster.py::*[rtl-{cores}]",)
-    return Specimen(("bn258", "fast"), tests, CLUSTER_TOP, (f"Cores={cores}",))
+    proofs = (_FLIPS + "in_a_cluster_*[14-0]",)
+    return Specimen(("bn258", "fast"), tests, CLUSTER_TOP, (f"Cores={cores}",), proofs)
 
 
 SPECIMENS = (
@@ -93,13 +95,14 @@ SPECIMENS = (
             "formal/test_hardened_proofs.py::test_the_two_copies_*",
         ),
     ),
-    _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0"),
-    _axi(1, "axi_loading-1-0"),
+    _axi(0, "axi_registers-0-0", "axi_jobs-0-23", "axi_loading-0-0", proof="of_a_job_*[16-0]"),
+    _axi(1, "axi_loading-1-0", proof="of_the_loader_*[0]"),
     Specimen(
         ("bn254", "hardened"),
         ("tests/firmware/test_hardened_driver.py::test_a_*",),
         AXI_TOP,
         ("ProgramRam=1",),
+        (_FLIPS + "in_a_hardened_wrapper_*[11-0]",),
     ),
     _cluster(4),
 )

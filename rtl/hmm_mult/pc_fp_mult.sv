@@ -34,7 +34,7 @@ module pc_fp_mult
   logic [HalfLatency-1:0] turn;
   logic [Parts-1:0][Half-1:0] halves_flipped;
   logic [Parts-1:0] part_flipped;
-  logic own_flipped, factor_flipped, reducer_flipped;
+  logic own_flipped, turn_flipped, factor_flipped, reducer_flipped;
 
   always_comb begin
     turn = {turn_q, begins != '0};
@@ -44,7 +44,7 @@ module pc_fp_mult
   assign age_d     = clear_i ? '0 : LastBeat'({age_q, start_i});
   assign turn_d    = clear_i ? '0 : turn[HalfLatency-2:0];
   assign roles_d   = clear_i ? '0 : $bits(roles_q)'({roles_q, start_i ? role_i : role_t'(0)});
-  assign flipped_o = own_flipped || factor_flipped || reducer_flipped
+  assign flipped_o = own_flipped || turn_flipped || factor_flipped || reducer_flipped
                   || {halves_flipped, part_flipped} != '0;
 
   always_ff @(posedge clk_i) begin
@@ -52,9 +52,12 @@ module pc_fp_mult
     if (start_i) {x_q, y_q} <= {x_i, y_i};
   end
 
-  pc_parity #($bits({age_q, turn_q, roles_q})) u_parity (
-    .clk_i, .enable_i(1'b1), .d_i({age_d, turn_d, roles_d}), .q_i({age_q, turn_q, roles_q}),
-    .flipped_o(own_flipped)
+  pc_parity #($bits({age_q, roles_q})) u_parity (
+    .clk_i, .enable_i(1'b1), .d_i({age_d, roles_d}), .q_i({age_q, roles_q}), .flipped_o(own_flipped)
+  );
+
+  pc_parity #($bits(turn_q)) u_turn_parity (
+    .clk_i, .enable_i(1'b1), .d_i(turn_d), .q_i(turn_q), .flipped_o(turn_flipped)
   );
 
   pc_parity #($bits({x_q, y_q})) u_factor_parity (
@@ -87,8 +90,8 @@ module pc_fp_mult
         pc_local_copy #(2) u_x_halves (.clk_i, .d_i(next_halves), .q_o(x_halves));
         pc_local_copy #(2) u_y_halves (.clk_i, .d_i(next_halves), .q_o(y_halves));
 
-        pc_parity #(4) u_parity (
-          .clk_i, .enable_i(1'b1), .d_i({2{next_halves}}), .q_i({x_halves, y_halves}),
+        pc_parity #(2, 2) u_parity (
+          .clk_i, .enable_i(2'b11), .d_i(next_halves), .q_i({x_halves, y_halves}),
           .flipped_o(halves_flipped[n][i])
         );
       end

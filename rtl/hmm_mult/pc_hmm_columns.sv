@@ -35,7 +35,7 @@ module pc_hmm_columns
   endfunction
 
   logic [Sources-1:0][SourceBits-1:0] sources;
-  logic [Columns-1:0][1:0] flipped;
+  logic [Columns-1:0][2:0] flipped;
 
   assign flipped_o = flipped != '0;
 
@@ -96,15 +96,16 @@ module pc_hmm_columns
       if (adding.role.is_common) common_q <= column_d;
     end
 
-    pc_parity #($bits({beat, own_phases})) u_beat_parity (
-      .clk_i, .enable_i(1'b1), .d_i({beat_i, {ColumnSlots{beat_i.phase}}}),
-      .q_i({beat, own_phases}), .flipped_o(flipped[k][0])
+    pc_parity #($bits(beat)) u_beat_parity (
+      .clk_i, .enable_i(1'b1), .d_i(beat_i), .q_i(beat), .flipped_o(flipped[k][0])
     );
 
     pc_parity #(ColumnBits[k], 2) u_parity (
       .clk_i, .enable_i({adding.phase != '0, adding.role.is_common}), .d_i(column_d),
       .q_i({column_q, common_q}), .flipped_o(flipped[k][1])
     );
+
+    assign flipped[k][2] = Hardened && own_phases != {ColumnSlots{beat.phase}};
 
     wire adds_common = !pc_pkg::Wide && beat.role.adds_common;
 

@@ -5,19 +5,15 @@ from functools import cache
 from random import Random
 
 import numpy as np
-import pytest
 
-from paircore.targets.choice import choose_target
-from tests.support.campaigns import seen, simulator_tools  # noqa: F401 (a fixture)
-from tests.support.configurations import slow
-from verification.bls_jobs import CURVE, HARDENED, PLAIN, Case, Signer, signer_on
-from verification.faults.aims import glitches
+from tests.support.campaigns import UNITS, seen, simulator_tools  # noqa: F401 (a fixture)
+from verification.bls_jobs import HARDENED, PLAIN, Case, signer_on
+from verification.faults.aims import logic_faults
 from verification.faults.bench import Bench, Flip, Outcome
 from verification.faults.sites import REGISTERS, Stratum
 
 HARMLESS = {Outcome.NO_EFFECT, Outcome.ALERT}
 SPAN = 2000  # cycles at the job's end, so that each run is short
-UNITS = r"u_(adder|multiplier|normaliser)|u_regfile.*\.read_q"
 
 
 @cache
@@ -71,46 +67,17 @@ def test_a_flip_in_a_unit_is_caught():
     require_caught_only_on_hardened(UNITS, 400)
 
 
-@pytest.mark.parametrize(
-    "choice",
-    [(CURVE, "hmm"), slow(("bn258", "hmm")), slow(("bn254", "montgomery"))],
-    ids="-".join,
-)
-def test_every_flip_flop_of_the_units_raises_the_alert_at_once(choice):
-    signer, rng = Signer(choose_target(choice[0], "model", HARDENED, choice[1])), Random(1)
-    simulator, job = signer.simulator, signer.multiplication(signer.point(rng), 5, rng)
-
-    def midway():
-        run = yield from simulator.start(job, 1)
-        yield from run.advance(SPAN)
-        return run
-
-    def alerts(place=None, bit=0):
-        run = busy.copy()
-        if place:
-            run.flip(place, 0, bit)
-        yield from run.advance(SPAN + 3)
-        return run.state[simulator.layout.ports["alert_o"].offset]
-
-    (busy,) = simulator.play([midway()])
-    assert simulator.play([alerts()]) == [0]
-    places = {n: p for n, p in simulator.layout.flip_flops.items() if re.search(UNITS, n)}
-    assert sum(place.width for place in places.values()) > 4000
-    for name, place in places.items():
-        assert all(simulator.play(alerts(place, bit) for bit in range(place.width))), name
-
-
-def test_a_glitch_passes_the_check_bits():
+def test_a_logic_fault_passes_the_check_bits():
     bench = bench_on(HARDENED)
     cycles = range(bench.clean.done - 2 * SPAN, bench.clean.done - SPAN)
-    assert Outcome.WRONG_RESULT in seen(bench, glitches(bench, cycles, 40, Random(1)))
+    assert Outcome.WRONG_RESULT in seen(bench, logic_faults(bench, cycles, 40, Random(1)))
 
 
-def test_once_sending_has_begun_no_glitch_changes_a_word():
+def test_once_sending_has_begun_no_logic_fault_changes_a_word():
     for profile in (PLAIN, HARDENED):
         bench = bench_on(profile)
         cycles = range(bench.clean.first_sent, bench.clean.done)
-        found = seen(bench, glitches(bench, cycles, 3000, Random(1)))
+        found = seen(bench, logic_faults(bench, cycles, 3000, Random(1)))
         assert (found <= HARMLESS) == (profile == HARDENED)
 
 

@@ -15,7 +15,7 @@ from verification.faults.__main__ import main
 from verification.faults.aims import WINDOWS, flips, lone_bits, mends
 from verification.faults.bench import FORBIDDEN, Flip, Outcome
 from verification.faults.campaign import bench_for, trials
-from verification.faults.sites import REGISTERS, Site, check_bit
+from verification.faults.sites import REGISTERS, Site, check_bits
 
 NEGATED, INFINITY = 0, 2  # among the false signatures
 LOWEST_OF_PRODUCT = Site("u_multiplier.g_width.g_coef[0].lower_q", 0, 0)
@@ -28,7 +28,7 @@ def sampled(scenario, count):
 
 def require_true_only_on_suite(profile, outcomes):
     assert (Outcome.TRUE_VERDICT in outcomes) == (profile == PLAIN)
-    assert profile == PLAIN or outcomes.isdisjoint(FORBIDDEN)
+    assert profile == PLAIN or (outcomes.isdisjoint(FORBIDDEN) and Outcome.ALERT in outcomes)
 
 
 @BOTH
@@ -55,28 +55,28 @@ def test_a_flipped_word_of_the_verdict_is_true_only_on_suite(profile):
     require_true_only_on_suite(profile, seen(bench, chosen))
 
 
-def test_the_signature_s_check_catches_a_glitch():
-    outcomes = sampled(f"{HARDENED}/sign/glitches", 24)
+def test_the_signature_s_check_catches_a_logic_fault():
+    outcomes = sampled(f"{HARDENED}/sign/logic", 24)
     assert outcomes.isdisjoint(FORBIDDEN) and Outcome.ALERT in outcomes
 
 
 @BOTH
-def test_a_glitch_in_the_verdict_is_true_only_on_suite(profile):
+def test_a_logic_fault_in_the_verdict_is_true_only_on_suite(profile):
     bench = bench_for(profile, "verify", SEED)
     layout = bench.simulator.layout
     ones = "g_adder[0].u_adder.g_lane[0].g_coef[5].g_slice[0].sum_q", LOWEST_OF_PRODUCT.name
     sites = [Site(name, 0, 0) for name in ones]  # the number 1, in Montgomery form and out of it
     cycles = range(bench.clean.first_sent - 800, bench.clean.first_sent)
-    chosen = [Flip(NEGATED, at, site, check_bit(layout, site)) for at in cycles for site in sites]
+    chosen = [Flip(NEGATED, at, site, check_bits(layout, site)) for at in cycles for site in sites]
     require_true_only_on_suite(profile, seen(bench, chosen))
 
 
 @BOTH
-def test_a_glitch_chooses_a_signatures_other_root_only_on_suite(profile):
+def test_a_logic_fault_chooses_a_signatures_other_root_only_on_suite(profile):
     bench = bench_for(profile, "verify", SEED)
     cycles = [at for at in WINDOWS["roots"](bench) if bench.routines[at].startswith("negate")]
     site = LOWEST_OF_PRODUCT
-    chosen = [Flip(NEGATED, at, site, check_bit(bench.simulator.layout, site)) for at in cycles]
+    chosen = [Flip(NEGATED, at, site, check_bits(bench.simulator.layout, site)) for at in cycles]
     require_true_only_on_suite(profile, seen(bench, chosen))
 
 
@@ -112,7 +112,7 @@ def test_a_flip_mends_a_signature_that_is_one_bit_from_a_true_one_only_on_suite(
         yield from run.advance()
         return run.host.output
 
-    while_x_is_converted = simulator.play(map(verdict, range(44, 60)))
+    while_x_is_converted = simulator.play(map(verdict, range(30, 70)))
     assert (signer.verdict(True) in while_x_is_converted) == (profile == PLAIN)
 
 

@@ -8,6 +8,8 @@ from paircore.errors import ToolError
 from paircore.toolchain.estimates import llvm_tool
 from paircore.toolchain.tools import find_tool
 
+UNITS = r"u_(adder|multiplier|normaliser)|u_regfile.*\.read_q"  # their flip-flops' names
+
 
 @pytest.fixture(scope="module", autouse=True)
 def simulator_tools():

@@ -8,12 +8,12 @@ from random import Random
 import numpy as np
 
 from verification.faults.bench import Bench, Flip
-from verification.faults.sites import DATA, SHARES, Site, check_bit, results
+from verification.faults.sites import CHECKS, DATA, SHARES, Site, check_bits, results
 from verification.simulator.core import Run, Script
 
 _LEAD = 256  # cycles before the first word leaves, in which it is formed
 _CHOOSING_ROOTS, _SHARED = "settle", ("negate_if_odd", "require_no_fault")  # routines
-LONE_BITS, MENDS, GLITCHES = "lone-bits", "mends", "glitches"
+LONE_BITS, MENDS, LOGIC = "lone-bits", "mends", "logic"
 
 
 def _roots(bench: Bench) -> list[int]:
@@ -36,7 +36,7 @@ WINDOWS: dict[str, Callable[[Bench], Sequence[int]]] = {
 
 
 def flips(bench: Bench, aim: str, count: int, rng: Random) -> list[tuple[str, Flip]]:
-    """Each with its stratum. `aim` is GLITCHES, one of WINDOWS, or one of SEARCHES.
+    """Each with its stratum. `aim` is LOGIC, one of WINDOWS, or one of SEARCHES.
 
     A search may find fewer than `count`.
     """
@@ -45,8 +45,8 @@ def flips(bench: Bench, aim: str, count: int, rng: Random) -> list[tuple[str, Fl
         found = bench.simulator.play(SEARCHES[aim](bench, case) for case in cases)
         every = [(DATA, flip) for each in found for flip in each]
         return rng.sample(every, min(count, len(every)))
-    if aim == GLITCHES:
-        return [(DATA, flip) for flip in glitches(bench, cycles, count, rng)]
+    if aim == LOGIC:
+        return [(DATA, flip) for flip in logic_faults(bench, cycles, count, rng)]
     return [
         (stratum, Flip(rng.choice(cases), rng.choice(cycles), bench.strata[stratum].draw(rng)))
         for stratum in islice(cycle(Counter(SHARES).elements()), count)
@@ -57,12 +57,12 @@ def window(bench: Bench, aim: str) -> Sequence[int]:
     return WINDOWS.get(aim, WINDOWS["all"])(bench)
 
 
-def glitches(bench: Bench, cycles: Sequence[int], count: int, rng: Random) -> list[Flip]:
-    """A wrong bit in a sum or a product, with the check bit to match, as faulty logic leaves it."""
+def logic_faults(bench: Bench, cycles: Sequence[int], count: int, rng: Random) -> list[Flip]:
+    """Each is a wrong bit in a sum or a product, with check bits to match."""
     layout, cases = bench.simulator.layout, range(len(bench.cases))
     stratum = results(layout)
     sites = [stratum.draw(rng) for _ in range(count)]
-    return [Flip(rng.choice(cases), rng.choice(cycles), at, check_bit(layout, at)) for at in sites]
+    return [Flip(rng.choice(cases), rng.choice(cycles), at, check_bits(layout, at)) for at in sites]
 
 
 def lone_bits(bench: Bench, case: int) -> Script[list[Flip]]:
@@ -86,7 +86,7 @@ SEARCHES = {LONE_BITS: lone_bits, MENDS: mends}
 
 def _last_differences(bench: Bench, case: int, other: Run | None) -> Script[list[Flip]]:
     """Where a register has just come within one bit of its value in `other`, or else of zero."""
-    places = bench.strata[DATA].places
+    places = {n: p for n, p in bench.strata[DATA].places.items() if not n.endswith(CHECKS)}
     names, run = list(places), bench.references[case].checkpoints[0].copy()
     words = np.concatenate([np.arange(p.words.start, p.words.stop) for p in places.values()])
     bounds = np.cumsum([0, *(place.row_words for place in places.values())])

@@ -30,7 +30,7 @@ class Flip(NamedTuple):
     case: int
     cycle: int
     site: Site
-    check: Site | None = None  # a check bit that flips with it, which makes it a glitch
+    checks: tuple[Site, ...] = ()  # check bits that flip with it, which makes it a logic fault
 
 
 class Bench:
@@ -74,8 +74,8 @@ class Bench:
     def _faulted(self, flip: Flip) -> Script[Run]:
         reference = self.references[flip.case]
         run = yield from reference.flipped(flip.site, flip.cycle)
-        if flip.check:
-            run.flip(self.simulator.layout.flip_flops[flip.check.name], 0, flip.check.bit)
+        for check in flip.checks:
+            run.flip(self.simulator.layout.flip_flops[check.name], check.row, check.bit)
         return (yield from reference.finished(run))
 
     def _seen(self, host: Host, clean: Host) -> Outcome:

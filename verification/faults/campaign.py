@@ -10,7 +10,7 @@ import click
 
 from verification.bls_jobs import HARDENED, PLAIN, Case, Signer, signer_on
 from verification.campaigns import SEED, THREADS, Report, chosen
-from verification.faults.aims import GLITCHES, LONE_BITS, MENDS, flips, window
+from verification.faults.aims import LOGIC, LONE_BITS, MENDS, flips, window
 from verification.faults.bench import FORBIDDEN, Bench, Flip, Outcome
 from verification.faults.sites import SHARES
 
@@ -37,7 +37,7 @@ SCENARIOS = {
     f"{HARDENED}/hash/all": 5000,
     **{f"{PLAIN}/{job}/all": 5000 for job in ("sign", "verify", "hash")},
     **{f"{profile}/{aim}": n for profile in (HARDENED, PLAIN) for aim, n in _AIMED.items()},
-    **{f"{HARDENED}/{job}/{GLITCHES}": 5000 for job in ("sign", "verify")},
+    **{f"{HARDENED}/{job}/{LOGIC}": 5000 for job in ("sign", "verify")},
 }
 """profile/job/aim, and its number of faults."""
 

@@ -19,6 +19,7 @@ _MEMORIES = {
 SHARES = {CONTROL: 4, DATA: 4} | dict.fromkeys(reversed(_MEMORIES), 1)
 """Of the faults: a third for each kind of flip-flop, and a third for the memories."""
 
+CHECKS = "checks_q"  # the flip-flops of pc_parity
 _NARROWEST_DATA = 16  # bits
 _RESULTS = {"sum_q": "u_parity", "lower_q": "u_lower_parity", "upper_lane_q": "u_upper_parity"}
 """The registers of a sum and of a product, and the pc_parity beside each."""
@@ -49,7 +50,8 @@ def strata(layout: Layout) -> dict[str, Stratum]:
     """Every flip-flop and memory cell is in just one."""
     places: dict[str, dict[str, Place]] = {name: {} for name in SHARES}
     for name, place in layout.flip_flops.items():
-        steers = block_of(name) == CONTROLLER or place.width < _NARROWEST_DATA
+        is_narrow = place.width < _NARROWEST_DATA and not name.endswith(CHECKS)
+        steers = block_of(name) == CONTROLLER or is_narrow
         places[CONTROL if steers else DATA][name] = place
     for name, place in layout.memories.items():
         kind = next(kind for kind, pattern in _MEMORIES.items() if re.search(pattern, name))
@@ -63,12 +65,15 @@ def results(layout: Layout) -> Stratum:
     return Stratum({name: p for name, p in layout.flip_flops.items() if name.endswith(ends)})
 
 
-def check_bit(layout: Layout, site: Site) -> Site | None:
-    """Of a bit in `results`. Only a hardened core has one."""
+def check_bits(layout: Layout, site: Site) -> tuple[Site, ...]:
+    """Those that cover a bit in `results`. Only a hardened core has any."""
+    if not any(name.endswith(CHECKS) for name in layout.flip_flops):
+        return ()
     scope, _, register = site.name.rpartition(".")
-    name = f"{scope}.{_RESULTS[register]}.g_checked.g_register[0].checks_q"
-    place = layout.flip_flops.get(name)
-    return Site(name, 0, site.bit % place.width) if place else None
+    name = f"{scope}.{_RESULTS[register]}.g_checked.g_register[0].{CHECKS}"
+    last = layout.flip_flops[name].width - 1  # covers the lowest bit and the sign
+    is_outer = site.bit in (0, layout.flip_flops[site.name].width - 1)
+    return tuple(Site(name, 0, bit) for bit in (site.bit % last, *[last] * is_outer))
 
 
 def datapath_words(layout: Layout) -> list[int]:
