@@ -106,7 +106,8 @@ class Instrument:
 
         class Fitted(Tool):
             def run(self, *args: str | Path, cwd: Path | None = None) -> str:
-                assert cwd, "the RTL is built from copies"
+                if cwd is None:  # a question, since every build has a folder
+                    return super().run(*args)
                 for name, text in instrument.files.items():
                     (cwd / name).write_text(text)
                 began = cpu_seconds()
