@@ -26,7 +26,8 @@ struct Rig : VerilatedTop {
 
 extern "C" {
 Rig *rig_open(pcaxi_bus *bus, uint32_t first_cycle) {
-    Verilated::randReset(2); // state without a reset starts as noise
+    Verilated::randReset(2);                 // state without a reset starts as noise
+    Verilated::threadContextp()->threads(1); // `make mutation` forks this process
     Rig *rig = new Rig;
     rig->cycles = first_cycle;
     *bus = rig->bus();
