@@ -52,6 +52,8 @@ class _Finder:
                 return self._only()
             case ast.ParameterSymbol() | ast.EnumValueSymbol() | ast.TransparentMemberSymbol():
                 return self._only()
+            case ast.SubroutineSymbol() if _computes_a_size(node):
+                return self._only()
             case ast.ValueSymbol() if node.name.startswith("unused_"):  # a sink for the lint
                 return self._only()
             case ast.ProceduralBlockSymbol(procedureKind=ast.ProceduralBlockKind.Initial):
@@ -145,6 +147,12 @@ def _written(node: Node) -> Node:
     while isinstance(syntax, pyslang.syntax.ParenthesizedExpressionSyntax):
         syntax = syntax.expression
     return syntax
+
+
+def _computes_a_size(function: Node) -> bool:
+    """A signal is never a bare `int`, so such a function runs only in elaboration."""
+    types = function.returnType, *(argument.type for argument in function.arguments)
+    return all(str(each) == "int" for each in types)
 
 
 def _is_constant(expression: Node) -> bool:
