@@ -7,6 +7,7 @@ from random import Random
 import cocotb
 from axi_host import IMAGE, PORTS, TIMEOUT, Host, echo, error
 from axi_program import ILLEGAL, MACHINE, OVERFLOW
+from cocotb.triggers import FallingEdge
 
 from paircore.compiler.estimate import estimate
 from paircore.machine.isa import Fault
@@ -157,6 +158,40 @@ async def a_refused_access_ends_the_job(dut):
         assert received == job.words[: len(received)]
         assert await host.word("job") == described
         await host.assert_next_job_is_right()
+
+
+@cocotb.test(**TIMEOUT)
+async def an_error_word_on_offer_never_changes(dut):
+    host = await Host.ready(dut)
+    host.sink.pause = True
+    await host.begin(echo(3, ILLEGAL), STREAMS)
+    await host.wait(400)
+    assert dut.m_axis_tvalid.value and dut.m_axis_tlast.value
+    assert await host.is_refused(REGISTERS["job"].offset, 0)
+    host.sink.pause = False
+    assert await host.finish() == ([], error(Fault.ILLEGAL_INSTRUCTION))
+
+
+@cocotb.test(**TIMEOUT)
+async def tlast_counts_only_with_tvalid(dut):
+    host, job = await Host.ready(dut), echo()
+    await host.begin(replace(job, words=[]), STREAMS)
+    await host.wait(200)
+    dut.s_axis_tlast.value = 1
+    await host.wait(5)
+    await host.source.send(job.words)
+    assert await host.finish() == (job.words, error())
+
+
+@cocotb.test(**TIMEOUT)
+async def an_alert_stays_until_its_own_bit_is_cleared(dut):
+    host = await Host.ready(dut)
+    await FallingEdge(dut.clk_i)
+    dut.u_wrapper.u_control.undone_q.value = 0  # a flip
+    await host.write("status", done=1, refused=1)
+    assert (await host.read("status"))["alert"]
+    await host.write("status", alert=1)
+    await host.assert_next_job_is_right()
 
 
 @cocotb.test(timeout_time=4_000_000, timeout_unit="step")

@@ -84,8 +84,8 @@ async def an_image_for_another_core_is_refused_and_the_old_program_stays(dut):
 async def a_damaged_or_unfinished_image_never_runs(dut):
     host = await Host.ready(dut)
     for words, ending in (
-        (flipped(HEADER + 5), error(cause="damaged_image")),
         (WORDS[: HEADER + 3], error(Fault.ABORTED, "short_input")),
+        (flipped(HEADER + 5), error(cause="damaged_image")),
         (flipped(len(WORDS) - 2), error(cause="damaged_image")),
     ):
         assert await host.load(words) == ending

@@ -30,7 +30,12 @@ module alert_proof
   wire orders_t orders = u_core.g_hardened.shadow_orders;
   wire flushes = `CONTROLLER.phase_q == 3'b101;
   wire runs = !orders.clear && !shadow.wiping;
-  wire is_misled = orders.store.valid != u_core.stores[0].valid || (runs && orders.address != u_core.address);
+  wire read_t read = orders.reads[0];
+  wire is_misled = (read.valid && read != u_core.reads[0][0])
+                || (!orders.clear && orders.tag.to != '0 && orders.tag != u_core.tags[0])
+                || (orders.write.valid && orders.write != u_core.writes[0])
+                || (orders.store.valid && orders.store != u_core.stores[0])
+                || (runs && {orders.address, orders.limbs} != {u_core.address, u_core.limbs});
 
   // Bit n: n + 1 cycles ago, and no reset since.
   logic first_q = 1'b1;

@@ -86,6 +86,14 @@ def test_no_flip_in_a_hardened_wrapper_lets_a_wrong_word_or_job_through(depth, f
     on_the_bus("hardened", WRAPPERS, depth, GUARD_FAULTS[:faults], tmp_path)
 
 
+@pytest.mark.parametrize("faults", [1, slow(0)])
+def test_no_flip_makes_the_two_wrappers_differ_unnoticed(faults, tmp_path):
+    names = tuple(path.relative_to(SOURCE_ROOT).as_posix() for path in axi_files())
+    fault = in_axi("bus_guard", "differ || loads_differ", "differ") if faults else None
+    machine = configure("bn254", "hardened")
+    check(Proof("bus_guard_proof", machine, reach=4, fault=fault, files=names), tmp_path)
+
+
 @pytest.mark.parametrize(("depth", "faults"), [(14, 1), slow(14, 0), slow(18, None)])
 def test_no_flip_in_a_cluster_gives_a_success(depth, faults, tmp_path):
     design = "cluster_flips_proof", "fast", cluster_files(), CLUSTER

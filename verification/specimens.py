@@ -102,7 +102,7 @@ SPECIMENS = (
         ("tests/firmware/test_hardened_driver.py::test_a_*",),
         AXI_TOP,
         ("ProgramRam=1",),
-        (_FLIPS + "in_a_hardened_wrapper_*[11-0]",),
+        (_FLIPS + "makes_the_two_wrappers_*[0]", _FLIPS + "in_a_hardened_wrapper_*[11-0]"),
     ),
     _cluster(4),
 )
