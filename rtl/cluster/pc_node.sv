@@ -38,7 +38,7 @@ module pc_node
   logic inbox_ready, inbox_empty, outbox_ready, outbox_empty, busy, done, asks, sends;
   logic odd_q, was_busy_q;
   logic [ErrorBits-1:0] error, fault_d;
-  logic [IoWordBits-1:0] word;
+  logic [IoWordBits-1:0] sent;
 
   wire starts = state_q == Waiting && operand.has_word && !clear_i;
   wire closes = state_q == Closing && operand.ends && outbox_ready;
@@ -48,7 +48,7 @@ module pc_node
   // The broadcast waits for this core, the core for its parent, and the parent for the broadcast.
   wire jammed = !inbox_ready && sends && !outbox_ready && unheard_i;
 
-  assign result    = '{ends: closes, has_word: sends, word: word};
+  assign result    = '{ends: closes, has_word: sends, word: sent};
   assign at_rest_o = state_q == Waiting && inbox_empty && outbox_empty;
 
   always_comb begin
@@ -100,7 +100,7 @@ module pc_node
     .in_data_i(operand.word),
     .out_valid_o(sends),
     .out_ready_i(outbox_ready),
-    .out_data_o(word)
+    .out_data_o(sent)
   );
 
   pc_queue u_outbox (
