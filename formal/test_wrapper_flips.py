@@ -33,9 +33,13 @@ def in_cluster(file, sound, faulty):
     return Fault(f"rtl/cluster/{file}.sv", sound, faulty)
 
 
+def from_root(files):
+    return tuple(path.relative_to(SOURCE_ROOT).as_posix() for path in files)
+
+
 def under_one_flip(harness, profile, files, registers, depth, faults, folder, **parameters):
     """Each of the `faults` takes away one measure, and must break an assertion."""
-    names = (*(path.relative_to(SOURCE_ROOT).as_posix() for path in files), CORE)
+    names = (*from_root(files), CORE)
     machine = configure("bn254", profile)
     proof = Proof(harness, machine, "bmc", CADICAL, depth, depth, files=names, timeout=900)
     proof = struck(replace(proof, parameters=parameters), registers, folder / "registers")
@@ -88,9 +92,8 @@ def test_no_flip_in_a_hardened_wrapper_lets_a_wrong_word_or_job_through(depth, f
 
 @pytest.mark.parametrize("faults", [1, slow(0)])
 def test_no_flip_makes_the_two_wrappers_differ_unnoticed(faults, tmp_path):
-    names = tuple(path.relative_to(SOURCE_ROOT).as_posix() for path in axi_files())
     fault = in_axi("bus_guard", "differ || loads_differ", "differ") if faults else None
-    machine = configure("bn254", "hardened")
+    machine, names = configure("bn254", "hardened"), from_root(axi_files())
     check(Proof("bus_guard_proof", machine, reach=4, fault=fault, files=names), tmp_path)
 
 
