@@ -1,4 +1,4 @@
-"""No flip-flop of a hardened core's units lacks a check bit, even after synthesis."""
+"""No flip-flop of a hardened core's units lacks a check bit, even if equal ones are merged."""
 
 import re
 from collections import defaultdict

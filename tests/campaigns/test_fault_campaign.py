@@ -105,15 +105,21 @@ def test_a_flip_mends_a_signature_that_is_one_bit_from_a_true_one_only_on_suite(
     false = replace(true, words=[true.words[0] ^ 1 << bit, *true.words[1:]])
     (start,) = simulator.play([simulator.start(false, 1)])
 
-    def verdict(cycle):
+    def verdict(cycle, registers):
         run = start.copy()
         yield from run.advance(cycle)
-        run.flip(simulator.layout.flip_flops["u_multiplier.g_width.b_q[0][0][0]"], 0, bit)
+        for name in registers:
+            run.flip(simulator.layout.flip_flops[f"u_multiplier.g_width.{name}"], 0, bit)
         yield from run.advance()
         return run.host.output
 
-    while_x_is_converted = simulator.play(map(verdict, range(30, 70)))
-    assert (signer.verdict(True) in while_x_is_converted) == (profile == PLAIN)
+    def mended(*registers):
+        while_x_is_converted = (verdict(cycle, registers) for cycle in range(44, 60))
+        return signer.verdict(True) in simulator.play(while_x_is_converted)
+
+    assert mended("b_q[0][0][0]") == (profile == PLAIN)
+    if profile == HARDENED:  # the aim is right, and only the check bit stands in the way
+        assert mended("b_q[0][0][0]", "g_slice[0].u_parity.g_checked.g_register[0].checks_q")
 
 
 def test_a_bit_that_is_set_in_a_wiped_register_is_no_jobs_data():
